@@ -1,0 +1,91 @@
+// Package syntax turns text into an immutable tree with whole ranges, read as
+// Heat reads it: JSON or YAML 1.1, also when half-typed.
+package syntax
+
+// Kind is the type that Heat's loader gives a node.
+type Kind uint8
+
+// The kinds of node. Broken stands for a value that could not be read; the
+// document's errors say why.
+const (
+	Null Kind = iota
+	Bool
+	Int
+	Float
+	String
+	List
+	Map
+	Broken
+)
+
+// Style is how a node is written.
+type Style uint8
+
+// The styles of node. JSON is written in DoubleQuoted, Plain and Flow.
+const (
+	Plain Style = iota
+	SingleQuoted
+	DoubleQuoted
+	Literal // |
+	Folded  // >
+	Block
+	Flow
+	Alias // *name: the span is the alias's own, the content its anchor's
+)
+
+// Span is a range of byte offsets. End is exclusive.
+type Span struct{ Start, End int }
+
+// Touches reports whether a cursor at offset is inside the span or at either end.
+func (s Span) Touches(offset int) bool { return s.Start <= offset && offset <= s.End }
+
+// Node is one value of a document. The tree has no cycle, and its size and
+// depth are bounded with aliases expanded, so walks need no budget of their own.
+type Node struct {
+	Kind  Kind
+	Style Style
+	// Partial marks a map or list that may have lost entries to a syntax error.
+	Partial bool
+	Span    Span
+	// Text is a scalar's value: a string unescaped and folded, "true" or
+	// "false", an integer in decimal, a float as strconv.ParseFloat reads it.
+	Text  string
+	Items []*Node
+	// Entries are those that Heat sees, in its order: merge keys are expanded,
+	// and of duplicate keys only the last remains.
+	Entries []Entry
+	// Hash covers kind and content but not position, style or comments.
+	Hash uint64
+}
+
+// Entry is one key of a map.
+type Entry struct {
+	// Name is the key as it reaches the engine, after the client made JSON of
+	// it: "1", "true", "null".
+	Name       string
+	Key, Value *Node
+}
+
+// Entry returns the entry with that name, or nil. The node may be nil.
+func (n *Node) Entry(name string) *Entry {
+	if n == nil {
+		return nil
+	}
+	for i := range n.Entries {
+		if n.Entries[i].Name == name {
+			return &n.Entries[i]
+		}
+	}
+	return nil
+}
+
+// Get returns the value under a key, or nil. The node may be nil.
+func (n *Node) Get(name string) *Node {
+	if entry := n.Entry(name); entry != nil {
+		return entry.Value
+	}
+	return nil
+}
+
+// Is reports whether the node exists and has that kind.
+func (n *Node) Is(kind Kind) bool { return n != nil && n.Kind == kind }
