@@ -1,0 +1,92 @@
+// Package catalog holds facts about the resource types of each OpenStack release.
+package catalog
+
+import (
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/value"
+)
+
+// Status is how far Heat still supports something.
+type Status string
+
+// The statuses. The zero Status means supported.
+const (
+	Deprecated  Status = "DEPRECATED"
+	Hidden      Status = "HIDDEN"
+	Unsupported Status = "UNSUPPORTED"
+)
+
+// Support is a status, the Heat version since which it holds, and the type to use instead.
+type Support struct {
+	Status     Status
+	Version    string
+	Substitute string
+}
+
+// Type is a resource type. It is immutable.
+type Type struct {
+	Name         string
+	Support      Support
+	Properties   Schemas
+	UpdatePolicy Schemas
+	Attributes   map[string]*Attribute
+	// DynamicAttributes, when set, says which names beyond Attributes Heat accepts.
+	DynamicAttributes string
+	// AnyProperties marks OS::Heat::None and retired types.
+	AnyProperties  bool
+	SnapshotPolicy bool
+	Translations   []Translation
+	// Unavailable marks a built-in type that the user's own cloud lacks.
+	Unavailable bool
+}
+
+// Attribute is what get_attr can read from a resource.
+type Attribute struct {
+	// Type is as declared, which Heat does not enforce. It may be empty.
+	Type    value.PropertyType
+	Support Support
+}
+
+// Schemas are the properties of a type, or the keys of a map, by name.
+type Schemas map[string]*Schema
+
+// Schema describes one property, key or list item.
+type Schema struct {
+	Type     value.PropertyType
+	Required bool
+	// Default is null when there is none.
+	Default         value.Value
+	Constraints     []value.Constraint
+	UpdateAllowed   bool
+	Immutable       bool
+	NotImplemented  bool
+	AllowConversion bool
+	Support         Support
+	Keys            Schemas
+	Item            *Schema
+	// ReplacedBy is the path to use instead of a deprecated or hidden property.
+	ReplacedBy []string
+	// Declared is the parameter that a nested template's property is made from.
+	Declared syntax.Place
+	// Secret marks a property made from a hidden parameter.
+	Secret bool
+}
+
+// Translation is a rule that rewrites properties as they are read.
+type Translation struct {
+	// Rule is Add, Replace, Resolve or Delete.
+	Rule string
+	// Target skips list indexes, as do the other paths.
+	Target []string
+	// The source is one of ValuePath (from the top), ValueName (a sibling of the
+	// target) and Value. CustomValuePath leads further into it.
+	ValuePath       []string
+	ValueName       string
+	CustomValuePath []string
+	// Value may hold {"$property": name}, which stands for that property's value.
+	Value value.Value
+	// WhenTruthy names a property without which the rule does not exist.
+	WhenTruthy string
+	// Dangling marks a rule whose target is not in the type's schema.
+	Dangling bool
+}

@@ -1,0 +1,134 @@
+// Package diag defines diagnostics and the table of rule codes.
+package diag
+
+import (
+	"fmt"
+
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/value"
+)
+
+// Severity says how sure and how serious a finding is. Lower is worse.
+type Severity uint8
+
+const (
+	// Error means that Heat fails, with the values that are known.
+	Error Severity = iota + 1
+	// Warning means almost surely a mistake, or an error that cannot be proved.
+	Warning
+	// Hint means unused, old-fashioned or not checked.
+	Hint
+)
+
+func (s Severity) String() string {
+	return [...]string{Error: "error", Warning: "warning", Hint: "hint"}[s]
+}
+
+// Diagnostic is one finding.
+type Diagnostic struct {
+	Code     Code
+	Severity Severity
+	Message  string
+	Place    syntax.Place
+	Related  []Related
+	// Blame, when set, asks analysis to move the finding to where a value was
+	// written. Place is then what refuses the value, and becomes a related place.
+	Blame  Blame
+	Repair Repair
+}
+
+// Related is another place that explains a finding.
+type Related struct {
+	Place   syntax.Place
+	Message string
+}
+
+// Blame names the value that is at fault.
+type Blame struct {
+	Origin *value.Origin
+	// Key blames the key that the value stands under.
+	Key bool
+	// Kind says that no value of this kind would do, so a parameter's declared
+	// type is at fault rather than its value.
+	Kind bool
+}
+
+// Action is a kind of repair.
+type Action uint8
+
+// The repairs that a finding can ask for. Each acts at the finding's place.
+const (
+	NoRepair Action = iota
+	// Replace puts Text in place of the name or scalar.
+	Replace
+	// AddProperties adds the required keys Names to the map or resource.
+	AddProperties
+	// DeclareParameter declares the parameter Text in File.
+	DeclareParameter
+	// DeclareOutput declares the output Text in File.
+	DeclareOutput
+	// SupplyParameters passes the required parameters Names to the child File.
+	SupplyParameters
+	// Translate moves a deprecated property to the dotted path Text.
+	Translate
+	// RaiseVersion sets the template's version to Text.
+	RaiseVersion
+	// Quote puts quotes around the scalar as it is written.
+	Quote
+	// AddBrackets makes a list of a call's argument and the keys beside it.
+	AddBrackets
+	// Remove deletes the entry.
+	Remove
+)
+
+// Repair says what would mend a finding. The edits are worked out from it on demand.
+type Repair struct {
+	Action Action
+	Text   string
+	Names  []string
+	File   string
+	// NearMiss is a likely name. It is offered beside any action.
+	NearMiss string
+}
+
+// New returns a finding with its rule's usual severity.
+func New(code Code, place syntax.Place, format string, args ...any) Diagnostic {
+	return Diagnostic{Code: code, Severity: code.Rule().Severity, Message: fmt.Sprintf(format, args...), Place: place}
+}
+
+// AtMost returns d no worse than severity.
+func (d Diagnostic) AtMost(severity Severity) Diagnostic {
+	d.Severity = max(d.Severity, severity)
+	return d
+}
+
+// Blaming returns d with v as the value at fault.
+func (d Diagnostic) Blaming(v value.Value) Diagnostic {
+	d.Blame = Blame{Origin: v.Origin()}
+	return d
+}
+
+// BlamingKind returns d with the kind of v at fault.
+func (d Diagnostic) BlamingKind(v value.Value) Diagnostic {
+	d.Blame = Blame{Origin: v.Origin(), Kind: true}
+	return d
+}
+
+// BlamingKey returns d with the key above v at fault.
+func (d Diagnostic) BlamingKey(v value.Value) Diagnostic {
+	d.Blame = Blame{Origin: v.Origin(), Key: true}
+	return d
+}
+
+// Relating returns d with one more related place.
+func (d Diagnostic) Relating(place syntax.Place, format string, args ...any) Diagnostic {
+	d.Related = append(d.Related[:len(d.Related):len(d.Related)], Related{place, fmt.Sprintf(format, args...)})
+	return d
+}
+
+// Repairing returns d with a repair, keeping its near miss.
+func (d Diagnostic) Repairing(repair Repair) Diagnostic {
+	repair.NearMiss = d.Repair.NearMiss
+	d.Repair = repair
+	return d
+}

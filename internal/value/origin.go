@@ -1,0 +1,79 @@
+package value
+
+import "heat-ls/internal/syntax"
+
+// Source says how a value got to its origin's place.
+type Source uint8
+
+// The sources of a value.
+const (
+	// Literal data is written at the place, and each part of it below the place.
+	Literal Source = iota
+	// Assembled collections are written at the place; their parts have origins of their own.
+	Assembled
+	// Computed values are the result of the call at the place.
+	Computed
+	// Parameter values are read from a parameter by the call at the place.
+	Parameter
+	// Attribute values are read from a resource by the call at the place.
+	Attribute
+)
+
+// Origin is where a value entered the template that is being evaluated. It
+// names a parameter or an attribute rather than pointing at what is behind it,
+// so a result stays good whoever supplied the value; analysis follows the names
+// when it reports.
+type Origin struct {
+	Source Source
+	Place  syntax.Place
+	// Name is the parameter or the resource.
+	Name string
+	// Steps lead from the parameter's value, or from the map of the resource's
+	// attributes, to this value.
+	Steps *syntax.Path
+	// Arguments are what a computed value was made from.
+	Arguments *Value
+}
+
+// covers reports whether a part of a value with this origin takes its origin from it.
+func (o *Origin) covers(part Value) bool {
+	return part.origin == nil || o.Source == Parameter || o.Source == Attribute
+}
+
+func (o *Origin) below(step syntax.Step) *Origin {
+	inner := *o
+	switch o.Source {
+	case Literal:
+		inner.Place.Path = o.Place.Path.Child(step)
+	case Parameter, Attribute:
+		inner.Steps = o.Steps.Child(step)
+	default:
+		return o
+	}
+	return &inner
+}
+
+// Origin returns where v came from, or nil.
+func (v Value) Origin() *Origin { return v.origin }
+
+// From returns v with another origin.
+func (v Value) From(origin *Origin) Value {
+	v.origin = origin
+	return v
+}
+
+// Written returns v as the literal data at place.
+func (v Value) Written(place syntax.Place) Value { return v.From(&Origin{Place: place}) }
+
+// Like returns v as a conversion of other: with its origin, and hidden if any of it is.
+func (v Value) Like(other Value) Value {
+	return v.From(other.origin).Marked(other.DeepMarks() & Hidden)
+}
+
+// Place returns where v is written or read in its template, or fallback if that is not recorded.
+func (v Value) Place(fallback syntax.Place) syntax.Place {
+	if v.origin == nil {
+		return fallback
+	}
+	return v.origin.Place
+}
