@@ -1,0 +1,152 @@
+package value
+
+import (
+	"math"
+	"net/netip"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Format is a language that Render writes.
+type Format string
+
+// The formats.
+const (
+	YAML Format = "yaml"
+	JSON Format = "json"
+)
+
+const indentStep = "  "
+
+// Render prints the whole of v, indented and with no final newline. A hidden or
+// unknown part is written as by Show in YAML, and as {"$unknown": "TYPE"} in JSON.
+func Render(v Value, format Format) string {
+	if format == JSON {
+		return string(appendJSON(nil, v, ""))
+	}
+	return string(appendYAML(nil, v, ""))
+}
+
+func appendJSON(out []byte, v Value, indent string) []byte {
+	if _, veiled := veilOf(v); veiled {
+		return append(out, `{"$unknown": "`+expectedKinds(v).String()+`"}`...)
+	}
+	if v.Len() == 0 {
+		return appendLeaf(out, v)
+	}
+	brackets, inner := bracketsOf(v), indent+indentStep
+	out = append(out, brackets[0])
+	for i, item := range v.parts.items {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		out = append(append(out, '\n'), inner...)
+		if v.kind == Map {
+			out = append(appendReadableString(out, v.parts.keys[i]), ": "...)
+		}
+		out = appendJSON(out, item, inner)
+	}
+	return append(append(append(out, '\n'), indent...), brackets[1])
+}
+
+// appendLeaf writes a scalar or an empty collection as JSON.
+func appendLeaf(out []byte, v Value) []byte {
+	if v.kind == String {
+		return appendReadableString(out, v.text)
+	}
+	return jsonNotation.append(out, v)
+}
+
+// appendYAML writes v from the current column; its further lines start with indent.
+func appendYAML(out []byte, v Value, indent string) []byte {
+	if veil, veiled := veilOf(v); veiled {
+		return append(out, veil...)
+	}
+	switch {
+	case v.kind == String && fitsLiteralBlock(v.text):
+		return appendLiteralBlock(out, v.text, max(indent, indentStep))
+	case v.kind == String:
+		return appendYAMLString(out, v.text)
+	case v.kind == Float:
+		return append(out, yamlFloat(v.Float())...)
+	case v.Len() == 0:
+		return appendLeaf(out, v)
+	}
+	inner := indent + indentStep
+	for i, item := range v.parts.items {
+		if i > 0 {
+			out = append(append(out, '\n'), indent...)
+		}
+		switch _, veiled := veilOf(item); {
+		case v.kind == List:
+			out = append(out, "- "...)
+		case item.Len() == 0 || veiled:
+			out = append(appendYAMLString(out, v.parts.keys[i]), ": "...)
+		default:
+			out = append(append(appendYAMLString(out, v.parts.keys[i]), ":\n"...), inner...)
+		}
+		out = appendYAML(out, item, inner)
+	}
+	return out
+}
+
+func appendYAMLString(out []byte, s string) []byte {
+	if staysPlain(s) {
+		return append(out, s...)
+	}
+	return strconv.AppendQuote(out, s)
+}
+
+// staysPlain reports whether s surely reads back as the same string without quotes.
+func staysPlain(s string) bool {
+	switch strings.ToLower(s) {
+	case "", "null", "true", "false", "yes", "no", "on", "off", "y", "n":
+		return false
+	}
+	address, _, _ := strings.Cut(s, "/")
+	ip, _ := netip.ParseAddr(address)
+	first := []rune(firstRunes(s, 1))[0]
+	return (unicode.IsLetter(first) || first == '/' || ip.Is4()) &&
+		!strings.ContainsFunc(s, func(r rune) bool { return !unicode.IsPrint(r) }) &&
+		!strings.Contains(s, ": ") && !strings.Contains(s, " #") &&
+		!strings.HasSuffix(s, ":") && !strings.HasSuffix(s, " ")
+}
+
+func fitsLiteralBlock(s string) bool {
+	return strings.Contains(strings.TrimSuffix(s, "\n"), "\n") &&
+		!strings.ContainsAny(s[:1], " \t\n") && !strings.HasSuffix(s, "\n\n") &&
+		!strings.ContainsFunc(s, func(r rune) bool { return !unicode.IsPrint(r) && r != '\n' && r != '\t' })
+}
+
+func appendLiteralBlock(out []byte, s, indent string) []byte {
+	s, endsLine := strings.CutSuffix(s, "\n")
+	out = append(out, '|')
+	if !endsLine {
+		out = append(out, '-')
+	}
+	for line := range strings.SplitSeq(s, "\n") {
+		out = append(out, '\n')
+		if line != "" {
+			out = append(append(out, indent...), line...)
+		}
+	}
+	return out
+}
+
+// yamlFloat writes f for YAML 1.1, where a float needs its dot.
+func yamlFloat(f float64) string {
+	switch {
+	case math.IsNaN(f):
+		return ".nan"
+	case math.IsInf(f, 1):
+		return ".inf"
+	case math.IsInf(f, -1):
+		return "-.inf"
+	}
+	text := floatText(f)
+	if !strings.Contains(text, ".") {
+		return strings.Replace(text, "e", ".0e", 1)
+	}
+	return text
+}

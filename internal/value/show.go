@@ -1,0 +1,94 @@
+package value
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// shownLength is about how many characters of a value a message has room for.
+const shownLength = 60
+
+// Show prints v for a message: on one line, much as JSON, cut short, and with
+// nothing of its hidden parts.
+func Show(v Value) string {
+	text := string(appendShown(nil, v))
+	if utf8.RuneCountInString(text) <= shownLength+len(`..."`) {
+		return text
+	}
+	closer := map[Kind]string{String: `"`, List: "]", Map: "}", Unknown: ">"}[v.Kind()]
+	return strings.TrimRight(firstRunes(text, shownLength), `\`) + "..." + closer
+}
+
+func appendShown(out []byte, v Value) []byte {
+	if veil, veiled := veilOf(v); veiled {
+		return append(out, veil...)
+	}
+	if v.kind == String {
+		return appendReadableString(out, firstRunes(v.text, 2*shownLength))
+	}
+	if !v.Is(List | Map) {
+		return append(out, jsonNotation.word(v)...)
+	}
+	brackets := bracketsOf(v)
+	out = append(out, brackets[0])
+	for i, item := range v.parts.items {
+		if len(out) > utf8.UTFMax*2*shownLength {
+			break
+		}
+		if i > 0 {
+			out = append(out, ", "...)
+		}
+		if v.kind == Map {
+			out = append(appendShown(out, NewString(v.parts.keys[i])), ": "...)
+		}
+		out = appendShown(out, item)
+	}
+	return append(out, brackets[1])
+}
+
+// veilOf returns what is printed in place of v, if v is hidden or unknown.
+// Every way of printing asks here first.
+func veilOf(v Value) (string, bool) {
+	switch {
+	case v.marks&Hidden != 0:
+		return "<hidden>", true
+	case v.kind != Unknown:
+		return "", false
+	case v.text != "":
+		escaped := appendReadableString(nil, v.text)
+		return "<" + strings.ReplaceAll(string(escaped[1:len(escaped)-1]), `\"`, `"`) + ">", true
+	case expectedKinds(v)&Any == Any:
+		return "<unknown>", true
+	default:
+		return "<unknown " + expectedKinds(v).String() + ">", true
+	}
+}
+
+// expectedKinds prefers an attribute's documented kinds to its possible ones.
+func expectedKinds(v Value) Kind {
+	if declared := v.Declared(); declared != 0 {
+		return declared
+	}
+	return v.Possible()
+}
+
+func bracketsOf(v Value) string {
+	if v.kind == Map {
+		return "{}"
+	}
+	return "[]"
+}
+
+func appendReadableString(out []byte, s string) []byte {
+	return appendJSONString(out, s, unicode.IsPrint)
+}
+
+func firstRunes(s string, count int) string {
+	for offset := range s {
+		if count--; count < 0 {
+			return s[:offset]
+		}
+	}
+	return s
+}

@@ -1,0 +1,166 @@
+package value
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+)
+
+// Text is Python's str(v). It fails if any part of v is unknown. The result
+// may hold hidden parts, so it is for computing with and never for messages.
+func Text(v Value) (string, bool) {
+	if v.kind == String {
+		return v.text, true
+	}
+	return Repr(v)
+}
+
+// Repr is Python's repr(v), under the same terms as Text.
+func Repr(v Value) (string, bool) {
+	if !v.Known() {
+		return "", false
+	}
+	return string(pythonNotation.append(nil, v)), true
+}
+
+// JSONText is Python's json.dumps(v, sort_keys=True), under the same terms as Text.
+func JSONText(v Value) (string, bool) {
+	if !v.Known() {
+		return "", false
+	}
+	sorted := jsonNotation
+	sorted.sortKeys = true
+	return string(sorted.append(nil, v)), true
+}
+
+// notation is one of the ways in which Python writes data on one line.
+type notation struct {
+	null, yes, no string
+	nan, infinity string
+	quote         func([]byte, string) []byte
+	sortKeys      bool
+}
+
+var (
+	pythonNotation = notation{null: "None", yes: "True", no: "False", nan: "nan", infinity: "inf", quote: appendPythonString}
+	jsonNotation   = notation{null: "null", yes: "true", no: "false", nan: "NaN", infinity: "Infinity", quote: appendASCIIString}
+)
+
+func (n *notation) append(out []byte, v Value) []byte {
+	switch v.kind {
+	case String:
+		return n.quote(out, v.text)
+	case List:
+		out = append(out, '[')
+		for i, item := range v.parts.items {
+			if i > 0 {
+				out = append(out, ", "...)
+			}
+			out = n.append(out, item)
+		}
+		return append(out, ']')
+	case Map:
+		keys := v.parts.keys
+		if n.sortKeys {
+			keys = slices.Sorted(slices.Values(keys))
+		}
+		out = append(out, '{')
+		for i, key := range keys {
+			if i > 0 {
+				out = append(out, ", "...)
+			}
+			out = append(n.quote(out, key), ": "...)
+			out = n.append(out, v.parts.items[v.parts.find(key)])
+		}
+		return append(out, '}')
+	default:
+		return append(out, n.word(v)...)
+	}
+}
+
+// word writes null, a boolean or a number.
+func (n *notation) word(v Value) string {
+	switch f := v.Float(); {
+	case v.Bool():
+		return n.yes
+	case v.kind == Bool:
+		return n.no
+	case v.kind == Int && v.text != "":
+		return v.text
+	case v.kind == Int:
+		return strconv.FormatInt(int64(v.bits), 10)
+	case v.kind != Float:
+		return n.null
+	case math.IsNaN(f):
+		return n.nan
+	case math.IsInf(f, 1):
+		return n.infinity
+	case math.IsInf(f, -1):
+		return "-" + n.infinity
+	default:
+		return floatText(f)
+	}
+}
+
+// floatText is Python's repr of a finite float.
+func floatText(f float64) string {
+	if size := math.Abs(f); size != 0 && (size < 1e-4 || size >= 1e16) {
+		return strconv.FormatFloat(f, 'e', -1, 64)
+	}
+	text := strconv.FormatFloat(f, 'f', -1, 64)
+	if !strings.Contains(text, ".") {
+		text += ".0"
+	}
+	return text
+}
+
+func appendPythonString(out []byte, s string) []byte {
+	quote := '\''
+	if strings.Contains(s, "'") && !strings.Contains(s, `"`) {
+		quote = '"'
+	}
+	out = append(out, byte(quote))
+	for _, r := range s {
+		switch short := strings.IndexRune("\t\n\r", r); {
+		case r == quote || r == '\\':
+			out = append(out, '\\', byte(r))
+		case short >= 0:
+			out = append(out, '\\', "tnr"[short])
+		case unicode.IsPrint(r):
+			out = append(out, string(r)...)
+		case r <= 0xff:
+			out = fmt.Appendf(out, `\x%02x`, r)
+		case r <= 0xffff:
+			out = fmt.Appendf(out, `\u%04x`, r)
+		default:
+			out = fmt.Appendf(out, `\U%08x`, r)
+		}
+	}
+	return append(out, byte(quote))
+}
+
+func appendASCIIString(out []byte, s string) []byte {
+	return appendJSONString(out, s, func(r rune) bool { return ' ' <= r && r <= '~' })
+}
+
+// appendJSONString quotes s, and escapes each character that is not to be kept.
+func appendJSONString(out []byte, s string, keep func(rune) bool) []byte {
+	out = append(out, '"')
+	for _, r := range s {
+		switch short := strings.IndexRune("\"\\\b\f\n\r\t", r); {
+		case short >= 0:
+			out = append(out, '\\', `"\bfnrt`[short])
+		case keep(r):
+			out = append(out, string(r)...)
+		default:
+			for _, unit := range utf16.AppendRune(nil, r) {
+				out = fmt.Appendf(out, `\u%04x`, unit)
+			}
+		}
+	}
+	return append(out, '"')
+}
