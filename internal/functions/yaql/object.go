@@ -1,0 +1,5 @@
+package yaql
+
+type object any
+
+type unsupported struct{}
