@@ -46,7 +46,8 @@ type Node struct {
 	Style Style
 	// Partial marks a map or list that may have lost entries to a syntax error.
 	Partial bool
-	Span    Span
+	// Span leaves out an anchor or tag, and is empty for a value left out.
+	Span Span
 	// Text is a scalar's value: a string unescaped and folded, "true" or
 	// "false", an integer in decimal, a float as strconv.ParseFloat reads it.
 	Text  string
@@ -56,6 +57,9 @@ type Node struct {
 	Entries []Entry
 	// Hash covers kind and content but not position, style or comments.
 	Hash uint64
+
+	// index finds the entries of a large map by name.
+	index map[string]int
 }
 
 // Entry is one key of a map.
@@ -71,12 +75,25 @@ func (n *Node) Entry(name string) *Entry {
 	if n == nil {
 		return nil
 	}
-	for i := range n.Entries {
-		if n.Entries[i].Name == name {
-			return &n.Entries[i]
-		}
+	if i := n.find(name); i >= 0 {
+		return &n.Entries[i]
 	}
 	return nil
+}
+
+func (n *Node) find(name string) int {
+	if n.index != nil {
+		if i, ok := n.index[name]; ok {
+			return i
+		}
+		return -1
+	}
+	for i := range n.Entries {
+		if n.Entries[i].Name == name {
+			return i
+		}
+	}
+	return -1
 }
 
 // Get returns the value under a key, or nil. The node may be nil.
@@ -89,3 +106,6 @@ func (n *Node) Get(name string) *Node {
 
 // Is reports whether the node exists and has that kind.
 func (n *Node) Is(kind Kind) bool { return n != nil && n.Kind == kind }
+
+// isOmitted reports whether the node is the null of a value that is not written.
+func (n *Node) isOmitted() bool { return n.Kind == Null && n.Span.Start == n.Span.End }

@@ -1,0 +1,167 @@
+package syntax
+
+import (
+	"fmt"
+	"hash/maphash"
+	"math/bits"
+)
+
+// indexedFrom is the number of entries from which a map gets an index.
+const indexedFrom = 16
+
+var depthMessage = fmt.Sprintf("maps and lists are nested deeper than the limit of %d levels", MaxDepth)
+
+// slab hands out small slices of a few large ones.
+type slab[T any] struct {
+	free []T
+	size int
+}
+
+func (s *slab[T]) take(n int) []T {
+	if n > len(s.free) {
+		s.size = min(max(2*s.size, 16), 1024)
+		if n > s.size/2 {
+			return make([]T, n)
+		}
+		s.free = make([]T, s.size)
+	}
+	taken := s.free[:n:n]
+	s.free = s.free[n:]
+	return taken
+}
+
+// builder is what the JSON and YAML readers share to make a document.
+type builder struct {
+	doc     *Document
+	nodes   slab[Node]
+	items   slab[*Node]
+	entries slab[Entry]
+	// trail leads to the node being read. Its paths are made only on demand.
+	trail []trailStep
+}
+
+type trailStep struct {
+	Step
+	path *Path
+}
+
+func (b *builder) enter(step Step) { b.trail = append(b.trail, trailStep{Step: step}) }
+func (b *builder) leave()          { b.trail = b.trail[:len(b.trail)-1] }
+
+func (b *builder) pathAt(depth int) *Path {
+	if depth == 0 {
+		return nil
+	}
+	step := &b.trail[depth-1]
+	if step.path == nil {
+		step.path = b.pathAt(depth - 1).Child(step.Step)
+	}
+	return step.path
+}
+
+func (b *builder) report(e Error) {
+	if len(b.doc.Errors) < MaxErrors {
+		b.doc.Errors = append(b.doc.Errors, e)
+	}
+}
+
+func (b *builder) node(kind Kind, style Style, span Span) *Node {
+	n := &b.nodes.take(1)[0]
+	n.Kind, n.Style, n.Span = kind, style, span
+	return n
+}
+
+func (b *builder) scalar(kind Kind, style Style, span Span, text string) *Node {
+	n := b.node(kind, style, span)
+	n.Text = text
+	return seal(n)
+}
+
+func brokenNode(span Span) *Node { return seal(&Node{Kind: Broken, Span: span}) }
+
+// reserve makes room for a map's entries.
+func (b *builder) reserve(n *Node, count int) {
+	n.Entries = b.entries.take(count)[:0]
+	if count >= indexedFrom {
+		n.index = make(map[string]int, count)
+	}
+}
+
+// put stores an entry as Python's dict does: a repeated key keeps its first
+// position. It returns the key that lost its value, if any.
+func (n *Node) put(entry Entry) (shadowed *Node) {
+	if i := n.find(entry.Name); i >= 0 {
+		shadowed, n.Entries[i] = n.Entries[i].Key, entry
+		return shadowed
+	}
+	if n.index != nil {
+		n.index[entry.Name] = len(n.Entries)
+	}
+	n.Entries = append(n.Entries, entry)
+	return nil
+}
+
+// putOwn stores an entry that is written in the map being read.
+func (b *builder) putOwn(n *Node, entry Entry) {
+	if shadowed := n.put(entry); shadowed != nil {
+		path := b.pathAt(len(b.trail)).Key(entry.Name)
+		b.doc.Duplicates = append(b.doc.Duplicates, Duplicate{Path: path, Shadowed: shadowed.Span, Winner: entry.Key.Span})
+	}
+}
+
+var hashSeed = maphash.MakeSeed()
+
+// seal sets the hash of a node whose children have theirs.
+func seal(n *Node) *Node {
+	hash := mix(maphash.String(hashSeed, n.Text), uint64(n.Kind))
+	if n.Partial {
+		hash = mix(hash, 1)
+	}
+	for _, item := range n.Items {
+		hash = mix(hash, item.Hash)
+	}
+	for _, entry := range n.Entries {
+		hash = mix(mix(hash, entry.Key.Hash), entry.Value.Hash)
+	}
+	n.Hash = hash
+	return n
+}
+
+// mix is order-sensitive, and one-to-one in each argument.
+func mix(hash, next uint64) uint64 {
+	hash = (bits.RotateLeft64(hash, 23)*0x9E3779B97F4A7C15 + next) * 0xBF58476D1CE4E5B9
+	hash = (hash ^ hash>>31) * 0x94D049BB133111EB
+	return hash ^ hash>>29
+}
+
+// rehash seals a whole tree again after nodes in it have changed.
+func rehash(n *Node) {
+	if n == nil {
+		return
+	}
+	for _, item := range n.Items {
+		rehash(item)
+	}
+	for _, entry := range n.Entries {
+		rehash(entry.Value)
+	}
+	seal(n)
+}
+
+// walkWritten visits nodes and keys without following aliases.
+func walkWritten(n *Node, visit func(n *Node, isKey bool)) {
+	if n == nil {
+		return
+	}
+	visit(n, false)
+	if n.Style == Alias {
+		return
+	}
+	for _, item := range n.Items {
+		walkWritten(item, visit)
+	}
+	for _, entry := range n.Entries {
+		visit(entry.Key, true)
+		walkWritten(entry.Value, visit)
+	}
+}

@@ -1,0 +1,216 @@
+package syntax
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// The limits of the reader. Past one, the document has an OverLimit error and
+// the part that is too large is Broken.
+const (
+	// MaxFileSize counts bytes. It is eight times Heat's default limit.
+	MaxFileSize = 4 << 20
+	// MaxDepth counts maps and lists inside each other, with aliases expanded.
+	MaxDepth = 500
+	// MaxAliasNodes counts the nodes that aliases and merge keys add to a document.
+	MaxAliasNodes = 250_000
+	// MaxErrors is the most errors that one document lists.
+	MaxErrors = 100
+)
+
+// Cause is the kind of an Error.
+type Cause uint8
+
+// The causes of errors.
+const (
+	Malformed     Cause = iota // not YAML or JSON that Heat reads
+	Encoding                   // not UTF-8
+	MergeConflict              // version control's conflict markers
+	OverLimit                  // past one of the reader's own limits
+)
+
+// Error is a reason why text cannot be read. Its message quotes no value.
+type Error struct {
+	Span    Span
+	Message string
+	Cause   Cause
+}
+
+func (e Error) Error() string { return e.Message }
+
+// Duplicate is a key that a map has twice. Heat keeps the later value.
+type Duplicate struct {
+	Path             *Path // of the entry
+	Shadowed, Winner Span  // of the keys
+}
+
+// Document is one version of a file. It is immutable and safe for concurrent use.
+type Document struct {
+	Text string
+	Root *Node // nil when the text holds no value
+	JSON bool
+	// Errors are in the order of the text.
+	Errors     []Error
+	Duplicates []Duplicate
+	// Jinja says that the errors come from Jinja markup that is not rendered yet.
+	Jinja bool
+
+	rules rules
+	// anchored leads from an alias to the node that it stands for.
+	anchored map[*Node]*Node
+
+	linesOnce    sync.Once
+	lines        *Lines
+	commentsOnce sync.Once
+	comments     []Span
+	scalarMaps   sync.Map // *Node to scalarMap
+}
+
+// rules says how Heat's client would load a file.
+type rules uint8
+
+const (
+	templateRules rules = iota
+	yamlRules
+)
+
+const byteOrderMark = "\uFEFF"
+
+// Parse reads a template as Heat's client does: white space is stripped from
+// both ends, text that then starts with "{" is JSON, and any other is YAML.
+func Parse(text string) *Document { return parse(text, templateRules) }
+
+// ParseYAML reads an environment or settings file, which is always YAML.
+func ParseYAML(text string) *Document { return parse(text, yamlRules) }
+
+func parse(text string, rules rules) *Document {
+	d := readFile(text, rules)
+	d.Text, d.rules = text, rules
+	slices.SortStableFunc(d.Errors, func(a, b Error) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
+	d.Errors = d.Errors[:min(len(d.Errors), MaxErrors)]
+	d.Jinja = causedByJinja(text, d.Errors)
+	return d
+}
+
+// readFile deals with faults of the file as a whole. Each hides all other
+// errors, which would mostly be its echoes.
+func readFile(text string, rules rules) *Document {
+	if isUTF16(text) {
+		return &Document{Root: brokenNode(Span{0, len(text)}), Errors: []Error{utf16Error}}
+	}
+	if len(text) > MaxFileSize {
+		return readOversized(text, rules)
+	}
+	if bad := firstInvalidByte(text); bad >= 0 {
+		return readMisencoded(text, bad, rules)
+	}
+	d := read(text, rules)
+	if len(d.Errors) > 0 {
+		if conflicts := findConflicts(text); len(conflicts) > 0 {
+			return readConflicted(text, conflicts, rules)
+		}
+	}
+	return d
+}
+
+func readOversized(text string, rules rules) *Document {
+	cut := lineStart(text, MaxFileSize)
+	if cut == 0 {
+		cut = runeStart(text, MaxFileSize)
+	}
+	d := readFile(text[:cut], rules)
+	if d.Root == nil {
+		d.Root = brokenNode(Span{0, len(text)})
+	}
+	markLosses(d.Root, text, []loss{{offset: cut, column: anyColumn, cutsValue: true}})
+	d.Errors = []Error{{
+		Span:    Span{cut, runeEnd(text, cut)},
+		Message: fmt.Sprintf("the file is larger than the limit of %d MiB, so it is not read from here on", MaxFileSize>>20),
+		Cause:   OverLimit,
+	}}
+	return d
+}
+
+// read chooses between JSON and YAML.
+func read(text string, rules rules) *Document {
+	body := bodyOf(text, rules)
+	if rules == yamlRules || !strings.HasPrefix(strings.TrimLeft(text[body.Start:body.End], whiteSpace), "{") {
+		return readStripped(text, body, rules)
+	}
+	asJSON := readJSON(text, body)
+	if strings.HasPrefix(text, byteOrderMark) {
+		// The mark hides the brace from the client, which takes the file for YAML.
+		asYAML := readYAML(text, body)
+		if len(asYAML.Errors) == 0 || len(asJSON.Errors) == 0 {
+			asYAML.JSON = opensLikeJSON(text[body.Start:])
+			return asYAML
+		}
+	}
+	if len(asJSON.Errors) > 0 && !opensLikeJSON(text[body.Start:]) {
+		if asYAML := readYAML(text, body); len(asYAML.Errors) == 0 {
+			asYAML.Errors = []Error{{
+				Span:    asJSON.Errors[0].Span,
+				Message: `a template that starts with "{" must be JSON; to keep this one as YAML, put "---" on a line above it`,
+			}}
+			return asYAML
+		}
+	}
+	return asJSON
+}
+
+// bodyOf returns the part of the text that reaches the loader.
+func bodyOf(text string, rules rules) Span {
+	body := Span{0, len(text)}
+	if rules == templateRules {
+		body.End = len(strings.TrimRightFunc(text, isPythonSpace))
+		body.Start = body.End - len(strings.TrimLeftFunc(text[:body.End], isPythonSpace))
+	}
+	if strings.HasPrefix(text[body.Start:], byteOrderMark) {
+		body.Start += len(byteOrderMark)
+	}
+	return body
+}
+
+func isPythonSpace(r rune) bool { return unicode.IsSpace(r) || 0x1c <= r && r <= 0x1f }
+
+// readStripped reads YAML, and explains a template that only the client's
+// stripping has broken.
+func readStripped(text string, body Span, rules rules) *Document {
+	d := readYAML(text, body)
+	start := lineStart(text, body.Start)
+	if len(d.Errors) == 0 || rules != templateRules || start == body.Start || text[body.Start-1] != ' ' {
+		return d
+	}
+	whole := readYAML(text, Span{start, body.End})
+	if len(whole.Errors) > 0 {
+		return d
+	}
+	whole.Errors = []Error{{
+		Span:    Span{start, body.Start},
+		Message: `Heat's client strips the indentation of the first line only, so it no longer lines up with the rest; unindent the template or put "---" on a line above it`,
+	}}
+	return whole
+}
+
+// Source returns the text of a span, clamped to the document.
+func (d *Document) Source(s Span) string {
+	end := min(max(s.End, 0), len(d.Text))
+	return d.Text[min(max(s.Start, 0), end):end]
+}
+
+// Lines returns the document's table of lines.
+func (d *Document) Lines() *Lines {
+	d.linesOnce.Do(func() { d.lines = NewLines(d.Text) })
+	return d.lines
+}
+
+// Comments returns each comment from its "#" to the end of its line. The
+// caller must not change the slice.
+func (d *Document) Comments() []Span {
+	d.commentsOnce.Do(func() { d.comments = findComments(d) })
+	return d.comments
+}

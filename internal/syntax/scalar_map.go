@@ -1,0 +1,127 @@
+package syntax
+
+import (
+	"sort"
+	"strings"
+	"unicode/utf8"
+)
+
+// scalarMap relates a string's Text to its source, piece by piece.
+type scalarMap []piece
+
+// piece is a run that is copied as it is, or else one escape or fold.
+type piece struct{ text, source Span }
+
+func (p piece) isVerbatim() bool { return p.text.End-p.text.Start == p.source.End-p.source.Start }
+
+// TextOffset returns the offset in a scalar's Text of a cursor at an offset in
+// the file, and whether the cursor touches the scalar.
+func (d *Document) TextOffset(n *Node, offset int) (int, bool) {
+	if n == nil || n.Style == Alias || n.Kind >= List || !n.Span.Touches(offset) {
+		return 0, false
+	}
+	m := d.scalarMap(n)
+	i := sort.Search(len(m), func(i int) bool { return m[i].source.End > offset })
+	switch {
+	case i == len(m):
+		return len(n.Text), true
+	case m[i].isVerbatim():
+		return m[i].text.Start + max(offset-m[i].source.Start, 0), true
+	}
+	return m[i].text.Start, true
+}
+
+// source returns where some of the Text is written.
+func (m scalarMap) source(s Span) Span {
+	first := sort.Search(len(m), func(i int) bool { return m[i].text.End > s.Start })
+	last := sort.Search(len(m), func(i int) bool { return m[i].text.Start >= s.End }) - 1
+	if first > last || s.Start >= s.End {
+		return Span{}
+	}
+	span := Span{m[first].source.Start, m[last].source.End}
+	if m[first].isVerbatim() {
+		span.Start += max(s.Start-m[first].text.Start, 0)
+	}
+	if m[last].isVerbatim() {
+		span.End -= max(m[last].text.End-s.End, 0)
+	}
+	return span
+}
+
+func (d *Document) scalarMap(n *Node) scalarMap {
+	if m, ok := d.scalarMaps.Load(n); ok {
+		return m.(scalarMap)
+	}
+	body := n.Span
+	switch n.Style {
+	case SingleQuoted, DoubleQuoted:
+		body = Span{body.Start + 1, body.End - 1}
+	case Literal, Folded:
+		body.Start = min(nextLine(d.Text, body.Start), body.End)
+	}
+	m := align(d.Text[:body.End], body.Start, n.Text, n.Style)
+	d.scalarMaps.Store(n, m)
+	return m
+}
+
+// align walks the source and the text side by side. They differ only in
+// escapes and in white space.
+func align(source string, at int, text string, style Style) scalarMap {
+	var m scalarMap
+	i := 0
+	add := func(textEnd, sourceEnd int) {
+		p := piece{Span{i, textEnd}, Span{at, sourceEnd}}
+		if last := len(m) - 1; last >= 0 && m[last].source.End == at && p.isVerbatim() && m[last].isVerbatim() {
+			m[last].text.End, m[last].source.End = textEnd, sourceEnd
+		} else if i < textEnd {
+			m = append(m, p)
+		}
+		i, at = textEnd, sourceEnd
+	}
+	for i < len(text) && at < len(source) {
+		switch char := source[at]; {
+		case char == '\\' && style == DoubleQuoted:
+			if breakWidth(source, at+1) > 0 {
+				at++
+				breaks := countBreaks(source[at:skipSpace(source, at)])
+				add(min(i+breaks-1, len(text)), skipSpace(source, at))
+				continue
+			}
+			r, end, _ := unescape(source, at)
+			add(min(i+utf8.RuneLen(r), len(text)), end)
+		case char == '\'' && style == SingleQuoted:
+			add(i+1, min(at+2, len(source)))
+		case spaceWidth(source, at) > 0:
+			end, textEnd := skipSpace(source, at), skipSpace(text, i)
+			if style == DoubleQuoted { // escapes may add white space to the text
+				textEnd = min(textEnd, i+foldedLength(source[at:end]))
+			}
+			// What is left of a line's indentation is at the end of both runs.
+			kept := 0
+			for textEnd-kept > i+1 && end-kept > at+1 && isBlank(text[textEnd-kept-1]) && text[textEnd-kept-1] == source[end-kept-1] {
+				kept++
+			}
+			add(textEnd-kept, end-kept)
+			add(textEnd, end)
+		default:
+			add(i+1, at+1)
+		}
+	}
+	return m
+}
+
+func countBreaks(space string) int {
+	count := 0
+	for i := skipBlanks(space, 0); i < len(space); i = skipBlanks(space, nextLine(space, i)) {
+		count++
+	}
+	return count
+}
+
+// foldedLength returns how many bytes a run of white space in quotes becomes.
+func foldedLength(space string) int {
+	if strings.Trim(space, " \t") == "" {
+		return len(space)
+	}
+	return max(countBreaks(space)-1, 1)
+}
