@@ -42,6 +42,8 @@ type Template struct {
 type Problem struct {
 	diag.Diagnostic
 	When When
+	// Resource, when set, is the resource that must be enabled for Heat to meet the problem.
+	Resource string
 }
 
 // When says which uses of a template a problem stops.

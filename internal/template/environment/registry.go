@@ -1,0 +1,238 @@
+package environment
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"heat-ls/internal/value"
+)
+
+// Registry maps type names for one stack. It is immutable.
+type Registry struct {
+	user, defaults *table
+	// resources holds the per-resource entries that reach this stack, or is nil.
+	resources *resourceNode
+	// removed are the entries that selected this stack's template and those of its ancestors.
+	removed *removal
+}
+
+type removal struct {
+	entry *Entry
+	next  *removal
+	hash  uint64
+}
+
+// NewRegistry merges the registries of files, in order, over the default aliases.
+func NewRegistry(files []*File, defaults map[string]string) *Registry {
+	r := &Registry{}
+	general := map[string]*Entry{}
+	for _, file := range files {
+		if file.hasResources {
+			r.resources = nil // a later map replaces an earlier one whole
+		}
+		for i := range file.Entries {
+			if entry := &file.Entries[i]; len(entry.Resources) == 0 {
+				general[entry.Type] = entry
+			} else {
+				r.resources = r.resources.with(entry, entry.Resources)
+			}
+		}
+	}
+	aliases := make(map[string]*Entry, len(defaults))
+	for name, target := range defaults {
+		aliases[name] = &Entry{Type: name, Target: target}
+	}
+	r.user, r.defaults = newTable(general), newTable(aliases)
+	return r
+}
+
+// Hash covers the entries in force and their places.
+func (r *Registry) Hash() uint64 {
+	var resources, removed uint64
+	if r.resources != nil {
+		resources = r.resources.hash
+	}
+	if r.removed != nil {
+		removed = r.removed.hash
+	}
+	return value.Mix(r.user.hash, r.defaults.hash, resources, removed)
+}
+
+// ForChild returns the registry for the stack nested in a resource, whose type
+// resolved to used. It is r itself where nothing changes.
+func (r *Registry) ForChild(resourceName string, used Resolution) *Registry {
+	child := *r
+	child.resources = r.resources.below(resourceName)
+	if used.Kind == Template && len(used.Entries) > 0 {
+		if entry := used.Entries[len(used.Entries)-1]; len(entry.Resources) == 0 && entry.Target == used.Name && !r.isRemoved(entry) {
+			child.removed = &removal{entry, r.removed, entry.hash()}
+			if r.removed != nil {
+				child.removed.hash += r.removed.hash
+			}
+		}
+	}
+	if child == *r {
+		return r
+	}
+	return &child
+}
+
+// isRemoved compares by name, because a cached resolution may come from an equal registry.
+func (r *Registry) isRemoved(entry *Entry) bool {
+	for gone := r.removed; gone != nil; gone = gone.next {
+		if gone.entry.Type == entry.Type {
+			return true
+		}
+	}
+	return false
+}
+
+// FillsNamespace reports whether the registry defines types beside typeName: with
+// the same text before the last "::", or through a wildcard that matches it.
+func (r *Registry) FillsNamespace(typeName string) bool {
+	return r.user.fills(typeName) || r.defaults.fills(typeName)
+}
+
+// TypeNames lists the names that general entries and default aliases define, sorted.
+func (r *Registry) TypeNames() []string {
+	names := slices.Collect(maps.Keys(r.defaults.exact))
+	for name, entry := range r.user.exact {
+		if !r.isRemoved(entry) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func (e *Entry) hash() uint64 {
+	hash := value.Mix(value.HashText(e.Type), value.HashText(e.Target), value.HashText(e.Base), value.HashText(e.Place.File))
+	for p := e.Place.Path; p != nil; p = p.Parent {
+		hash = value.Mix(hash, value.HashText(p.Step.Key))
+	}
+	return hash
+}
+
+// table holds general entries.
+type table struct {
+	// wildcards are keyed by their prefix; prefixLengths lists each length once.
+	exact, wildcards map[string]*Entry
+	prefixLengths    []int
+	namespaces       map[string]bool
+	hash             uint64
+}
+
+// newTable takes entries over.
+func newTable(entries map[string]*Entry) *table {
+	t := &table{exact: entries, wildcards: map[string]*Entry{}, namespaces: map[string]bool{}}
+	for name, entry := range entries {
+		t.hash += entry.hash()
+		if prefix, ok := strings.CutSuffix(name, "*"); ok {
+			delete(entries, name)
+			t.wildcards[prefix] = entry
+			t.prefixLengths = append(t.prefixLengths, len(prefix))
+		} else if namespace := namespaceOf(name); namespace != "" {
+			t.namespaces[namespace] = true
+		}
+	}
+	slices.Sort(t.prefixLengths)
+	t.prefixLengths = slices.Compact(t.prefixLengths)
+	return t
+}
+
+func namespaceOf(typeName string) string { return typeName[:max(strings.LastIndex(typeName, "::"), 0)] }
+
+// matching lists the wildcard entries whose prefix typeName has.
+func (t *table) matching(typeName string) []*Entry {
+	var entries []*Entry
+	for _, length := range t.prefixLengths {
+		if length > len(typeName) {
+			break
+		}
+		if entry := t.wildcards[typeName[:length]]; entry != nil {
+			entries = append(entries, entry)
+		}
+	}
+	return entries
+}
+
+func (t *table) fills(typeName string) bool {
+	return t.namespaces[namespaceOf(typeName)] || len(t.matching(typeName)) > 0
+}
+
+// resourceNode holds the entries for one resource, and for those of its nested stack.
+type resourceNode struct {
+	types    map[string]*Entry
+	children map[string]*resourceNode
+	// patterns are the children's names that have wildcards, in written order.
+	patterns []string
+	hash     uint64
+}
+
+// with adds an entry at the end of names. The node may be nil.
+func (n *resourceNode) with(entry *Entry, names []string) *resourceNode {
+	if n == nil {
+		n = &resourceNode{types: map[string]*Entry{}, children: map[string]*resourceNode{}}
+	}
+	n.hash = value.Mix(n.hash, entry.hash())
+	if len(names) == 0 {
+		n.types[entry.Type] = entry
+	} else {
+		n.set(names[0], n.children[names[0]].with(entry, names[1:]))
+	}
+	return n
+}
+
+func (n *resourceNode) set(name string, child *resourceNode) {
+	if n.children[name] == nil && isPattern(name) {
+		n.patterns = append(n.patterns, name)
+	}
+	n.children[name] = child
+}
+
+func isPattern(name string) bool { return strings.ContainsAny(name, "*?[") }
+
+// entry returns the mapping for one resource. Patterns do not count here.
+func (n *resourceNode) entry(resourceName, typeName string) *Entry {
+	if n == nil || n.children[resourceName] == nil {
+		return nil
+	}
+	return n.children[resourceName].types[typeName]
+}
+
+// below returns the node for a resource's nested stack: that of each pattern that
+// matches, and last its own, with a later one replacing a child's entries whole.
+func (n *resourceNode) below(resourceName string) *resourceNode {
+	if n == nil {
+		return nil
+	}
+	var sources []*resourceNode
+	add := func(name string) {
+		if child := n.children[name]; child != nil && len(child.children) > 0 {
+			sources = append(sources, child)
+		}
+	}
+	for _, pattern := range n.patterns {
+		if matches, _ := path.Match(strings.ReplaceAll(pattern, "[!", "[^"), resourceName); matches { // a malformed pattern matches nothing
+			add(pattern)
+		}
+	}
+	add(resourceName)
+	switch len(sources) {
+	case 0:
+		return nil
+	case 1:
+		return sources[0]
+	}
+	merged := &resourceNode{children: map[string]*resourceNode{}}
+	for _, source := range sources {
+		merged.hash = value.Mix(merged.hash, source.hash)
+		for _, pattern := range source.patterns {
+			merged.set(pattern, source.children[pattern])
+		}
+		maps.Copy(merged.children, source.children)
+	}
+	return merged
+}
