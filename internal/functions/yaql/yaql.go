@@ -75,6 +75,24 @@ func Parse(text string) (expression *Expression, err *Error) {
 // Eval returns the expression's value when $.data is data. With an error the
 // value is unknown, except that OverQuota comes with the value that a larger
 // quota would give.
-func (e *Expression) Eval(data value.Value) (value.Value, *Error) {
-	return value.NewUnknown(value.Any).Marked(data.DeepMarks()), nil
+func (e *Expression) Eval(data value.Value) (result value.Value, err *Error) {
+	ev := &evaluator{marks: data.DeepMarks(), at: e.root.span}
+	defer func() {
+		switch stop := recover().(type) {
+		case nil:
+		case unsupported:
+			result, err = ev.exportUnknown(anything), ev.overQuota
+		case *Error:
+			result, err = ev.exportUnknown(anything), stop
+		default:
+			panic(stop)
+		}
+		result = result.Marked(ev.marks & value.Hidden)
+	}()
+	input := &dict{}
+	ev.put(input, "data", ev.importValue(data))
+	last := ev.eval(e.root, ev.newScope(nil, input))
+	ev.checkMemory(last)
+	result = ev.export(last)
+	return result, ev.overQuota
 }
