@@ -4,6 +4,7 @@ package functions
 
 import (
 	"heat-ls/internal/diag"
+	"heat-ls/internal/functions/yaql"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
 )
@@ -15,7 +16,8 @@ type Form uint8
 const (
 	// Constant is data with no call anywhere inside.
 	Constant Form = iota
-	// ListOf and MapOf are collections with a call somewhere inside.
+	// ListOf and MapOf are collections with a call somewhere inside. The list
+	// that an "if" chooses from is always a ListOf.
 	ListOf
 	MapOf
 	// Call is a map whose one key names a function of the template's version.
@@ -35,6 +37,12 @@ type Expr struct {
 	Function *Function
 	// Problems are what is wrong with a call as it is written, whatever the values.
 	Problems []Problem
+
+	language *Language
+	// condition marks an expression that stands where a condition's name may.
+	condition bool
+	// query is a yaql call's expression, if that is written in the call.
+	query *yaql.Expression
 }
 
 // Stage is when Heat notices a mistake in an expression. Which stages an

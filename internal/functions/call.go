@@ -1,0 +1,192 @@
+package functions
+
+import (
+	"fmt"
+
+	"heat-ls/internal/diag"
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/value"
+)
+
+// call is one check of a call as it is written, or one application of its function.
+type call struct {
+	*Expr
+	// scope is nil while parsing, when findings go to the expression's Problems.
+	scope Scope
+	stage Stage
+	// failed makes the result a failed unknown, whatever the function returns.
+	failed bool
+	gaveUp bool
+	// again says that the function has seen this argument, but for one alternative.
+	again bool
+}
+
+func (c *call) report(d diag.Diagnostic) {
+	if c.scope == nil {
+		c.Problems = append(c.Problems, Problem{c.stage, d})
+	} else {
+		c.scope.Report(Problem{c.stage, d})
+	}
+}
+
+// fail reports a mistake, and returns a value for the function to give back.
+func (c *call) fail(d diag.Diagnostic) value.Value {
+	c.report(d)
+	c.failed = true
+	return value.NewFailed()
+}
+
+// about returns a finding on an operand. Its message starts with the function's name.
+func (c *call) about(v value.Value, format string, args ...any) diag.Diagnostic {
+	return c.at(v.Place(c.Place), format, args...).Blaming(v)
+}
+
+// aboutKey returns a finding on a key of a map.
+func (c *call) aboutKey(m value.Value, key, format string, args ...any) diag.Diagnostic {
+	d := c.about(m, format, args...)
+	switch origin := m.Origin(); {
+	case isRead(origin):
+		item, _ := m.Get(key)
+		return d.BlamingKey(item)
+	case isWritten(m):
+		d.Place, d.Blame = origin.Place.Key(key).AsKey(), diag.Blame{}
+	}
+	return d
+}
+
+func (c *call) at(place syntax.Place, format string, args ...any) diag.Diagnostic {
+	return diag.New(diag.BadArguments, place, "%s %s", c.Function.Name, fmt.Sprintf(format, args...))
+}
+
+// need reports whether v may have one of kinds, and otherwise fails the call.
+// What completes "list_join needs ...".
+func (c *call) need(v value.Value, kinds value.Kind, what string) bool {
+	return c.demand(v, requirement{kinds: kinds, what: what})
+}
+
+// requirement is what a function asks of an operand.
+type requirement struct {
+	kinds value.Kind
+	what  string
+	// orFalsy lets through a falsy value of any kind.
+	orFalsy bool
+	// later are the kinds that the function takes from its widened version on.
+	later value.Kind
+}
+
+func (r requirement) refuses(v value.Value) bool {
+	return !v.MayBe(r.kinds) && (!r.orFalsy || v.Truth() == value.Yes)
+}
+
+func (c *call) demand(v value.Value, r requirement) bool {
+	if v.Marks()&value.Failed != 0 {
+		return true
+	}
+	for _, alternative := range offered(v) {
+		if !c.demand(alternative, r) {
+			return false
+		}
+	}
+	if r.refuses(v) {
+		d := c.about(v, "needs %s, not %s", r.what, describe(v)).BlamingKind(v)
+		if v.Possible()&^r.later == 0 {
+			d = raising(d, c.Function.widened)
+		}
+		c.fail(d)
+		return false
+	}
+	if declared := v.Declared() &^ value.Null; declared != 0 && declared&r.kinds == 0 && !c.again {
+		c.report(c.about(v, "needs %s, but this attribute is documented as %s", r.what, declared.Phrase()).AtMost(diag.Warning))
+	}
+	return true
+}
+
+// needEach is demand for every item of a list.
+func (c *call) needEach(list value.Value, r requirement) bool {
+	for _, item := range list.Items() {
+		if !c.demand(item, r) {
+			return false
+		}
+	}
+	return true
+}
+
+// needLength reports whether a list may have from least to most items.
+func (c *call) needLength(list value.Value, least, most int) bool {
+	if !c.need(list, value.List, "a list of the form "+c.form()) {
+		return false
+	}
+	if !list.IsUnknown() && (list.Len() < least || list.Len() > most) {
+		c.fail(c.about(list, "takes %s, not %s", c.form(), sizeOf(list, "item")))
+	}
+	return !c.failed
+}
+
+// form is the signature without the name.
+func (c *call) form() string { return c.Function.Signature[len(c.Function.Name)+len(": "):] }
+
+// raising returns d with the advice to use a later version, if there is one.
+func raising(d diag.Diagnostic, date string) diag.Diagnostic {
+	if date == "" {
+		return d
+	}
+	d.Message += "; that needs template version " + date + " or later"
+	d.Blame = diag.Blame{}
+	return d.Repairing(diag.Repair{Action: diag.RaiseVersion, Text: date})
+}
+
+// describe names a value by its kind, and by its content where that helps.
+func describe(v value.Value) string {
+	switch {
+	case v.Is(value.Null):
+		return "null"
+	case v.IsUnknown() || v.Is(value.List|value.Map) || isHidden(v):
+		return v.Possible().Phrase()
+	case v.Is(value.Number):
+		return "the number " + value.Show(v)
+	default:
+		return "the " + v.Kind().String() + " " + value.Show(v)
+	}
+}
+
+// sizeOf gives a collection's length for a message, unless that is hidden too.
+func sizeOf(v value.Value, noun string) string {
+	if isHidden(v) {
+		return "a hidden number of " + noun + "s"
+	}
+	return count(v.Len(), noun)
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func isHidden(v value.Value) bool { return v.Marks()&value.Hidden != 0 }
+
+// keyOf returns a key of m as a value, which is hidden if m is.
+func keyOf(m value.Value, key string) value.Value {
+	return value.NewString(key).Marked(m.Marks()).From(m.Origin())
+}
+
+// suggesting returns d with the near miss for a name, unless that gives a hidden one away.
+func suggesting(d diag.Diagnostic, name value.Value, candidates []string) diag.Diagnostic {
+	if isHidden(name) {
+		return d
+	}
+	return d.Offering(name.Str(), candidates)
+}
+
+// field returns a map's value for key, or null.
+func field(m value.Value, key string) value.Value {
+	v, _ := m.Get(key)
+	return v
+}
+
+// isWritten reports whether v is written out at its origin's place.
+func isWritten(v value.Value) bool {
+	origin := v.Origin()
+	return origin != nil && (origin.Source == value.Literal || origin.Source == value.Assembled)
+}

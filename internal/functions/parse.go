@@ -1,0 +1,171 @@
+package functions
+
+import (
+	"heat-ls/internal/diag"
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/value"
+)
+
+// Parse reads the value written at place. A nil node gives a nil expression.
+func (l *Language) Parse(node *syntax.Node, place syntax.Place) *Expr {
+	return l.parse(node, place, false)
+}
+
+// ParseCondition reads a condition: a name, a boolean or a call of a condition function.
+func (l *Language) ParseCondition(node *syntax.Node, place syntax.Place) *Expr {
+	return l.parse(node, place, true)
+}
+
+func (l *Language) parse(node *syntax.Node, place syntax.Place, inCondition bool) *Expr {
+	if node == nil {
+		return nil
+	}
+	p := parser{language: l, inCondition: inCondition, root: place}
+	e := p.calls(node)
+	if e == nil {
+		e = l.constant(node, place)
+	}
+	e.condition = inCondition
+	return e
+}
+
+func (l *Language) constant(node *syntax.Node, place syntax.Place) *Expr {
+	return &Expr{Place: place, Node: node, Value: value.FromNode(node).Written(place), language: l}
+}
+
+// parser keeps the steps to the current node on a stack, and makes paths of them
+// only on the way to a call.
+type parser struct {
+	language    *Language
+	inCondition bool
+	root        syntax.Place
+	steps       []syntax.Step
+	paths       []*syntax.Path // of the first steps
+}
+
+func (p *parser) place() syntax.Place {
+	path := p.root.Path
+	if len(p.paths) > 0 {
+		path = p.paths[len(p.paths)-1]
+	}
+	for _, step := range p.steps[len(p.paths):] {
+		path = path.Child(step)
+		p.paths = append(p.paths, path)
+	}
+	return syntax.Place{File: p.root.File, Path: path}
+}
+
+// calls parses a node that is or holds a call, and returns nil for any other.
+func (p *parser) calls(node *syntax.Node) *Expr {
+	if len(node.Entries) == 1 {
+		name := node.Entries[0].Name
+		if f := p.language.table(p.inCondition)[name]; f != nil {
+			return p.call(node, f)
+		}
+		if f := p.language.Values[name]; f != nil {
+			return p.call(node, f)
+		}
+	}
+	parts := p.parts(node)
+	if parts == nil {
+		return nil
+	}
+	e := &Expr{Form: MapOf, Place: p.place(), Node: node, Parts: parts, language: p.language}
+	if node.Kind == syntax.List {
+		e.Form = ListOf
+	}
+	p.fill(e)
+	return e
+}
+
+// parts parses the children that hold calls. It returns nil if none does.
+func (p *parser) parts(node *syntax.Node) []*Expr {
+	var parts []*Expr
+	for i := range width(node) {
+		step, child := childOf(node, i)
+		if width(child) == 0 {
+			continue
+		}
+		p.steps = append(p.steps, step)
+		part := p.calls(child)
+		p.steps = p.steps[:len(p.steps)-1]
+		p.paths = p.paths[:min(len(p.paths), len(p.steps))]
+		if part != nil {
+			if parts == nil {
+				parts = make([]*Expr, width(node))
+			}
+			parts[i] = part
+		}
+	}
+	return parts
+}
+
+// fill makes constants of the parts that hold no call.
+func (p *parser) fill(e *Expr) {
+	for i, part := range e.Parts {
+		if part == nil {
+			step, child := childOf(e.Node, i)
+			e.Parts[i] = p.language.constant(child, below(e.Place, step))
+		}
+	}
+}
+
+func (p *parser) call(node *syntax.Node, f *Function) *Expr {
+	e := &Expr{Form: Call, Place: p.place(), Node: node, Function: f, language: p.language}
+	if f.Role == Chooses && !p.inCondition && node.Entries[0].Value.Is(syntax.List) {
+		e.Parts = []*Expr{p.branches(node.Entries[0].Value, e.Place.Key(node.Entries[0].Name))}
+	} else if e.Parts = p.parts(node); e.Parts == nil {
+		e.Parts = []*Expr{nil}
+		p.fill(e)
+	}
+	if !e.unreadable() {
+		p.check(&call{Expr: e, stage: Parsing})
+	}
+	return e
+}
+
+// branches parses the list that a choice is made from, which starts with a condition.
+func (p *parser) branches(node *syntax.Node, place syntax.Place) *Expr {
+	e := &Expr{Form: ListOf, Place: place, Node: node, Parts: make([]*Expr, len(node.Items)), language: p.language}
+	for i, item := range node.Items {
+		e.Parts[i] = p.language.parse(item, place.Item(i), i == 0)
+	}
+	return e
+}
+
+// check records what is wrong with a call whatever the values.
+func (p *parser) check(c *call) {
+	f := c.Function
+	switch {
+	case f.Removed:
+		c.stage = Checking
+		d := diag.New(diag.RemovedFunction, c.namePlace(), "%s was removed in an earlier template version", f.Name)
+		if f.successor != "" {
+			d.Message += "; use " + f.successor
+		}
+		c.fail(d)
+	case p.inCondition && p.language.Conditions[f.Name] == nil:
+		d := diag.New(diag.BadCondition, c.namePlace(), "a condition cannot call %s", f.Name)
+		if later := p.language.laterInConditions(f.Name); later != "" {
+			d = raising(d, later)
+		} else if names := p.language.Conditions.Names(); len(names) > 0 {
+			d.Message += ", only " + diag.OneOf(names)
+		}
+		c.fail(d)
+	case f.shape != nil && !c.Parts[0].unreadable():
+		f.shape(c, c.Parts[0])
+	}
+}
+
+func width(node *syntax.Node) int { return len(node.Items) + len(node.Entries) }
+
+func childOf(node *syntax.Node, i int) (syntax.Step, *syntax.Node) {
+	if node.Kind == syntax.List {
+		return syntax.Step{Index: i}, node.Items[i]
+	}
+	return syntax.Step{Key: node.Entries[i].Name, Index: -1}, node.Entries[i].Value
+}
+
+func below(place syntax.Place, step syntax.Step) syntax.Place {
+	return syntax.Place{File: place.File, Path: place.Path.Child(step)}
+}

@@ -1,0 +1,81 @@
+package functions
+
+import (
+	"heat-ls/internal/diag"
+	"heat-ls/internal/functions/yaql"
+	"heat-ls/internal/value"
+)
+
+const expressionWanted = "a string as its expression"
+
+func yaqlQuery() *Function {
+	return &Function{
+		Name: "yaql", Signature: "yaql: {expression, data?}", Snippet: `{expression: "${1:\$.data}", data: ${2:value}}`,
+		Summary: "Evaluates an expression of the YAQL query language on some data.",
+		Arguments: []Argument{
+			{"expression", "The YAQL expression."},
+			{"data", "What the expression reads as $.data. The default is an empty map."},
+		},
+		Keys: []string{"expression", "data"},
+		shape: func(c *call, arg *Expr) {
+			if c.writtenMap(arg, true, "expression") {
+				c.stage = Checking
+				c.query = c.parseQuery(sketch(arg.Key("expression")))
+			}
+		},
+		gather: gatherSlots, apply: applyYaql,
+	}
+}
+
+// parseQuery returns nil for an expression that is unknown or cannot be parsed.
+func (c *call) parseQuery(text value.Value) *yaql.Expression {
+	if !c.need(text, value.String, expressionWanted) || text.IsUnknown() {
+		return nil
+	}
+	query, err := yaql.Parse(text.Str())
+	if err != nil {
+		c.reportQuery(err, text)
+		return nil
+	}
+	return query
+}
+
+func applyYaql(c *call, arg value.Value) value.Value {
+	text, query := field(arg, "expression"), c.query
+	if query == nil {
+		if query = c.parseQuery(text); query == nil {
+			return value.NewUnknown(value.Any)
+		}
+	}
+	data, given := arg.Get("data")
+	if !given {
+		data = value.NewMap(nil, nil)
+	}
+	result, err := query.Eval(data)
+	if err != nil && data.DeepMarks()&value.Failed == 0 {
+		c.reportQuery(err, text)
+	}
+	return result
+}
+
+func (c *call) reportQuery(err *yaql.Error, text value.Value) {
+	code := [...]diag.Code{
+		yaql.Malformed: diag.YaqlSyntax, yaql.Failed: diag.YaqlFailure,
+		yaql.OverQuota: diag.HeatLimit, yaql.OverLimit: diag.CheckerLimit,
+	}[err.Kind]
+	d := diag.New(code, text.Place(c.Place), "%s", err.Message)
+	if isHidden(text) {
+		d.Message = c.Function.Name + " cannot evaluate its hidden expression"
+	}
+	if isWritten(text) {
+		d.Place = d.Place.Inside(err.Span.Start, err.Span.End)
+	} else if err.Kind == yaql.Malformed {
+		d = d.Blaming(text)
+	}
+	if d.Severity == diag.Error {
+		c.fail(d)
+		return
+	}
+	c.gaveUp = true
+	c.report(d)
+}

@@ -1,0 +1,62 @@
+package functions
+
+import "heat-ls/internal/syntax"
+
+// Reference is a name that is written in an expression.
+type Reference struct {
+	// Role says what is named. It is Chooses for a condition, and ReadsAttribute
+	// for a resource whose attribute is read.
+	Role Role
+	Name string
+	// Place is the name's own.
+	Place syntax.Place
+	// Call is nil where the whole expression is a condition's name.
+	Call *Expr
+	// Path is what follows the name: an attribute and further steps, the steps
+	// into a parameter, or the keys of a mapping.
+	Path []*Expr
+}
+
+// References lists the parameters, resources, files, mappings and conditions
+// that e names literally, in every branch and in written order.
+func References(e *Expr) []Reference {
+	var found referenceList
+	if e != nil && e.condition {
+		found.add(Chooses, e, nil, nil)
+	}
+	e.Walk(func(e *Expr) bool {
+		if e.Form == Call {
+			found.addCall(e)
+		}
+		return true
+	})
+	return found
+}
+
+type referenceList []Reference
+
+func (l *referenceList) addCall(e *Expr) {
+	arg := e.Parts[0]
+	switch role := e.Function.Role; role {
+	case ReadsResource, ReadsEither, ReadsFile:
+		l.add(role, arg, e, nil)
+	case ReadsParameter:
+		l.add(role, arg, e, nil)
+		l.add(role, arg.Item(0), e, arg.itemsFrom(1))
+	case ReadsAttribute, ReadsMapping:
+		l.add(role, arg.Item(0), e, arg.itemsFrom(1))
+	case Chooses:
+		l.add(Chooses, arg.Item(0), e, nil)
+	case JoinsConditions:
+		l.add(Chooses, arg, e, nil)
+		for _, operand := range arg.itemsFrom(0) {
+			l.add(Chooses, operand, e, nil)
+		}
+	}
+}
+
+func (l *referenceList) add(role Role, name, call *Expr, path []*Expr) {
+	if name != nil && name.Node.Is(syntax.String) {
+		*l = append(*l, Reference{role, name.Node.Text, name.Place, call, path})
+	}
+}

@@ -1,0 +1,128 @@
+package functions
+
+import (
+	"heat-ls/internal/value"
+)
+
+// replaceRules are the ways in which the members of the str_replace family differ.
+type replaceRules struct {
+	// values is what may be inserted.
+	values requirement
+	// strict refuses a key that matches nothing, and filled an empty value.
+	strict, filled bool
+}
+
+var (
+	scalarValues = requirement{
+		kinds: value.Any &^ (value.List | value.Map), later: value.List | value.Map,
+		what: "strings, numbers or booleans to insert",
+	}
+	anyValues = requirement{kinds: value.Any}
+)
+
+func strReplace(date string) *Function {
+	const name, summary = "str_replace", "Replaces each key of params in a string with its value, longest keys first."
+	if date >= liberty {
+		return replaceRules{values: anyValues}.function(name, summary)
+	}
+	f := replaceRules{values: scalarValues}.function(name, summary)
+	f.widened = liberty
+	return f
+}
+
+func strReplaceStrict() *Function {
+	return replaceRules{values: anyValues, strict: true}.function("str_replace_strict",
+		"Works like str_replace, but fails if a key of params is not in the string.")
+}
+
+func strReplaceVeryStrict() *Function {
+	values := requirement{kinds: value.Any &^ value.Null, what: "values that are not empty"}
+	return replaceRules{values: values, strict: true, filled: true}.function("str_replace_vstrict",
+		"Works like str_replace_strict, and also fails if a value is null or empty.")
+}
+
+const paramsWanted = "a map of placeholders and their values"
+
+func (r replaceRules) function(name, summary string) *Function {
+	return &Function{
+		Name: name, Role: Substitutes, Summary: summary,
+		Signature: name + ": {template, params}", Snippet: "{template: ${1:text}, params: {${2:key}: ${3:value}}}",
+		Arguments: []Argument{
+			{"template", "The string with placeholders in it."},
+			{"params", "A map from each placeholder to the value that replaces it."},
+		},
+		Keys: []string{"template", "params"},
+		shape: func(c *call, arg *Expr) {
+			if c.writtenMap(arg, false, "template", "params") {
+				c.need(sketch(arg.Key("params")), value.Map, paramsWanted)
+			}
+		},
+		gather: gatherKeys("template", "params"),
+		apply: func(c *call, arg value.Value) value.Value {
+			return r.apply(c, field(arg, "template"), field(arg, "params"))
+		},
+	}
+}
+
+func cfnReplace() *Function {
+	f := strReplace(icehouse).Renamed("Fn::Replace")
+	f.Signature, f.Snippet = "Fn::Replace: [params, template]", "[{${1:key}: ${2:value}}, ${3:text}]"
+	f.Arguments, f.Keys, f.gather = []Argument{f.Arguments[1], f.Arguments[0]}, nil, gatherSlots
+	f.shape = func(c *call, arg *Expr) {
+		if c.writtenList(arg, 2, 2) {
+			c.need(sketch(arg.Item(0)), value.Map, paramsWanted)
+		}
+	}
+	f.apply = func(c *call, arg value.Value) value.Value {
+		return replaceRules{values: scalarValues}.apply(c, arg.Index(1), arg.Index(0))
+	}
+	return f
+}
+
+func (r replaceRules) apply(c *call, template, params value.Value) value.Value {
+	unknown := value.NewUnknown(value.String)
+	if !c.need(template, value.String, "a string as its template") || !c.need(params, value.Map, paramsWanted) {
+		return unknown
+	}
+	r.checkParams(c, params)
+	if c.failed || template.IsUnknown() || params.IsUnknown() {
+		return unknown
+	}
+	text, keys := template.Str(), params.Keys()
+	matches, uses := findPlaceholders(text, keys)
+	inserted := make([]string, len(keys))
+	known, size := true, len(text)
+	for i, key := range keys {
+		switch v := params.Index(i); {
+		case uses[i] == 0 && r.strict:
+			c.fail(c.aboutKey(params, key, "does not find %s in its template", value.Show(keyOf(params, key))))
+		case uses[i] == 0:
+		case !v.Known():
+			known = false
+		case size <= 2*MaxValueSize:
+			inserted[i] = insertedText(v)
+			size += uses[i] * (len(inserted[i]) - len(key))
+		}
+	}
+	if c.failed || !known || !c.within(sizeLimit, size) {
+		return unknown
+	}
+	result, from := make([]byte, 0, size), 0
+	for _, m := range matches {
+		result = append(append(result, text[from:m.start]...), inserted[m.key]...)
+		from = m.start + len(keys[m.key])
+	}
+	return value.NewString(string(append(result, text[from:]...)))
+}
+
+func (r replaceRules) checkParams(c *call, params value.Value) {
+	for key, v := range params.Entries() {
+		switch {
+		case key == "":
+			c.fail(c.aboutKey(params, key, "cannot replace an empty placeholder"))
+		case !c.demand(v, r.values):
+		case r.filled && v.Is(value.String|value.List|value.Map) && v.Truth() == value.No:
+			c.fail(c.about(v, "needs %s, but that of %s is", r.values.what, value.Show(keyOf(params, key))))
+		}
+	}
+}
