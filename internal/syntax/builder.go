@@ -134,7 +134,16 @@ func mix(hash, next uint64) uint64 {
 	return hash ^ hash>>29
 }
 
-// rehash seals a whole tree again after nodes in it have changed.
+// refresh brings aliases and hashes up to date after nodes have been changed.
+func (d *Document) refresh() {
+	for alias, target := range d.anchored {
+		span := alias.Span
+		*alias = *target
+		alias.Style, alias.Span = Alias, span
+	}
+	rehash(d.Root)
+}
+
 func rehash(n *Node) {
 	if n == nil {
 		return

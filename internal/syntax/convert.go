@@ -88,7 +88,7 @@ func (c *converter) head(y *yaml.Node) head {
 }
 
 func (c *converter) convert(y *yaml.Node, isKey bool) *Node {
-	if y.Kind == yaml.ScalarNode && y.Value == "" && y.Style == 0 && y.Anchor == "" {
+	if y.Kind == yaml.ScalarNode && y.Value == "" && y.Style == 0 && y.Anchor == "" && !c.isBareTag(y) {
 		return c.omitted()
 	}
 	h := c.head(y)
@@ -109,6 +109,12 @@ func (c *converter) convert(y *yaml.Node, isKey bool) *Node {
 	a.weight, a.height = c.weight-weight, c.deepest-len(c.trail)
 	c.deepest = max(c.deepest, deepest)
 	return a.node
+}
+
+// isBareTag tells "!", which is an empty string, from a value that is left out.
+func (c *converter) isBareTag(y *yaml.Node) bool {
+	at := skipTrivia(c.text, c.pos)
+	return byteAt(c.text, at) == '!' && c.locator.offset(y.Line-1, y.Column-1) == at
 }
 
 // omitted returns the null that stands after the indicator that was to bring a value.

@@ -23,6 +23,7 @@ func (c *converter) typed(y *yaml.Node, h head, isKey bool) *Node {
 	case y.Style&yaml.TaggedStyle != 0:
 		kind, text, err = resolveTagged(y.Tag, text)
 		culprit = h.tag
+	case h.tag != Span{} && text == "" && style == Plain:
 	case style == Plain || h.tag != Span{}:
 		kind, text, err = resolvePlain(text)
 	}

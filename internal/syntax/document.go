@@ -126,7 +126,7 @@ func readOversized(text string, rules rules) *Document {
 	if d.Root == nil {
 		d.Root = brokenNode(Span{0, len(text)})
 	}
-	markLosses(d.Root, text, []loss{{offset: cut, column: anyColumn, cutsValue: true}})
+	markLosses(d, text, []loss{{offset: cut, column: anyColumn, cutsValue: true}})
 	d.Errors = []Error{{
 		Span:    Span{cut, runeEnd(text, cut)},
 		Message: fmt.Sprintf("the file is larger than the limit of %d MiB, so it is not read from here on", MaxFileSize>>20),

@@ -18,15 +18,15 @@ const anyColumn = -1
 
 // markLosses sets Partial on the collections that may lack entries, and makes
 // Broken of a null that may be what is left of a value.
-func markLosses(root *Node, text string, losses []loss) {
-	if root == nil || len(losses) == 0 {
+func markLosses(d *Document, text string, losses []loss) {
+	if d.Root == nil || len(losses) == 0 {
 		return
 	}
 	m := lossMarker{text: text, ordered: map[*Node][]member{}}
 	for _, l := range losses {
-		m.mark(root, l)
+		m.mark(d.Root, l)
 	}
-	rehash(root)
+	d.refresh()
 }
 
 type lossMarker struct {

@@ -51,7 +51,7 @@ func readMisencoded(text string, bad int, rules rules) *Document {
 			*n = *brokenNode(n.Span)
 		}
 	})
-	rehash(d.Root)
+	d.refresh()
 	d.Errors = []Error{{
 		Span:    Span{bad, bad + 1},
 		Message: fmt.Sprintf("byte 0x%02X is not UTF-8, the only encoding that Heat reads; the file may be saved as Latin-1", text[bad]),
@@ -109,7 +109,7 @@ func readConflicted(text string, conflicts []conflict, rules rules) *Document {
 		losses[i] = loss{offset: max(c.opening.End, c.theirs.End), column: anyColumn}
 	}
 	d := read(string(ours), rules)
-	markLosses(d.Root, text, losses)
+	markLosses(d, text, losses)
 	d.Errors = []Error{{
 		Span:    conflicts[0].opening,
 		Message: "the file has an unresolved merge conflict; keep one side and remove the markers",
