@@ -78,6 +78,9 @@ func applyDigest(c *call, arg value.Value) value.Value {
 		return unknown
 	}
 	name := strings.ToLower(algorithm.Str())
+	if strings.HasPrefix(name, "sha3_") { // only Python knows these spellings, and it minds the case
+		name = algorithm.Str()
+	}
 	h := newHash(name)
 	if h == nil && !algorithm.IsUnknown() && !slices.Contains(otherAlgorithms, name) {
 		return c.fail(suggesting(c.about(algorithm, "has no algorithm %s", value.Show(algorithm)), algorithm, commonAlgorithms))

@@ -17,9 +17,8 @@ func repeat(date string) *Function {
 			{"for_each", "A map from each placeholder to the list of strings that take its place."},
 			{"template", "The value to copy. It is evaluated first; then placeholders are replaced in its strings and keys."},
 		},
-		Keys:   []string{"for_each", "template"},
-		gather: gatherKeys("for_each", "template", "permutations"),
-		reads:  func(arg value.Value) value.Mark { return field(arg, "for_each").DeepMarks() },
+		Keys:  []string{"for_each", "template"},
+		reads: func(arg value.Value) value.Mark { return field(arg, "for_each").DeepMarks() },
 	}
 	lists := requirement{kinds: value.List | value.Map | value.Null, what: "a list or a map for each placeholder"}
 	if date < newton {
@@ -31,6 +30,7 @@ func repeat(date string) *Function {
 		f.Signature, f.Keys = "repeat: {for_each, template, permutations?}", append(f.Keys, "permutations")
 		f.Arguments = append(f.Arguments, Argument{"permutations", "False makes the lists, which must be equally long, advance together."})
 	}
+	f.gather = gatherKeys(f.Keys...)
 	f.shape = func(c *call, arg *Expr) {
 		if !c.writtenMap(arg, false, "for_each", "template") {
 			return

@@ -122,7 +122,7 @@ func (r replaceRules) checkParams(c *call, params value.Value) {
 			c.fail(c.aboutKey(params, key, "cannot replace an empty placeholder"))
 		case !c.demand(v, r.values):
 		case r.filled && v.Is(value.String|value.List|value.Map) && v.Truth() == value.No:
-			c.fail(c.about(v, "needs %s, but that of %s is", r.values.what, value.Show(keyOf(params, key))))
+			c.fail(c.about(v, "cannot put an empty value in place of %s", value.Show(keyOf(params, key))))
 		}
 	}
 }
