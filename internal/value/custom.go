@@ -1,0 +1,104 @@
+package value
+
+import (
+	"fmt"
+	"strings"
+)
+
+// textRule is a custom constraint that can be decided without a cloud.
+type textRule struct {
+	// wanted completes "must be".
+	wanted string
+	// optional lets every falsy value pass.
+	optional bool
+	// accepts says Maybe for text that only some clouds refuse.
+	accepts func(string) Answer
+}
+
+func textRuleNamed(name string) (textRule, bool) {
+	switch name {
+	case "ip_addr":
+		return textRule{"an IPv4 or IPv6 address", false, isIPAddress}, true
+	case "net_cidr":
+		return textRule{"a network in CIDR form, such as 192.0.2.0/24", false, isCIDR}, true
+	case "ip_or_cidr":
+		return textRule{"an IP address or a network in CIDR form", false, isIPOrCIDR}, true
+	case "mac_addr":
+		return textRule{"a MAC address, such as fa:16:3e:00:12:34", false, isMACAddress}, true
+	case "dns_name":
+		return textRule{"a DNS name of lower-case letters, digits, hyphens and dots", true, isDNSName}, true
+	case "rel_dns_name":
+		return textRule{"a lower-case DNS name with no final dot", true, isRelativeDNSName}, true
+	case "dns_domain":
+		return textRule{"a lower-case DNS name that ends in a dot", true, isDNSDomain}, true
+	case "iso_8601":
+		return textRule{"an ISO 8601 time, such as 2030-01-31T12:00:00Z", false, isTimestamp}, true
+	case "expiration":
+		return textRule{"an ISO 8601 time in the future", true, isFutureTimestamp}, true
+	case "cron_expression":
+		return textRule{`a cron expression, such as "30 2 * * 1-5"`, true, isCronExpression}, true
+	case "timezone":
+		return textRule{"the name of a time zone, such as Europe/Paris", true, isTimeZone}, true
+	case "json_string":
+		return textRule{"JSON text", true, isJSONText}, true
+	default:
+		return textRule{}, false
+	}
+}
+
+// isDelay reports whether Heat takes the value as seconds to sleep, and checks nothing.
+func isDelay(name string) bool { return name == "test_constr" || name == "nova.network" }
+
+func describeCustom(name string) string {
+	if rule, ok := textRuleNamed(name); ok {
+		return "must be " + rule.wanted
+	}
+	if isDelay(name) {
+		return fmt.Sprintf("must be a number, because Heat's %s constraint only waits that many seconds", name)
+	}
+	if service, thing, ok := strings.Cut(name, "."); ok {
+		return fmt.Sprintf("must name an existing %s in %s", strings.NewReplacer("_", " ", ".", " ").Replace(thing), service)
+	}
+	return "must satisfy the constraint " + Show(NewString(name))
+}
+
+func (c Constraint) checkCustom(v Value) *Refusal {
+	if isDelay(c.Text) {
+		refusal := refuseUnless(v, Number|Bool, c.Describe)
+		if refusal != nil {
+			refusal.Unsure = true // some clouds still have the real nova.network
+		}
+		return refusal
+	}
+	rule, offline := textRuleNamed(c.Text)
+	if !offline || rule.optional && v.Truth() != Yes {
+		return nil
+	}
+	if v.kind != String {
+		return refuseUnless(v, String, c.Describe)
+	}
+	answer := rule.accepts(v.text)
+	if answer == Yes {
+		return nil
+	}
+	refusal := c.refuse(v)
+	refusal.Unsure = answer == Maybe
+	if v.marks&Hidden == 0 {
+		if lower := strings.ToLower(v.text); c.Text == "timezone" {
+			refusal.NearMiss = timeZones()[lower]
+		} else if rule.accepts(lower) == Yes {
+			refusal.NearMiss = lower
+		}
+	}
+	return refusal
+}
+
+func isJSONText(text string) Answer {
+	_, err := ParseJSON(text)
+	return AnswerOf(err == nil)
+}
+
+// onlyOf reports whether text has from least to most characters, all among the ASCII chars.
+func onlyOf(text, chars string, least, most int) bool {
+	return least <= len(text) && len(text) <= most && strings.Trim(text, chars) == ""
+}
