@@ -53,10 +53,10 @@ func (r *reader) condition(f field, mayBeName bool) *functions.Expr {
 }
 
 func (r *reader) unknownConditionFunction(name string, place syntax.Place) diag.Diagnostic {
-	if newer := r.Dialect.Since(func(d *Dialect) bool { return d.Language.ConditionFunction(name) != nil }); newer != nil {
+	if newer := r.Dialect.Since(func(d *Dialect) bool { return d.Language.Conditions.Lookup(name) != nil }); newer != nil {
 		problem := r.tooNew(field{name: name, place: place}, newer)
 		problem.Code = diag.BadCondition
 		return problem
 	}
-	return diag.New(diag.BadCondition, place, "%q is not a condition function", name).Offering(name, r.Dialect.Language.ConditionNames())
+	return diag.New(diag.BadCondition, place, "%q is not a condition function", name).Offering(name, r.Dialect.Language.Conditions.Names())
 }

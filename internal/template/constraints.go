@@ -1,7 +1,6 @@
 package template
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -249,7 +248,7 @@ func (r *reader) readPattern(c *value.Constraint, f field) bool {
 	}
 	c.Text = f.node.Text
 	if _, err := value.CompilePattern(c.Text); err != nil {
-		r.report(Uploaded, diag.New(diag.BadConstraint, f.place, "%s", fmt.Sprint("Python cannot read this pattern: ", err)))
+		r.report(Uploaded, diag.New(diag.BadConstraint, f.place, "Python cannot read this pattern: %v", err))
 		return false
 	}
 	return true

@@ -176,8 +176,13 @@ func (r *reader) badVersion(version field) diag.Diagnostic {
 		return diag.New(diag.BadVersion, version.place.AsKey(), "%s is empty; expected %s", version.name, diag.OneOf(dates))
 	}
 	problem := diag.New(diag.BadVersion, version.place, "Heat has no template version %s", value.Show(value.FromNode(version.node)))
-	if problem = problem.Suggesting(version.node.Text, slices.Concat(dates, aliases)); problem.Repair.NearMiss != "" {
-		return problem
+	// Dates are all close in spelling, so one of the same year goes first.
+	year, _, _ := strings.Cut(version.node.Text, "-")
+	sameYear := slices.DeleteFunc(slices.Clone(dates), func(date string) bool { return !strings.HasPrefix(date, year) })
+	for _, candidates := range [][]string{sameYear, slices.Concat(dates, aliases)} {
+		if problem = problem.Suggesting(version.node.Text, candidates); problem.Repair.NearMiss != "" {
+			return problem
+		}
 	}
 	if len(aliases) > 0 && !strings.ContainsAny(version.node.Text, "0123456789") {
 		dates = aliases

@@ -69,8 +69,9 @@ func (f *File) readLevel(node *syntax.Node, l level) {
 		case entry.Value.Is(syntax.Map) && l.resources != nil:
 			f.readLevel(entry.Value, level{place, slices.Concat(l.resources, []string{entry.Name}), l.base})
 		case entry.Value.Is(syntax.Map):
-			f.report(diag.New(diag.IgnoredKey, place.AsKey(), "Heat ignores the map under %q; settings for one resource go under %q", entry.Name, ResourcesKey).
-				Suggesting(entry.Name, []string{ResourcesKey}))
+			problem := diag.New(diag.IgnoredKey, place.AsKey(), "Heat ignores the map under %q; settings for one resource go under %q", entry.Name, ResourcesKey)
+			problem.Repair.NearMiss = diag.NearMiss(entry.Name, []string{ResourcesKey})
+			f.report(problem)
 		case f.expect(syntax.String, entry.Value, place, fmt.Sprintf("the target of %q", entry.Name), "a type name or a file"):
 			f.addEntry(entry.Name, entry.Value.Text, place, l)
 		}

@@ -208,11 +208,11 @@ func mergeLists(earlier, later value.Value) (value.Value, error) {
 // mergeJSON parses the later value if it is text. Heat does not do that for the earlier one.
 func mergeJSON(earlier, later value.Value, deep bool) (value.Value, error) {
 	if later.Str() != "" {
-		parsed, err := value.ParseJSON(later.Str())
+		parsed, err := syntax.ParseJSON(later.Str())
 		if err != nil {
 			return later, errors.New("the text is not JSON")
 		}
-		later = parsed.From(&value.Origin{Source: value.Computed, Place: later.Place(syntax.Place{})})
+		later = value.FromNode(parsed).From(&value.Origin{Source: value.Computed, Place: later.Place(syntax.Place{})})
 	}
 	return mergeMaps(earlier, later, deep)
 }
