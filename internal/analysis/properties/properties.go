@@ -72,27 +72,59 @@ type Peer struct {
 	DependsOn []string
 }
 
-// Edge is a dependency that a resource type adds by itself: From waits for To.
-type Edge struct {
-	From, To string
-	// Reason completes "From waits for To because".
-	Reason string
-	// Place is the value of From that causes the edge.
-	Place syntax.Place
+// Check returns the properties as the resource reads them, and what Heat would refuse.
+func Check(in Input) (View, []diag.Diagnostic) {
+	if in.Type.AnyProperties {
+		return View{typ: in.Type, given: in.Given, values: in.Given, checked: true}, nil
+	}
+	c := &checker{Input: in}
+	if c.Noun == "" {
+		c.Noun = propertyNoun
+	}
+	root := c.read(&catalog.Schema{Type: value.MapProperty, Keys: in.Type.Properties}, in.Given, site{place: in.Place, key: in.Owner, here: true})
+	if c.ownProperties() && !in.SkipRules {
+		for variant := range root.variants() {
+			c.applyRules(variant)
+		}
+	}
+	return View{typ: in.Type, given: in.Given, values: root.value, checked: true}, c.found
 }
 
-// View is the properties as the resource reads them. The zero View knows nothing.
-type View struct{}
+const propertyNoun = "property"
 
-// Get returns a property translated, defaulted and converted. It is null when
-// omitted, and unknown when refused.
-func (v View) Get(name string) value.Value { return value.NewUnknown(value.Any) }
+// checker holds the state of one call of Check.
+type checker struct {
+	Input
+	found []diag.Diagnostic
+	seen  map[string]bool
+}
 
-// Given reports whether the property is, or may be, written under this or an older name.
-func (v View) Given(name string) bool { return false }
+// ownProperties reports whether the values are the properties of a built-in type.
+func (c *checker) ownProperties() bool { return !c.Nested && c.Noun == propertyNoun }
 
-// Check returns the properties as the resource reads them, and what Heat would refuse.
-func Check(in Input) (View, []diag.Diagnostic) { return View{}, nil }
+// report adds a finding once, however many alternatives lead to it.
+func (c *checker) report(d diag.Diagnostic) {
+	identity := d.Place.Path.String() + "\x00" + d.Message
+	if c.seen[identity] {
+		return
+	}
+	if c.seen == nil {
+		c.seen = map[string]bool{}
+	}
+	c.seen[identity] = true
+	c.found = append(c.found, d)
+}
 
-// ImplicitEdges returns the dependencies that the resources' types surely add.
-func ImplicitEdges(peers []Peer) []Edge { return nil }
+// reportStrict adds a finding that only the strict look at a resource gives.
+func (c *checker) reportStrict(d diag.Diagnostic) {
+	if c.Mode == Strict {
+		c.report(d)
+	}
+}
+
+// reportEarly adds a finding that placeholders can cause too.
+func (c *checker) reportEarly(d diag.Diagnostic) {
+	if c.Mode == Strict || c.Mode == Placeholders && d.Severity == diag.Error {
+		c.report(d)
+	}
+}

@@ -1,0 +1,207 @@
+package properties
+
+import (
+	"strings"
+
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/value"
+)
+
+// maxEdges bounds the result, since every port of a network waits for each of
+// its subnets. Leaving edges out can only hide a cycle.
+const maxEdges = 100_000
+
+// Edge is a dependency that a resource type adds by itself: From waits for To.
+type Edge struct {
+	From, To string
+	// Reason completes "From waits for To because".
+	Reason string
+	// Place is the value of From that causes the edge. It is zero if there is none.
+	Place syntax.Place
+}
+
+const (
+	portType      = "OS::Neutron::Port"
+	subnetType    = "OS::Neutron::Subnet"
+	routerType    = "OS::Neutron::Router"
+	interfaceType = "OS::Neutron::RouterInterface"
+	gatewayType   = "OS::Neutron::RouterGateway"
+)
+
+// match makes a resource wait for those of another type that have the same value.
+type match struct {
+	path, otherType, otherPath, reason string
+}
+
+const (
+	sameRouter  = "both are on the same router"
+	sameNetwork = "the subnet is on its network"
+	wayOut      = "that is a router's way to the floating network"
+)
+
+var matches = map[string][]match{
+	"AWS::EC2::VPCGatewayAttachment": {{"VpcId", "AWS::EC2::RouteTable", "VpcId", "both are in the same VPC"}},
+	"OS::Neutron::ExtraRoute":        {{"router_id", interfaceType, "router", sameRouter}, {"router_id", gatewayType, "router_id", sameRouter}},
+	"OS::Neutron::ExtraRouteSet":     {{"router", interfaceType, "router", sameRouter}},
+	"OS::Neutron::FloatingIP": {
+		{"floating_network", gatewayType, "network", wayOut},
+		{"floating_network", routerType, "external_gateway_info.network", wayOut},
+	},
+	"OS::Nova::Server": {{"networks.network", subnetType, "network", sameNetwork}},
+	portType:           {{"network", subnetType, "network", sameNetwork}},
+	routerType:         {{"external_gateway_info.network", subnetType, "network", "the subnet is on its external network"}},
+	gatewayType:        {{"router_id", interfaceType, "router", sameRouter}, {"network", subnetType, "network", sameNetwork}},
+}
+
+// ImplicitEdges returns the dependencies that the resources' types surely add.
+func ImplicitEdges(peers []Peer) []Edge {
+	f := edgeFinder{peers: peers}
+	for i := range peers {
+		peer := &peers[i]
+		f.linked = nil
+		for _, m := range matches[peer.Type] {
+			for _, v := range valuesAt(peer.View, m.path) {
+				if v.Truth() != value.No {
+					f.link(peer, f.having(m.otherType, m.otherPath, v), m.reason, v)
+				}
+			}
+		}
+		switch peer.Type {
+		case "OS::Nova::Server":
+			f.linkUnnamedNetworks(peer)
+		case "OS::Neutron::FloatingIP":
+			f.linkInterfaces(peer, false)
+		case "OS::Neutron::FloatingIPAssociation", "OS::Neutron::FloatingIPPortForward":
+			f.linkInterfaces(peer, true)
+		}
+	}
+	return f.edges
+}
+
+// edgeFinder builds each index when it is first asked for.
+type edgeFinder struct {
+	peers   []Peer
+	byValue map[[2]string]map[identity][]string
+	ports   map[string]View
+	subnets []string
+	// linked holds the targets of the resource in hand.
+	linked map[string]bool
+	edges  []Edge
+}
+
+func (f *edgeFinder) link(from *Peer, targets []string, reason string, cause value.Value) {
+	for _, to := range targets {
+		if len(f.edges) >= maxEdges {
+			return
+		}
+		if f.linked == nil {
+			f.linked = map[string]bool{}
+		}
+		if !f.linked[to] {
+			f.linked[to] = true
+			f.edges = append(f.edges, Edge{from.Name, to, reason, cause.Place(syntax.Place{})})
+		}
+	}
+}
+
+// having returns the resources of a type whose value at path surely equals v.
+func (f *edgeFinder) having(typeName, path string, v value.Value) []string {
+	index := f.byValue[[2]string{typeName, path}]
+	if index == nil {
+		index = map[identity][]string{}
+		for _, peer := range f.peers {
+			if peer.Type != typeName {
+				continue
+			}
+			for _, own := range valuesAt(peer.View, path) {
+				if id, identified := identify(own); identified {
+					index[id] = append(index[id], peer.Name)
+				}
+			}
+		}
+		if f.byValue == nil {
+			f.byValue = map[[2]string]map[identity][]string{}
+		}
+		f.byValue[[2]string{typeName, path}] = index
+	}
+	if id, identified := identify(v); identified {
+		return index[id]
+	}
+	return nil
+}
+
+// linkUnnamedNetworks makes a server wait for every subnet that it cannot tell to be elsewhere.
+func (f *edgeFinder) linkUnnamedNetworks(server *Peer) {
+	networks := server.View.Unresolved("networks")
+	if sureLen(networks) == 0 {
+		return
+	}
+	f.link(server, f.having(subnetType, "network", value.NewString("")), "the subnet names no network", networks)
+	for _, item := range networks.Items() {
+		if field(item, "network").Truth() == value.No {
+			f.indexNeighbours()
+			f.link(server, f.subnets, `an item of its "networks" names no network, so it waits for every subnet`, item)
+			return
+		}
+	}
+}
+
+// linkInterfaces makes a floating IP wait for the router interfaces on the subnets of its ports.
+func (f *edgeFinder) linkInterfaces(floating *Peer, firstOnly bool) {
+	f.indexNeighbours()
+	for _, name := range floating.DependsOn {
+		port, isPort := f.ports[name]
+		if !isPort {
+			continue
+		}
+		subnets := valuesAt(port, "fixed_ips.subnet")
+		if firstOnly {
+			subnets = subnets[:min(1, len(subnets))]
+			if !port.Unresolved("fixed_ips").Is(value.List) {
+				continue
+			}
+		} else if port.Unresolved("fixed_ips").Truth() == value.No {
+			subnets = []value.Value{{}}
+		}
+		for _, subnet := range subnets {
+			reason := "that is the router's interface on the subnet of its port"
+			if subnet.Is(value.Null) {
+				reason = "neither its port nor that interface names a subnet"
+			}
+			f.link(floating, f.having(interfaceType, "subnet", subnet), reason, floating.View.Unresolved("port_id"))
+		}
+	}
+}
+
+func (f *edgeFinder) indexNeighbours() {
+	if f.ports != nil {
+		return
+	}
+	f.ports = map[string]View{}
+	for _, peer := range f.peers {
+		switch peer.Type {
+		case portType:
+			f.ports[peer.Name] = peer.View
+		case subnetType:
+			f.subnets = append(f.subnets, peer.Name)
+		}
+	}
+}
+
+// valuesAt returns the values at a path of one or two keys, with a list between them spread out.
+func valuesAt(view View, path string) []value.Value {
+	name, key, nested := strings.Cut(path, ".")
+	v := view.Unresolved(name)
+	switch {
+	case !nested:
+		return []value.Value{v}
+	case v.Is(value.List):
+		var values []value.Value
+		for _, item := range v.Items() {
+			values = append(values, field(item, key))
+		}
+		return values
+	default:
+		return []value.Value{field(v, key)}
+	}
+}

@@ -1,0 +1,77 @@
+package properties
+
+import (
+	"net/netip"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode"
+
+	"heat-ls/internal/catalog"
+)
+
+// formats holds the checks of text that types make by themselves.
+var formats = map[catalog.Format]struct {
+	description string
+	accepts     func(string) bool
+}{
+	catalog.LooseAddress:  {"an IP address", isLooseAddress},
+	catalog.Base64:        {"padded base64", isBase64},
+	catalog.Subscriber:    {"an http, https, mailto, trust+http or trust+https address", matching(`^((trust\+)?https?|mailto)(:|$)`)},
+	catalog.RestartPolicy: {"no, always, unless-stopped, on-failure or on-failure:COUNT", matching(`^(no|always|unless-stopped|on-failure(:[^:]*)?)$`)},
+	catalog.WebAddress:    {"an http or https address", matching(`(?i)^[\x00- ]*https?://[^/?#]`)},
+	catalog.MailAddress:   {"a mail address", matching(`^\S+@\S+\n?$`)},
+	catalog.JobBinaryURL:  {"swift://PATH or internal-db://UUID", matching(`^swift://|^internal-db://(urn:|uuid:|[{}-])*([[:xdigit:]]-*){32}[{}]*$`)},
+}
+
+func matching(pattern string) func(string) bool {
+	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+	return func(text string) bool { return compiled().MatchString(text) }
+}
+
+// isLooseAddress accepts IPv6, and whatever C's inet_aton does: one to four
+// numbers in any base, of which the last fills the remaining bytes.
+func isLooseAddress(text string) bool {
+	if _, err := netip.ParseAddr(text); err == nil {
+		return true
+	}
+	if end := strings.IndexFunc(text, unicode.IsSpace); end >= 0 {
+		text = text[:end]
+	}
+	parts := strings.Split(text, ".")
+	if len(parts) > 4 {
+		return false
+	}
+	for i, part := range parts {
+		bits := 8
+		if i == len(parts)-1 {
+			bits = 32 - 8*i
+		}
+		if _, err := strconv.ParseUint(part, 0, bits); err != nil {
+			return false
+		}
+	}
+	return true
+}
+
+// isBase64 follows Python's lenient decoder, which skips foreign ASCII
+// characters and stops at the first complete padding.
+func isBase64(text string) bool {
+	if slices.ContainsFunc([]byte(text), func(b byte) bool { return b > unicode.MaxASCII }) {
+		return false
+	}
+	digits, pads := 0, 0
+	for _, r := range text {
+		switch {
+		case r == '=' && digits >= 2:
+			if pads++; digits+pads >= 4 {
+				return true
+			}
+		case r == '+' || r == '/' || unicode.IsLetter(r) || unicode.IsDigit(r):
+			digits, pads = (digits+1)%4, 0
+		}
+	}
+	return digits == 0
+}

@@ -1,0 +1,230 @@
+package properties
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"heat-ls/internal/catalog"
+	"heat-ls/internal/diag"
+	"heat-ls/internal/value"
+)
+
+// applyRules holds the properties to their type's own rules. A rule is broken
+// only if it is for every value that the unknowns may have.
+func (c *checker) applyRules(root *node) {
+	if !root.value.Is(value.Map) {
+		return
+	}
+	for _, rule := range catalog.OwnRules(c.Type.Name) {
+		if !inRelease(rule, c.Catalog) || rule.OwnNameOnly && c.TypeName != c.Type.Name {
+			continue
+		}
+		items := []*node{root}
+		if rule.Each != "" {
+			items = root.offered(rule.Each)
+		}
+		for _, item := range items {
+			if item.value.Is(value.Map) {
+				c.applyRule(rule, scope{root, item})
+			}
+		}
+	}
+	c.applySpecialRules(root)
+}
+
+func inRelease(rule catalog.Rule, release *catalog.Catalog) bool {
+	return (rule.Since == "" || release.AtLeast(rule.Since)) && (rule.Before == "" || !release.AtLeast(rule.Before))
+}
+
+// application is one rule at work on one map.
+type application struct {
+	*checker
+	scope
+	rule catalog.Rule
+	// causes are what makes the rule apply.
+	causes []term
+}
+
+func (c *checker) applyRule(rule catalog.Rule, s scope) {
+	causes, applies := s.witnesses(rule.When)
+	if !applies {
+		return
+	}
+	a, terms := application{c, s, rule, causes}, s.terms(rule.Terms...)
+	present := those(terms, value.Yes)
+	switch rule.Kind {
+	case catalog.AllPresent:
+		a.lacking(those(terms, value.No), diag.AllOf)
+	case catalog.AtLeastOne:
+		if len(those(terms, value.No)) == len(terms) {
+			a.lacking(terms, diag.OneOf)
+		}
+	case catalog.NonePresent:
+		a.forbidden(present)
+	case catalog.AtMostOne:
+		a.exclusive(present)
+	case catalog.Ascending:
+		a.ascending(present)
+	case catalog.Same:
+		a.same(present)
+	case catalog.Distinct:
+		a.distinct(present)
+	default:
+		for _, t := range terms {
+			for variant := range t.variants() {
+				if offered := (term{variant, t.test}); offered.holds() == value.Yes {
+					a.checkValue(offered)
+				}
+			}
+		}
+	}
+}
+
+// broken reports d, relates the properties involved, and keeps later rules away from the terms.
+func (a application) broken(d diag.Diagnostic, terms ...term) {
+	for _, t := range slices.Concat(terms, a.causes) {
+		if t.written && !t.key.Equal(d.Place) && !t.place.Equal(d.Place) {
+			d = d.Relating(t.key, "%s is given here", t.label())
+		}
+	}
+	if a.rule.NeedsNeutron {
+		d.Message += ", on a cloud that has Neutron"
+		d = d.AtMost(diag.Warning)
+	}
+	a.report(d)
+	for _, t := range terms {
+		t.refuse()
+	}
+}
+
+func (a application) lacking(terms []term, join func([]string) string) {
+	if len(terms) == 0 {
+		return
+	}
+	message := fmt.Sprintf("%s needs %s%s", a.TypeName, join(labels(terms)), circumstances(a.causes))
+	if i := slices.IndexFunc(terms, func(t term) bool { return t.written }); i >= 0 {
+		a.broken(terms[i].atValue(diag.PropertyRule, "%s, and %s is empty", message, terms[i].label()), terms...)
+		return
+	}
+	d := a.item.atMap(diag.PropertyRule, "%s", message)
+	if a.rule.Kind == catalog.AllPresent && terms[0].name.Parent.Equal(a.item.name) && (a.item == a.root || a.item.here) {
+		repair := diag.Repair{Action: diag.AddProperties}
+		for _, t := range terms {
+			repair.Names = append(repair.Names, t.name.Step.Key)
+		}
+		d = d.Repairing(repair)
+	}
+	a.broken(d, terms...)
+}
+
+func (a application) forbidden(present []term) {
+	if len(present) == 0 {
+		return
+	}
+	first := present[0]
+	a.broken(first.atKey(first.value, diag.PropertyRule, "%s cannot have %s%s", a.TypeName, diag.OneOf(labels(present)), circumstances(a.causes)), present...)
+}
+
+func (a application) exclusive(present []term) {
+	if len(present) < 2 {
+		return
+	}
+	last := slices.MaxFunc(present, func(x, y term) int { return cmp.Compare(x.order, y.order) })
+	a.broken(last.atKey(last.value, diag.PropertyRule, "%s takes only one of %s%s", a.TypeName, diag.AllOf(labels(present)), circumstances(a.causes)), present...)
+}
+
+func (a application) ascending(present []term) {
+	for i, low := range present {
+		for _, high := range present[i+1:] {
+			if number(low.value) > number(high.value) {
+				culprit, bound, relation := low, high, "more"
+				if !low.written {
+					culprit, bound, relation = high, low, "less"
+				}
+				a.broken(culprit.atValue(diag.PropertyRule, "%s is %s, but cannot be %s than %s, which is %s",
+					a.subject(culprit.site), value.Show(culprit.value), relation, bound.label(), value.Show(bound.value)), low, high)
+			}
+		}
+	}
+}
+
+func (a application) same(present []term) {
+	if len(present) == 2 && value.Equal(present[0].value, present[1].value) == value.No {
+		first, second := present[0], present[1]
+		a.broken(second.atValue(diag.PropertyRule, "%s is %s, but must equal %s, which is %s",
+			a.subject(second.site), value.Show(second.value), first.label(), value.Show(first.value)), present...)
+	}
+}
+
+func (a application) distinct(present []term) {
+	seen := map[identity]term{}
+	for _, t := range present {
+		id, identified := identify(t.value)
+		if earlier, repeated := seen[id]; repeated && identified {
+			a.broken(t.atValue(diag.PropertyRule, "%s must differ from %s", a.subject(t.site), earlier.label()).
+				Relating(earlier.place, "the same value is given here"), t)
+		} else if identified {
+			seen[id] = t
+		}
+	}
+}
+
+// checkValue applies a rule that is about one value.
+func (a application) checkValue(t term) {
+	code, reason := a.judge(t.value)
+	if reason == "" {
+		return
+	}
+	if a.rule.Kind != catalog.SingleItem && a.rule.Kind != catalog.Outside {
+		reason = "is " + value.Show(t.value) + ", but " + reason
+	}
+	a.broken(t.atValue(code, "%s %s%s", a.subject(t.site), reason, circumstances(a.causes)), t)
+}
+
+// judge returns what a rule about one value demands, or "" if v may meet it.
+func (a application) judge(v value.Value) (diag.Code, string) {
+	values := a.rule.Values
+	switch kind := a.rule.Kind; {
+	case kind == catalog.SingleItem && sureLen(v) > 1:
+		return diag.PropertyRule, "can have only one item"
+	case kind == catalog.Within && number(v) < number(values[0]):
+		return diag.OutOfRange, "must be at least " + value.Show(values[0])
+	case kind == catalog.Within && number(v) > number(values[1]):
+		return diag.OutOfRange, "must be at most " + value.Show(values[1])
+	case kind == catalog.Among && isAmong(v, values) == value.No:
+		return diag.NotAllowed, "must be " + diag.OneOf(shown(values))
+	case kind == catalog.Outside && isAmong(v, values) == value.Yes:
+		return diag.NotAllowed, "cannot be " + value.Show(v)
+	case kind == catalog.Formatted && v.Is(value.String) && isAmong(v, values) == value.No:
+		if format := formats[a.rule.Format]; !format.accepts(v.Str()) {
+			return diag.BadFormat, "must be " + diag.OneOf(append([]string{format.description}, shown(values)...))
+		}
+	}
+	return "", ""
+}
+
+// number returns v as a float, or NaN, with which no comparison holds.
+func number(v value.Value) float64 {
+	if v.Is(value.String) {
+		if converted, refusal := value.NumberProperty.Convert(v, false); refusal == nil {
+			v = converted
+		}
+	}
+	if !v.Is(value.Number | value.Bool) {
+		return math.NaN()
+	}
+	return v.Float()
+}
+
+// identity is equal for two strings, or two nulls, that are surely equal.
+type identity struct {
+	kind value.Kind
+	text string
+}
+
+// identify returns v's identity, and whether it has one.
+func identify(v value.Value) (identity, bool) {
+	return identity{v.Kind(), v.Str() + v.Symbol()}, v.Is(value.String|value.Null) || v.Symbol() != ""
+}

@@ -1,0 +1,95 @@
+package properties
+
+import (
+	"slices"
+
+	"heat-ls/internal/catalog"
+	"heat-ls/internal/value"
+)
+
+// View is the properties as the resource reads them. The zero View knows nothing.
+type View struct {
+	typ           *catalog.Type
+	given, values value.Value
+	checked       bool
+}
+
+// Get returns a property translated, defaulted and converted. It is null when
+// omitted, and unknown when refused or when the cloud turns it into an ID.
+func (v View) Get(name string) value.Value {
+	result := v.Unresolved(name)
+	if v.checked {
+		for _, rule := range v.typ.Translations {
+			if rule.Rule == "Resolve" && rule.Target[0] == name {
+				result = resolve(result, rule.Target[1:])
+			}
+		}
+	}
+	return result
+}
+
+// Unresolved is Get without the step that turns names into IDs, which makes it
+// the one to compare with.
+func (v View) Unresolved(name string) value.Value {
+	if !v.checked {
+		return value.NewUnknown(value.Any)
+	}
+	return field(v.values, name)
+}
+
+// Given reports whether the property is, or may be, written under this or another name.
+func (v View) Given(name string) bool {
+	written := func(name string) bool {
+		entry, ok := v.given.Get(name)
+		return ok && !entry.Is(value.Absent)
+	}
+	if !v.checked || v.given.IsUnknown() || written(name) {
+		return true
+	}
+	return slices.ContainsFunc(v.typ.Translations, func(rule catalog.Translation) bool {
+		sources := append([]string{rule.ValueName, rule.WhenTruthy}, rule.ValuePath...)
+		return slices.Equal(rule.Target, []string{name}) && slices.ContainsFunc(sources, written)
+	})
+}
+
+// field returns a map's value for a key, or null.
+func field(whole value.Value, name string) value.Value {
+	if alternatives := whole.Alternatives(); alternatives != nil {
+		for i, alternative := range alternatives {
+			alternatives[i] = field(alternative, name)
+		}
+		return value.NewEither(alternatives...)
+	}
+	if whole.IsUnknown() {
+		return unknownPart(whole)
+	}
+	v, _ := whole.Get(name)
+	return v
+}
+
+// resolve replaces the names at a path below v by the IDs that only a cloud knows.
+func resolve(v value.Value, path []string) value.Value {
+	if alternatives := v.Alternatives(); alternatives != nil {
+		for i, alternative := range alternatives {
+			alternatives[i] = resolve(alternative, path)
+		}
+		return value.NewEither(alternatives...).Like(v)
+	}
+	switch {
+	case v.Is(value.List):
+		return v.MapItems(func(item value.Value) value.Value { return resolve(item, path) })
+	case v.Is(value.Map) && len(path) > 0:
+		keys := v.Keys()
+		return v.MapItems(func(item value.Value) value.Value {
+			if keys[0] == path[0] {
+				item = resolve(item, path[1:])
+			}
+			keys = keys[1:]
+			return item
+		})
+	case v.Is(value.String) && len(path) == 0 && v.Truth() == value.Yes:
+		return value.NewID("").Like(v)
+	default:
+		return v
+	}
+}
