@@ -27,10 +27,10 @@ func (r pathRules) follow(v value.Value, path []value.Value) value.Value {
 		}
 		marks := v.Marks() | step.DeepMarks()
 		next, found := r.step(v, step)
-		switch {
-		case found == value.No:
+		switch found {
+		case value.No:
 			return r.miss.Marked(marks & value.Hidden)
-		case found == value.Maybe:
+		case value.Maybe:
 			return r.unknownBelow(v, step).From(originBelow(v.Origin(), rest)).Marked(marks | v.DeepMarks()&value.Hidden)
 		}
 		v = next.Marked(marks)

@@ -91,7 +91,8 @@ func (r *repetition) run(lists requirement) value.Value {
 			return unknown
 		}
 	}
-	if !r.within(combinationLimit, rounds) || !r.within(itemLimit, rounds*template.rebuilt) || !r.within(sizeLimit, rounds*r.template.Size()) {
+	if !r.within(combinationLimit, rounds) || !r.within(itemLimit, rounds*(len(r.lists)+template.rebuilt)) ||
+		!r.within(sizeLimit, rounds*r.template.Size()) {
 		return unknown
 	}
 	return r.copies(template, rounds)

@@ -45,10 +45,11 @@ func newStencil(v value.Value, placeholders []string) *stencil {
 			s.changes, s.hasText = s.changes || part.changes, s.hasText || part.hasText
 		}
 	}
-	if s.changes {
-		for _, part := range s.parts {
-			s.rebuilt += 1 + part.rebuilt
-		}
+	if !s.changes {
+		s.parts = nil
+	}
+	for _, part := range s.parts {
+		s.rebuilt += 1 + part.rebuilt
 	}
 	return s
 }
