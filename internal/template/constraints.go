@@ -247,7 +247,7 @@ func (r *reader) readPattern(c *value.Constraint, f field) bool {
 		return false
 	}
 	c.Text = f.node.Text
-	if _, err := value.CompilePattern(c.Text); err != nil {
+	if err := value.CompilePattern(c.Text); err != nil {
 		r.report(Uploaded, diag.New(diag.BadConstraint, f.place, "Python cannot read this pattern: %v", err))
 		return false
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"heat-ls/internal/template"
 	"heat-ls/internal/value"
 )
 
@@ -42,7 +43,9 @@ func NewRegistry(files []*File, defaults map[string]string) *Registry {
 	}
 	aliases := make(map[string]*Entry, len(defaults))
 	for name, target := range defaults {
-		aliases[name] = &Entry{Type: name, Target: target}
+		if !template.IsFileType(target) { // a template shipped with Heat counts as a built-in type
+			aliases[name] = &Entry{Type: name, Target: target}
+		}
 	}
 	r.user, r.defaults = newTable(general), newTable(aliases)
 	return r

@@ -13,7 +13,7 @@ func registry(bodies ...string) *environment.Registry {
 	for i, body := range bodies {
 		bodies[i] = "resource_registry: {" + body + "}"
 	}
-	return environment.NewRegistry(read(bodies...), map[string]string{"OS::Quantum*": "OS::Neutron*"})
+	return environment.NewRegistry(read(bodies...), map[string]string{"OS::Quantum*": "OS::Neutron*", "OS::Heat::Value": "file:///etc/heat/value.yaml"})
 }
 
 func exists(name string) bool {
