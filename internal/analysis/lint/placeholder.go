@@ -1,0 +1,128 @@
+package lint
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"heat-ls/internal/diag"
+	"heat-ls/internal/functions"
+	"heat-ls/internal/syntax"
+)
+
+// maxSubstitutionWork bounds keys times text, past which a call is not looked at.
+const maxSubstitutionWork = 1 << 26
+
+// substitution is a call of the str_replace family whose text and keys are literal.
+type substitution struct {
+	call, text, params *functions.Expr
+	// matches holds the offsets at which each key is replaced.
+	matches map[string][]int
+	// claimed marks the bytes of the text that some key replaces.
+	claimed []bool
+}
+
+// findSubstitutions works out where each key matches: longest first, in the text that is left.
+func (p *pass) findSubstitutions() (all []substitution) {
+	for _, call := range p.calls {
+		if call.Function.Role != functions.Substitutes {
+			continue
+		}
+		argument := call.Parts[0]
+		s := substitution{call: call, text: argument.Key("template"), params: argument.Key("params")}
+		if argument.Node.Is(syntax.List) {
+			s.params, s.text = argument.Item(0), argument.Item(1)
+		}
+		if s.text == nil || s.params == nil || !s.text.Node.Is(syntax.String) || s.params.Form == functions.Call || s.params.Node.Partial ||
+			len(s.text.Node.Text)*len(s.params.Node.Entries) > maxSubstitutionWork {
+			continue
+		}
+		s.match()
+		all = append(all, s)
+	}
+	return all
+}
+
+func (s *substitution) match() {
+	text := s.text.Node.Text
+	s.matches, s.claimed = map[string][]int{}, make([]bool, len(text))
+	keys := slices.SortedFunc(slices.Values(s.params.Node.Entries), func(a, b syntax.Entry) int {
+		return cmp.Or(len(b.Name)-len(a.Name), strings.Compare(a.Name, b.Name))
+	})
+	for _, entry := range keys {
+		key := entry.Name
+		for from := 0; key != ""; {
+			i := strings.Index(text[from:], key)
+			if i < 0 {
+				break
+			}
+			start := from + i
+			if slices.Contains(s.claimed[start:start+len(key)], true) {
+				from = start + 1
+				continue
+			}
+			for from = start; from < start+len(key); from++ {
+				s.claimed[from] = true
+			}
+			s.matches[key] = append(s.matches[key], start)
+		}
+	}
+}
+
+// placeholders finds keys that match too much, or nothing.
+func placeholders(p *pass) {
+	for _, s := range p.substitutions {
+		for _, entry := range s.params.Node.Entries {
+			place := s.params.Place.Key(entry.Name).AsKey()
+			if word, start := s.overlap(entry.Name); word != "" {
+				p.report(entry.Key, diag.New(diag.PlaceholderOverlap, place, "%q is also replaced inside %q; give that its own key, or rename this one", entry.Name, word).
+					Relating(s.text.Place.Inside(start, start+len(word)), "a part of this word is replaced"))
+			}
+			// The strict forms fail on an unused key, which is reported as an error.
+			if len(s.matches[entry.Name]) == 0 && !strings.HasSuffix(s.call.Function.Name, "strict") {
+				p.report(entry.Key, diag.New(diag.UnusedPlaceholder, place, "%q replaces nothing in the text", entry.Name).Repairing(diag.Repair{Action: diag.Remove}))
+			}
+		}
+	}
+}
+
+// overlap returns a longer word that the key matches a part of. A key that never
+// stands alone is taken to be glued on purpose, as is one joined by "_".
+func (s *substitution) overlap(key string) (word string, start int) {
+	text, alone := s.text.Node.Text, false
+	free := func(i int) bool { return i >= 0 && i < len(text) && !s.claimed[i] && isAlphanumeric(text[i]) }
+	for _, from := range s.matches[key] {
+		to := from + len(key)
+		// A change of case, as in SIZEm, marks the end of a key as well as a space does.
+		before := free(from-1) && continues(text[from-1], text[from]) && (from < 2 || text[from-2] != '\\')
+		after := free(to) && continues(text[to-1], text[to])
+		if !before && !after {
+			alone = true
+			continue
+		}
+		if word == "" {
+			for before && free(from-1) {
+				from--
+			}
+			for free(to) {
+				to++
+			}
+			word, start = text[from:to], from
+		}
+	}
+	if !alone {
+		return "", 0
+	}
+	return word, start
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
+func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
+
+func isAlphanumeric(c byte) bool { return isDigit(c) || isLower(c) || isUpper(c) }
+
+// continues reports whether two neighbouring characters are of one run.
+func continues(a, b byte) bool {
+	return isDigit(a) && isDigit(b) || isLower(a) && isLower(b) || isUpper(a) && isUpper(b)
+}

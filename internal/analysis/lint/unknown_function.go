@@ -1,0 +1,134 @@
+package lint
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"heat-ls/internal/diag"
+	"heat-ls/internal/functions"
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/template"
+)
+
+// unknownFunctions finds maps of one key that were meant as calls: the function is
+// misspelt, too new, from the other format, or for conditions only.
+func unknownFunctions(p *pass) {
+	d := p.Template.Dialect
+	names := d.Language.Values.Names()
+	p.walkValues(func(c *cursor) bool {
+		if len(c.node.Entries) != 1 || c.node.Partial || called(c.node, d.Language.Values) != nil {
+			return true
+		}
+		entry := c.node.Entries[0]
+		reason, repair := p.whyNotCalled(entry, names)
+		if reason == "" {
+			return true
+		}
+		message := fmt.Sprintf("%s, so this map is passed on as data", reason)
+		if repair.NearMiss != "" {
+			message += fmt.Sprintf("; did you mean %q?", repair.NearMiss)
+		}
+		finding := diag.New(diag.UnknownFunction, c.place().Key(entry.Name).AsKey(), "%s", message)
+		finding.Repair = repair
+		p.report(entry.Key, finding)
+		p.mention(c.node)
+		return d.Language.Conditions.Lookup(entry.Name) == nil // the operands are a part of the same mistake
+	})
+}
+
+// whyNotCalled explains an entry that looks like a call, and gives "" for plain data.
+func (p *pass) whyNotCalled(entry syntax.Entry, names []string) (string, diag.Repair) {
+	d, name := p.Template.Dialect, entry.Name
+	if newer := d.Since(func(d *template.Dialect) bool { return d.Language.Values.Lookup(name) != nil }); newer != nil {
+		switch {
+		case !distinctive(name) && !p.fits(newer.Language, name, entry):
+			return "", diag.Repair{}
+		case newer.VersionKey != d.VersionKey:
+			return fmt.Sprintf("%s needs %s: %s", name, newer.VersionKey, newer.Date), diag.Repair{}
+		default:
+			return fmt.Sprintf("%s needs template version %s or later", name, newer.Date), diag.Repair{Action: diag.RaiseVersion, Text: newer.Date}
+		}
+	}
+	if f := d.Language.Conditions.Lookup(name); f != nil {
+		if !p.looksLikeCondition(f, entry.Value) {
+			return "", diag.Repair{}
+		}
+		return name + " is called only in a condition", diag.Repair{}
+	}
+	if !strings.ContainsAny(name, "_-: ") && !strings.HasPrefix(name, "get") && name == strings.ToLower(name) && name != "ref" && len(name) < len("listjoin") {
+		return "", diag.Repair{} // a short plain word is near too many functions
+	}
+
+	reason := fmt.Sprintf("%s has no function %q", d.Format, name)
+	if meant := counterpart(d, name); meant != "" {
+		return reason, diag.Repair{NearMiss: meant}
+	}
+	if meant := diag.NearMiss(name, names); meant != "" && (distinctive(meant) || strings.EqualFold(meant, name)) && p.fits(d.Language, meant, entry) {
+		return reason, diag.Repair{NearMiss: meant}
+	}
+	if strings.HasPrefix(name, "Fn::") || distinctive(name) && functions.FirstHOT(name, false) != "" {
+		return reason, diag.Repair{}
+	}
+	return "", diag.Repair{}
+}
+
+// distinctive reports whether a function's name is unlikely as a key of other data.
+func distinctive(name string) bool { return strings.ContainsAny(name, "_:") || name == "yaql" }
+
+// counterpart returns the dialect's own name for a function that reads a name in the other format.
+func counterpart(d *template.Dialect, name string) string {
+	for _, other := range template.Dialects() {
+		switch {
+		case other.Format == d.Format:
+		case name == other.ParameterFunction:
+			return d.ParameterFunction
+		case name == other.ResourceFunction:
+			return d.ResourceFunction
+		case name == other.AttributeFunction:
+			return d.AttributeFunction
+		}
+	}
+	if name == "get_attribute" || name == "get_parameter" {
+		return map[string]string{"get_attribute": d.AttributeFunction, "get_parameter": d.ParameterFunction}[name]
+	}
+	return ""
+}
+
+// fits reports whether the entry's value would be a good argument for a function.
+func (p *pass) fits(language *functions.Language, function string, entry syntax.Entry) bool {
+	entry.Name = function
+	call := language.Parse(&syntax.Node{Kind: syntax.Map, Entries: []syntax.Entry{entry}}, p.top())
+	if call.Form != functions.Call || len(call.Problems) > 0 {
+		return false
+	}
+	argument := entry.Value
+	first := argument
+	if len(argument.Items) > 0 {
+		first = argument.Items[0]
+	}
+	switch t := p.Template; call.Function.Role {
+	case functions.ReadsParameter, functions.ReadsResource, functions.ReadsEither, functions.ReadsAttribute:
+		return t.Parameters.Get(first.Text) != nil || t.Resources.Get(first.Text) != nil || slices.Contains(t.Dialect.PseudoParameters, first.Text)
+	case functions.ReadsFile:
+		return strings.ContainsAny(argument.Text, "./")
+	default:
+		return argument.Is(syntax.List) || argument.Is(syntax.Map) && slices.ContainsFunc(call.Function.Keys, func(key string) bool { return argument.Get(key) != nil })
+	}
+}
+
+// looksLikeCondition tells Heat's and, or, not and equals from the same words in
+// other data, such as the rules of a composite alarm.
+func (p *pass) looksLikeCondition(f *functions.Function, argument *syntax.Node) bool {
+	conditions := p.Template.Dialect.Language.Conditions
+	if f.Role == functions.Compares {
+		return len(argument.Items) == 2
+	}
+	isOperand := func(node *syntax.Node) bool {
+		if inner := called(node, conditions); inner != nil {
+			return inner.Role != functions.JoinsConditions || p.looksLikeCondition(inner, node.Entries[0].Value)
+		}
+		return node.Is(syntax.String) && p.Template.Conditions.Get(node.Text) != nil
+	}
+	return isOperand(argument) || slices.ContainsFunc(argument.Items, isOperand)
+}
