@@ -66,7 +66,8 @@ func (v Value) Symbol() string {
 	return v.text
 }
 
-// Anonymous returns v without symbols, for use in another stack.
+// Anonymous returns v for use elsewhere: without symbols, which hold within one
+// stack, and without alternatives, which the reader may tell apart by a condition of its own.
 func (v Value) Anonymous() Value {
 	switch {
 	case v.Known():
@@ -74,12 +75,7 @@ func (v Value) Anonymous() Value {
 	case v.kind != Unknown:
 		return v.MapItems(Value.Anonymous)
 	case len(v.parts.items) > 0:
-		p := newParts(nil, v.Alternatives())
-		for i, alternative := range p.items {
-			p.items[i] = alternative.Anonymous()
-		}
-		p.possible, p.truthy, p.hasUnknown = v.parts.possible, v.parts.truthy, true
-		v.parts = p
+		v.parts = &parts{possible: v.parts.possible, truthy: v.parts.truthy, hasUnknown: true, size: 1}
 	}
 	return v.Named("")
 }

@@ -1,0 +1,194 @@
+package analysis
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"heat-ls/internal/catalog"
+	"heat-ls/internal/diag"
+	"heat-ls/internal/template"
+	"heat-ls/internal/template/environment"
+	"heat-ls/internal/value"
+)
+
+// Stack is what `openstack stack create` would be given.
+type Stack struct {
+	Root         string
+	Environments []string
+	Arguments    []Argument
+	Catalog      *catalog.Catalog
+	// Chosen says that the environments are all there is, as opposed to a guess.
+	Chosen bool
+	// Deferred parameters arrive at deployment. They are unknown at every depth,
+	// unless a template passes them to its child.
+	Deferred []string
+	// Borrowed entries are lent to the registry by environments that are not part
+	// of the stack. The stack's own entries beat them.
+	Borrowed []*environment.Entry
+}
+
+// Argument is a value for a root parameter. It has an origin if it is written in a file.
+type Argument struct {
+	Name  string
+	Value value.Value
+}
+
+// Result is the outcome for one stack.
+type Result struct {
+	// Diagnostics are those of the root, its environments and all that they pull in.
+	Diagnostics []diag.Diagnostic
+	// Files are all paths asked for, missing ones too. The result holds until one changes.
+	Files []string
+	// Root is nil if the root cannot be read as a template.
+	Root *Use
+
+	structures []*structure
+}
+
+// setting is what all instances of a stack share.
+type setting struct {
+	catalog  *catalog.Catalog
+	chosen   bool
+	defaults map[string]environment.Setting
+	deferred []string
+	hash     uint64
+}
+
+// run is the state of one call of Analyze.
+type run struct {
+	ctx     context.Context
+	cache   *Cache
+	files   *fileLog
+	setting *setting
+
+	instances map[instanceKey]*instance
+	// nesting is the chain of instances that are being built.
+	nesting    []frame
+	units      int
+	interfaces map[string]*target
+	structures map[string]*structure
+	findings   []finding
+}
+
+// fileLog notes which files are asked for.
+type fileLog struct {
+	Files
+	seen map[string]*File
+}
+
+func (l *fileLog) File(path string) *File {
+	file := l.seen[path]
+	if file == nil {
+		file = l.Files.File(path)
+		l.seen[path] = file
+	}
+	return file
+}
+
+func (l *fileLog) paths() []string { return slices.Sorted(maps.Keys(l.seen)) }
+
+func newRun(ctx context.Context, cache *Cache, files Files, setting *setting) *run {
+	return &run{
+		ctx: ctx, cache: cache, setting: setting,
+		files:      &fileLog{files, map[string]*File{}},
+		instances:  map[instanceKey]*instance{},
+		interfaces: map[string]*target{},
+		structures: map[string]*structure{},
+	}
+}
+
+// Analyze checks a stack. It fails only when ctx ends.
+func (c *Cache) Analyze(ctx context.Context, files Files, stack Stack) (*Result, error) {
+	r := newRun(ctx, c, files, &setting{catalog: stack.Catalog, chosen: stack.Chosen, deferred: stack.Deferred})
+	result := &Result{}
+	if root := r.files.File(stack.Root); root.Unreadable != "" {
+		r.report(unreadable(root, topOf(root), root.Path))
+	} else {
+		result.Root = r.analyzeRoot(root, stack)
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	result.Diagnostics, result.Files = publish(r.findings), r.files.paths()
+	result.structures = slices.Collect(maps.Values(r.structures))
+	return result, nil
+}
+
+func (r *run) analyzeRoot(root *File, stack Stack) *Use {
+	sent := r.newRequestBody()
+	sent.addTemplate(root, topOf(root))
+	var environments []*environment.File
+	for _, path := range stack.Environments {
+		if env := sent.addEnvironment(r.files.File(path)); env != nil {
+			environments = append(environments, env)
+		}
+	}
+	sent.checkSize(root)
+	if !root.isUsableTemplate() {
+		r.reportStructure(root, template.Instantiated, false)
+		return nil
+	}
+
+	merged := environment.Merge(environments, sent.parameterType)
+	r.report(merged.Problems...)
+	r.setting.defaults, r.setting.hash = merged.Defaults, merged.Hash
+	for _, name := range stack.Deferred {
+		r.setting.hash = value.Mix(r.setting.hash, value.HashText(name))
+	}
+	lender := &environment.File{}
+	for _, entry := range stack.Borrowed {
+		lender.Entries = append(lender.Entries, *entry)
+	}
+	top := &call{sure: true, request: request{
+		file:     root.Path,
+		role:     asRoot,
+		registry: environment.NewRegistry(slices.Insert(environments, 0, lender), stack.Catalog.Aliases()),
+		inputs:   r.rootInputs(root.Template(), merged, stack.Arguments),
+	}}
+	in, _ := r.instantiate(top)
+	if in == nil || r.ctx.Err() != nil {
+		return nil
+	}
+	r.collect(top, in)
+	r.checkStackLimits(in)
+	return &Use{File: root.Path, instance: in, call: top, files: r.files.Files, setting: r.setting}
+}
+
+// rootInputs gathers the values that the root is given, and refuses undeclared names.
+func (r *run) rootInputs(root *template.Template, merged *environment.Merged, arguments []Argument) value.Value {
+	var inputs value.MapBuilder
+	give := func(name string, v value.Value) {
+		if root.Parameters.Get(name) != nil {
+			inputs.Set(name, v)
+			return
+		}
+		if !root.Parameters.Partial {
+			place := v.Place(root.VersionPlace).AsKey()
+			r.report(diag.New(diag.UndefinedParameter, place, "a value is given for %q, but %s has no such parameter",
+				name, baseName(root.File)).Suggesting(name, root.Parameters.Names).
+				Repairing(diag.Repair{Action: diag.DeclareParameter, Text: name, File: root.File}))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(merged.Parameters)) {
+		give(name, merged.Parameters[name].Value)
+	}
+	for _, argument := range arguments {
+		give(argument.Name, argument.Value)
+	}
+	return inputs.Map()
+}
+
+func (r *run) report(diagnostics ...diag.Diagnostic) {
+	for _, d := range diagnostics {
+		r.findings = append(r.findings, finding{Diagnostic: d})
+	}
+}
+
+// CheckEnvironment checks an environment by itself, with the files that its registry
+// names. It also returns the paths that it asked for.
+func CheckEnvironment(files Files, path string, cat *catalog.Catalog) (diagnostics []diag.Diagnostic, read []string) {
+	r := newRun(context.Background(), NewCache(), files, &setting{catalog: cat})
+	r.newRequestBody().addEnvironment(r.files.File(path))
+	return publish(r.findings), r.files.paths()
+}

@@ -1,0 +1,19 @@
+// Package analysis predicts what Heat does with a stack.
+//
+// An instance is a template with one set of inputs. It is made of units: its
+// parameters, conditions, resources and outputs. A unit is evaluated in a scope
+// that turns every read into a query and records the answer's hash, so after an
+// edit a unit is kept if its own content and its answers are unchanged.
+//
+// A resource, and each member of a group, is a member: a type and evaluated
+// properties. A member whose type is a template makes a call, and the call's
+// inputs select the child's instance, which equal calls share.
+//
+// The structural pass (structure.go) looks at a file once, whatever its inputs.
+// The strict pass builds an instance. Within it a unit may be evaluated twice more:
+// with placeholders, as Heat does before resources exist, and blind, with every
+// parameter unknown, to warn of mistakes in what the known values switch off.
+//
+// Findings blame values by origin. An instance follows an origin as far as its
+// own template goes (trace.go), and each caller takes it one hop further.
+package analysis

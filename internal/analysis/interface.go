@@ -1,0 +1,122 @@
+package analysis
+
+import (
+	"maps"
+	"slices"
+
+	"heat-ls/internal/catalog"
+	"heat-ls/internal/diag"
+	"heat-ls/internal/template/environment"
+	"heat-ls/internal/value"
+)
+
+func (b *builder) templateTarget(name string, resolution environment.Resolution) *target {
+	from := resolution.From
+	if from == "" {
+		from = b.file
+	}
+	opaque := func(why string) *target {
+		return &target{label: name, problems: []diag.Diagnostic{newProblem(diag.NotChecked, "%q %s, so its properties are not checked", resolution.Name, why)}}
+	}
+	path, ok := b.run.files.Locate(from, resolution.Base, resolution.Name)
+	if !ok {
+		return opaque("is never fetched")
+	}
+	switch file := b.readFile(source{path, true}); {
+	case file.Generated || file.Unreadable == "" && file.Doc().Jinja:
+		return opaque("is generated")
+	case file.Unreadable != "":
+		return &target{label: name} // reported with the uploads
+	case !file.isUsableTemplate() || resolution.From != "" && !file.isTemplate() && len(file.Doc().Errors) == 0:
+		return b.notTemplate(name, resolution, file)
+	default:
+		t := *b.run.interfaceOf(file)
+		if name != resolution.Name {
+			t.label = name + " (" + t.label + ")"
+		}
+		if resolution.Replaces != "" && !t.partial {
+			t.problems = b.misfits(&t, b.setting.catalog.Type(resolution.Replaces))
+		}
+		return &t
+	}
+}
+
+// notTemplate stands for a file that cannot be nested. The client refuses one that
+// a type names, but lets a registry's through.
+func (b *builder) notTemplate(name string, resolution environment.Resolution, file *File) *target {
+	t := &target{label: name}
+	if resolution.From != "" {
+		t.problems = []diag.Diagnostic{newProblem(diag.BadVersion, "%s is not a template that Heat can read", baseName(file.Path))}
+	}
+	return t
+}
+
+// interfaceOf makes a resource type of a template: parameters become properties, and outputs attributes.
+func (r *run) interfaceOf(file *File) *target {
+	if t := r.interfaces[file.Path]; t != nil {
+		return t
+	}
+	child := file.Template()
+	typ := &catalog.Type{
+		Name:       file.Path,
+		Properties: make(catalog.Schemas, len(child.Parameters.All)),
+		Attributes: map[string]*catalog.Attribute{"show": {}},
+	}
+	t := &target{label: baseName(file.Path), typ: typ, file: file.Path, private: file.Private, partial: child.Parameters.Partial || child.Outputs.Partial}
+	t.hash = value.Mix(bit(t.partial), bit(t.private), value.HashText(child.Dialect.Date))
+	for _, p := range child.Parameters.All {
+		supplied := !p.Default.Is(value.Null) || !r.setting.defaults[p.Name].Value.Is(value.Null) || slices.Contains(r.setting.deferred, p.Name)
+		typ.Properties[p.Name] = &catalog.Schema{
+			Type: p.Type.Property(), Required: !supplied, Constraints: p.Constraints,
+			UpdateAllowed: true, Immutable: p.Immutable, Declared: p.TypePlace, Secret: p.Hidden,
+			AllowConversion: p.Type == value.ListParameter || p.Type == value.JSONParameter,
+		}
+		t.hash = value.Mix(t.hash, value.HashText(p.Name), value.HashText(string(p.Type)), bit(supplied), bit(p.Hidden))
+		if len(p.Constraints) > 0 {
+			t.hash = value.Mix(t.hash, p.Node.Hash)
+		}
+	}
+	for _, name := range child.Outputs.Names {
+		typ.Attributes[name] = &catalog.Attribute{}
+		t.hash = value.Mix(t.hash, value.HashText(name))
+	}
+	r.interfaces[file.Path] = t
+	return t
+}
+
+// misfits lists how a template falls short of the built-in type that it replaces.
+func (b *builder) misfits(t *target, facade *catalog.Type) []diag.Diagnostic {
+	var lacking, mistyped, extra, outputs []string
+	for _, name := range facade.Properties.Names() {
+		want, got := facade.Properties[name], t.typ.Properties[name]
+		switch {
+		case got == nil && want.Required:
+			lacking = append(lacking, name)
+		case got == nil || got.Type == want.Type || got.Type == value.AnyProperty || want.Type == value.AnyProperty:
+		case want.Type != value.IntegerProperty || got.Type != value.NumberProperty:
+			mistyped = append(mistyped, name)
+		}
+	}
+	for _, name := range t.typ.Properties.Names() {
+		if t.typ.Properties[name].Required && facade.Properties[name] == nil && b.setting.chosen {
+			extra = append(extra, name)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(facade.Attributes)) {
+		if t.typ.Attributes[name] == nil {
+			outputs = append(outputs, name)
+		}
+	}
+	var problems []diag.Diagnostic
+	report := func(duty string, names []string) {
+		if names != nil {
+			problems = append(problems, newProblem(diag.TemplateMismatch, "to stand in for %s, %s needs %s %s",
+				facade.Name, baseName(t.file), duty, diag.AllOf(names)))
+		}
+	}
+	report("parameters for", lacking)
+	report("that type's own types for", mistyped)
+	report("defaults for", extra)
+	report("outputs for", outputs)
+	return problems
+}

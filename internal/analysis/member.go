@@ -1,0 +1,86 @@
+package analysis
+
+import (
+	"heat-ls/internal/analysis/properties"
+	"heat-ls/internal/diag"
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/template/environment"
+	"heat-ls/internal/value"
+)
+
+// definition is an evaluated resource definition: written in a template, or listed by a group.
+type definition struct {
+	name       string
+	typeName   value.Value
+	properties value.Value
+	// place is that of the properties; owner takes findings with no single culprit.
+	place, owner syntax.Place
+	partial      bool
+	registry     *environment.Registry
+	mode         properties.Mode
+	context      properties.Context
+	// levels counts the groups around the definition.
+	levels int
+	// sure says that the known values create the resource.
+	sure bool
+	// premature says that Heat applies the type's own rules to placeholders, not to these values.
+	premature bool
+}
+
+// member is a resource as Heat creates it.
+type member struct {
+	target   *target
+	view     properties.View
+	external bool
+	// call is set for a nested template, and group for a type that has members.
+	call  *call
+	group *group
+	hash  uint64
+}
+
+// realize checks a definition and lists what it nests. Resources and the members
+// of every kind of group take this one path.
+func (e *evaluation) realize(def definition, t *target) *member {
+	m := &member{target: t, hash: value.Mix(t.hash, def.properties.Hash())}
+	if def.mode == properties.Strict {
+		e.reportTarget(t, def)
+	}
+	if t.typ == nil || t.acceptsAnything() {
+		return m
+	}
+	given := def.properties
+	if t.partial && given.Is(value.Map) {
+		given = without(given, func(name string, _ value.Value) bool { return t.typ.Properties[name] == nil })
+	}
+	var found []diag.Diagnostic
+	m.view, found = properties.Check(properties.Input{
+		Catalog: e.setting.catalog, TypeName: t.label, Type: t.typ, Nested: t.file != "",
+		Given: given, Place: def.place, Owner: def.owner, Partial: def.partial, Mode: def.mode, Context: def.context,
+	})
+	for _, d := range found {
+		f := finding{Diagnostic: d, premature: def.premature && d.Code == diag.PropertyRule}
+		if d.Code == diag.MissingParameter && !e.setting.chosen {
+			f = f.excused("it has to come from parameter_defaults")
+		}
+		e.add(f)
+	}
+	if t.file != "" {
+		m.call = e.callTemplate(def, t, m.view)
+	} else if list := memberListers[t.typ.Name]; list != nil {
+		m.group = e.realizeGroup(def, t, list(e, def, m.view))
+	} else if t.typ.Name == remoteStackType {
+		m.call = e.callRemoteStack(def, m.view)
+	}
+	return m
+}
+
+// without returns the map m less some entries.
+func without(m value.Value, drop func(string, value.Value) bool) value.Value {
+	var kept value.MapBuilder
+	for key, v := range m.Entries() {
+		if !drop(key, v) {
+			kept.Set(key, v)
+		}
+	}
+	return kept.Map().From(m.Origin()).Marked(m.Marks())
+}

@@ -1,0 +1,69 @@
+package analysis
+
+import (
+	"slices"
+	"strings"
+
+	"heat-ls/internal/analysis/properties"
+	"heat-ls/internal/template"
+	"heat-ls/internal/value"
+)
+
+// surroundings shows a type's own rules what lies beyond the resource's properties.
+type surroundings struct {
+	evaluation             *evaluation
+	resource               *template.Resource
+	metadata, updatePolicy value.Value
+}
+
+func (s *surroundings) Metadata() value.Value     { return s.metadata }
+func (s *surroundings) UpdatePolicy() value.Value { return s.updatePolicy }
+
+func (s *surroundings) DependsOn(name string) bool {
+	e := s.evaluation
+	// Only a live evaluation records references.
+	return e.blind || e.role == asPreview || slices.Contains(directNeeds(s.resource, e.unit), name)
+}
+
+func (s *surroundings) Resource(nameOrID value.Value) (properties.Peer, value.Answer) {
+	name, ok := strings.CutPrefix(nameOrID.Symbol(), idSymbol)
+	if !ok && !nameOrID.Is(value.String) {
+		return properties.Peer{}, value.Maybe
+	}
+	if !ok {
+		name = nameOrID.Str()
+	}
+	a := s.evaluation.ask(query{kind: askPeer, name: name})
+	if a.peer == nil {
+		return properties.Peer{}, a.value.Truth()
+	}
+	return peerOf(s.evaluation.template.Resources.Get(name), a.peer), value.Yes
+}
+
+func (b *builder) answerPeer(q query) answer {
+	r := b.template.Resources.Get(q.name)
+	if r == nil && !b.template.Resources.Partial {
+		return answer{value: value.NewBool(false)}
+	}
+	if r != nil && !q.blind {
+		if u := b.unit(unitID{resourceUnit, q.name}); u != nil && u.member != nil {
+			return answer{peer: u, hash: value.Mix(u.content, u.member.hash)}
+		}
+	}
+	return answer{value: value.NewUnknown(value.Bool)}
+}
+
+func peerOf(r *template.Resource, u *unit) properties.Peer {
+	return properties.Peer{Name: r.Name, Type: u.member.target.builtIn(), View: u.member.view, DependsOn: directNeeds(r, u)}
+}
+
+func directNeeds(r *template.Resource, u *unit) []string {
+	names := make([]string, 0, len(r.DependsOn)+len(u.needs))
+	for _, name := range r.DependsOn {
+		names = append(names, name.Text)
+	}
+	for _, n := range u.needs {
+		names = append(names, n.to)
+	}
+	return names
+}

@@ -1,0 +1,152 @@
+package analysis
+
+import (
+	"path/filepath"
+	"strings"
+
+	"heat-ls/internal/diag"
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/template"
+	"heat-ls/internal/template/environment"
+	"heat-ls/internal/value"
+)
+
+// requestBody gathers the files that the client sends. The client knows nothing
+// of conditions, so it reads every file that is named anywhere.
+type requestBody struct {
+	*run
+	added     map[string]bool
+	templates []*File
+	others    []*File
+	types     map[string]value.ParameterType
+}
+
+func (r *run) newRequestBody() *requestBody { return &requestBody{run: r, added: map[string]bool{}} }
+
+func (b *requestBody) addEnvironment(file *File) *environment.File {
+	if file.Unreadable != "" {
+		b.report(unreadable(file, topOf(file), file.Path))
+		return nil
+	}
+	env := file.Environment()
+	b.report(SyntaxProblems(file.Path, env.Doc)...)
+	if env.Doc.Jinja {
+		return nil
+	}
+	b.report(env.Problems...)
+	for _, entry := range env.Entries {
+		if entry.IsFile {
+			b.follow(template.Name{Text: entry.Target, Place: entry.Place}, entry.Base, false)
+		}
+	}
+	return env
+}
+
+func (b *requestBody) addTemplate(file *File, namedAt syntax.Place) {
+	if b.added[file.Path] || b.ctx.Err() != nil {
+		return
+	}
+	b.added[file.Path] = true
+	b.report(SyntaxProblems(file.Path, file.Doc())...)
+	b.reportStructure(file, template.Uploaded, false)
+	if !file.isUsableTemplate() {
+		return
+	}
+	b.templates = append(b.templates, file)
+	if len(file.Text) > heatMaxFileSize/2 {
+		b.checkFileSize(file, file.sizeAsJSON(), namedAt)
+	}
+	for _, upload := range file.Template().Uploads {
+		b.follow(upload.Name, "", upload.AsType)
+	}
+}
+
+// follow reads a referenced file. One that is named as a type has to be a template.
+func (b *requestBody) follow(reference template.Name, base string, asType bool) {
+	path, ok := b.files.Locate(reference.Place.File, base, reference.Text)
+	if !ok {
+		return
+	}
+	switch file := b.files.File(path); {
+	case file.Generated:
+	case file.Unreadable != "":
+		b.report(unreadable(file, reference.Place, reference.Text))
+	case asType || file.isTemplate():
+		b.addTemplate(file, reference.Place)
+	case !b.added[path]:
+		b.added[path] = true
+		b.others = append(b.others, file)
+		b.checkFileSize(file, len(file.Text), reference.Place)
+	}
+}
+
+// isTemplate reports whether the client takes the file for a template, when
+// nothing says that it must be one.
+func (f *File) isTemplate() bool {
+	f.sniffOnce.Do(func() {
+		hasVersionKey := strings.Contains(f.Text, "heat_template_version") || strings.Contains(f.Text, "TemplateFormatVersion")
+		f.sniffed = hasVersionKey && len(f.Doc().Errors) == 0 && f.Doc().Root.Get(f.Template().Dialect.VersionKey) != nil
+	})
+	return f.sniffed
+}
+
+// sizeAsJSON measures a template as it is sent: the client encodes it anew.
+func (f *File) sizeAsJSON() int {
+	f.sizeOnce.Do(func() {
+		text, _ := value.JSONText(value.FromNode(f.Doc().Root))
+		f.jsonSize = len(text)
+	})
+	return f.jsonSize
+}
+
+func unreadable(file *File, place syntax.Place, reference string) diag.Diagnostic {
+	d := diag.New(diag.MissingFile, place, "the file %q %s", reference, file.Unreadable)
+	if near, err := filepath.Rel(filepath.Dir(place.File), file.Similar); file.Similar != "" && err == nil {
+		d.Repair.NearMiss = filepath.ToSlash(near)
+		d.Message += `; did you mean "` + d.Repair.NearMiss + `"?`
+	}
+	return d
+}
+
+func (b *requestBody) checkFileSize(file *File, size int, namedAt syntax.Place) {
+	if size > heatMaxFileSize {
+		b.report(diag.New(diag.HeatLimit, namedAt, "%s is sent as %d bytes, and Heat's max_template_size is %d unless the operator raised it",
+			baseName(file.Path), size, heatMaxFileSize))
+	}
+}
+
+func (b *requestBody) checkSize(root *File) {
+	others, templates := 0, 0
+	for _, file := range b.others {
+		others += len(file.Text)
+	}
+	for _, file := range b.templates {
+		templates += len(file.Text)
+	}
+	if others+templates <= heatMaxRequest {
+		return
+	}
+	size := others
+	for _, file := range b.templates {
+		size += file.sizeAsJSON()
+	}
+	if size > heatMaxRequest {
+		b.report(diag.New(diag.HeatLimit, topOf(root), "this stack's files make a request of over %d bytes, "+
+			"which is Heat's max_json_body_size unless the operator raised it", heatMaxRequest))
+	}
+}
+
+// parameterType returns the type that some template of the request gives a parameter, or "".
+func (b *requestBody) parameterType(name string) value.ParameterType {
+	if b.types == nil {
+		b.types = map[string]value.ParameterType{}
+		for _, file := range b.templates {
+			for _, parameter := range file.Template().Parameters.All {
+				if b.types[parameter.Name] == "" {
+					b.types[parameter.Name] = parameter.Type
+				}
+			}
+		}
+	}
+	return b.types[name]
+}

@@ -1,0 +1,245 @@
+package analysis
+
+import (
+	"context"
+	"slices"
+
+	"heat-ls/internal/catalog"
+	"heat-ls/internal/diag"
+	"heat-ls/internal/functions"
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/template/environment"
+	"heat-ls/internal/value"
+)
+
+// Use is a template at one place in a tree of stacks. It is safe for concurrent use.
+type Use struct {
+	File string
+	// Caller is nil for the root. Resource is the caller's resource that nests the template.
+	Caller   *Use
+	Resource string
+	// Dormant marks a use under a false condition or in an empty group.
+	Dormant bool
+
+	instance *instance
+	call     *call
+	files    Files
+	setting  *setting
+}
+
+// Uses returns one use of a template for each distinct set of inputs, live ones first.
+func (r *Result) Uses(path string) []*Use {
+	if r.Root == nil {
+		return nil
+	}
+	var uses, later []*Use
+	seen := map[*instance]bool{}
+	var walk func(*Use)
+	walk = func(u *Use) {
+		if seen[u.instance] {
+			return
+		}
+		seen[u.instance] = true
+		if u.File == path {
+			uses = append(uses, u)
+		}
+		for _, nested := range u.Children() {
+			if nested.Dormant && !u.Dormant {
+				later = append(later, nested)
+			} else {
+				walk(nested)
+			}
+		}
+	}
+	walk(r.Root)
+	for _, u := range later {
+		walk(u)
+	}
+	return uses
+}
+
+// Children returns the uses of the templates that this one nests directly.
+func (u *Use) Children() []*Use {
+	var children []*Use
+	for _, c := range u.instance.children {
+		if c.role != asPreview {
+			children = append(children, &Use{c.file, u, c.resource, u.Dormant || c.dormant, c.instance, c.call, u.files, u.setting})
+		}
+	}
+	return children
+}
+
+// scope returns a scope that reads the finished instance.
+func (u *Use) scope() *scope {
+	b := newRun(context.Background(), nil, u.files, u.setting).newBuilder(u.instance)
+	b.finished = true
+	return (&evaluation{builder: b, unit: &unit{}}).newScope()
+}
+
+// Eval evaluates an expression of the template.
+func (u *Use) Eval(expr *functions.Expr) (value.Value, []diag.Diagnostic) {
+	s := u.scope()
+	v := s.eval(expr)
+	return v, publish(s.unit.findings)
+}
+
+// Parameter returns a parameter's value.
+func (u *Use) Parameter(name string) value.Value {
+	var at syntax.Place
+	if p := u.instance.template.Parameters.Get(name); p != nil {
+		at = p.Place.AsKey()
+	}
+	return u.scope().Parameter(value.NewString(name), at)
+}
+
+// Condition returns a named condition's value.
+func (u *Use) Condition(name string) value.Value {
+	return u.scope().Condition(value.NewString(name), syntax.Place{})
+}
+
+// Decide evaluates the condition of a resource or an output. Nil holds.
+func (u *Use) Decide(condition *functions.Expr) value.Answer {
+	_, holds := u.scope().under(condition)
+	return holds
+}
+
+// Registry returns the registry as this template sees it.
+func (u *Use) Registry() *environment.Registry { return u.instance.registry }
+
+// SourceKind says who supplies a parameter.
+type SourceKind uint8
+
+// The suppliers of a parameter.
+const (
+	FromDefault SourceKind = iota
+	FromEnvironment
+	FromCaller
+	FromArgument
+	Unset
+)
+
+// Source is where one parameter gets its value. An argument's and an unset
+// parameter's place is the declaration.
+type Source struct {
+	Kind      SourceKind
+	Parameter string
+	Place     syntax.Place
+}
+
+// Sources says where the first few parameters behind a value from Eval or Parameter are set.
+func (u *Use) Sources(v value.Value) []Source {
+	var sources []Source
+	for _, origin := range parameterOrigins(v) {
+		p := u.instance.template.Parameters.Get(origin.Name)
+		if p == nil {
+			continue
+		}
+		given, _ := u.call.inputs.Get(p.Name)
+		supplied := firstGiven(given, u.instance.defaultOf(p))
+		source := Source{Parameter: p.Name, Place: supplied.Place(p.Place.AsKey())}
+		switch passed := !given.Is(value.Null); {
+		case passed && u.Caller != nil:
+			source.Kind, source.Place = FromCaller, given.Place(u.call.place)
+		case passed && given.Origin() == nil:
+			source.Kind = FromArgument
+		case supplied.Is(value.Null) || !passed && slices.Contains(u.setting.deferred, p.Name):
+			source.Kind, source.Place = Unset, p.Place.AsKey()
+		case source.Place.File != u.File:
+			source.Kind = FromEnvironment
+		}
+		sources = append(sources, source)
+	}
+	return sources
+}
+
+// Resource is what analysis found out about a resource.
+type Resource struct {
+	Name    string
+	Enabled value.Answer
+	Target  Target
+	// Members are the distinct member types of a group, also of an empty or disabled one.
+	Members []Target
+	Needs   []Need
+}
+
+// Target is what a type name stands for.
+type Target struct {
+	Written string
+	// Type is nil where nothing is known. A template's is made from its parameters and outputs.
+	Type *catalog.Type
+	// File is set for a nested template.
+	File string
+	// Entries are the registry entries that lead to it.
+	Entries []*environment.Entry
+}
+
+// Need is a resource that another waits for.
+type Need struct {
+	Name  string
+	Place syntax.Place
+	// Reason is set where the resource's type adds the dependency by itself.
+	Reason string
+}
+
+func (t *target) public() Target {
+	return Target{Written: t.written, Type: t.typ, File: t.file, Entries: t.resolution.Entries}
+}
+
+// Resolve looks a type up as it would be for a resource of that name.
+func (u *Use) Resolve(typeName, resourceName string) Target {
+	return u.scope().resolveType(typeName, resourceName, u.instance.registry).public()
+}
+
+// Resources describes all resources, in written order.
+func (u *Use) Resources() []Resource {
+	b := u.scope().builder
+	implicit := u.implicitNeeds()
+	resources := make([]Resource, len(b.template.Resources.Names))
+	for i, name := range b.template.Resources.Names {
+		resources[i] = b.describe(name, implicit[name])
+	}
+	return resources
+}
+
+// Lookup describes one resource.
+func (u *Use) Lookup(name string) (Resource, bool) {
+	if u.instance.template.Resources.Get(name) == nil {
+		return Resource{}, false
+	}
+	return u.scope().describe(name, u.instance.implicit), true
+}
+
+func (u *Use) implicitNeeds() graph {
+	needs := graph{}
+	for _, n := range u.instance.implicit {
+		needs[n.from] = append(needs[n.from], n)
+	}
+	return needs
+}
+
+func (b *builder) describe(name string, implicit []need) Resource {
+	r := b.template.Resources.Get(name)
+	resource := Resource{Name: name}
+	resource.Enabled, _ = b.enabled(r)
+	for _, n := range slices.Concat(b.needsOf(r), implicit) {
+		if n.from == name && b.template.Resources.Get(n.to) != nil {
+			resource.Needs = append(resource.Needs, Need{n.to, n.place, n.reason})
+		}
+	}
+	for _, kind := range []unitKind{blindResourceUnit, resourceUnit} {
+		u := b.units[unitID{kind, name}]
+		if u == nil || u.member == nil {
+			continue
+		}
+		resource.Target = u.member.target.public()
+		if u.member.group == nil {
+			continue
+		}
+		for _, m := range u.member.group.members {
+			if !slices.ContainsFunc(resource.Members, func(t Target) bool { return t.Written == m.target.written }) {
+				resource.Members = append(resource.Members, m.target.public())
+			}
+		}
+	}
+	return resource
+}
