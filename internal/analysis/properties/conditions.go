@@ -104,14 +104,6 @@ func circumstances(terms []term) string {
 	return " when " + diag.AllOf(texts)
 }
 
-func labels(terms []term) []string {
-	texts := make([]string, len(terms))
-	for i, t := range terms {
-		texts[i] = t.label()
-	}
-	return texts
-}
-
 func shown(values []value.Value) []string {
 	texts := make([]string, len(values))
 	for i, v := range values {

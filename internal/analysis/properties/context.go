@@ -94,7 +94,8 @@ func (c *checker) checkDeploymentTarget(root *node) {
 		if peer.View.Given("user_data_format") {
 			d = d.Relating(format.Place(server.place), "the server's format is given here")
 		} else {
-			d.Message += " by default"
+			d.Message += " unless the cloud's operator has changed the default"
+			d = d.AtMost(diag.Warning)
 		}
 		c.report(d)
 	}
@@ -108,7 +109,8 @@ func (c *checker) checkServerMetadata(root *node) {
 	}
 	metadata := &node{value: c.Context.Metadata()}
 	metadata.site = site{place: c.Owner}.holding(metadata.value)
-	if deployments := metadata.entry("deployments"); deployments.written {
+	if _, taken := metadata.value.Get("deployments"); taken {
+		deployments := metadata.entry("deployments")
 		c.report(deployments.atKey(deployments.value, diag.PropertyRule, `the resource's metadata cannot have the key "deployments" when %s is %s`,
 			format.label(), value.Show(format.value)).
 			Relating(format.key, "%s is given here", format.label()))

@@ -114,16 +114,16 @@ func (n *node) variants() iter.Seq[*node] {
 	}
 }
 
-// entry returns the entry of a map, which is null if there is none.
+// entry returns the value under a key, which is null if there is none.
 func (n *node) entry(name string) *node {
 	if known := n.keys[name]; known != nil {
 		return known
 	}
-	v, written := n.value.Get(name)
+	v, _ := n.value.Get(name)
 	if n.value.IsUnknown() {
 		v = unknownPart(n.value)
 	}
-	inner := &node{site: n.below(keyStep(name), v), value: v, written: written}
+	inner := &node{site: n.below(keyStep(name), v), value: v, written: !v.Is(value.Null | value.Unknown)}
 	if n.keys == nil {
 		n.keys = map[string]*node{}
 	}

@@ -28,6 +28,8 @@ func TestNames(t *testing.T) {
 		{"Neutron::Subnet: network: a, cidr: 10.0.0.0/8, allocation_pools: [ATTR]", ""},
 		{"AWS::EC2::VPC: InstanceTenancy: other", "unknown-property InstanceTenancy:"},
 		{"AWS::EC2::VPC: ", ""},
+		{"AWS::EC2::InternetGateway: Tags: [{Key: a, Value: b}]", "unknown-property Tags:"},
+		{"AWS::EC2::InternetGateway: Tags: []", ""},
 		{"Heat::None: anything: 1", ""},
 	})
 	checkFindings(t, func(in *Input) { in.Partial = true }, []findingsCase{
@@ -92,6 +94,7 @@ func TestMessages(t *testing.T) {
 		{"Neutron::Port: network_id: a", `property "network_id" is deprecated; use "network"`},
 		{"Neutron::SecurityGroup: rules: [{direction: ingres}]", `"egress"; did you mean "ingress"?`},
 		{"Neutron::RouterInterface: router: a, subnet_id: b, port: c", `takes only one of "subnet_id" and "port"`},
+		{"Nova::Server: flavor: a, image: b, networks: [{}]", `property "networks.0" needs "network", "port", "subnet" or "allocate_network"`},
 		{"Designate::Zone: name: a.", `OS::Designate::Zone needs "email" when "type" is "PRIMARY" by default`},
 		{"Neutron::Router: l3_agent_ids: [a, b]", `property "l3_agent_ids" can have only one item when "ha" is not given`},
 		{"Heat::AutoScalingGroup: resource: {}, min_size: 3, max_size: 2", `property "min_size" is 3, but cannot be more than "max_size", which is 2`},
@@ -189,7 +192,7 @@ func TestView(t *testing.T) {
 		{"Heat::Value: value: 1, type: UNSET", "value", "<unknown>", true},
 		{"Neutron::Port: network_id: ID_lan", "network", "<id of lan>", true},
 		{"Neutron::Port: network_id: ID_lan", "network_id", "null", true},
-		{"Neutron::Port: network: lan", "network", "<unknown a string>", true},
+		{"Neutron::Port: network: lan", "network", "<unknown string>", true},
 		{"Neutron::Port: network: ''", "network", `""`, true},
 		{"Neutron::Port: network: lan, network_id: ''", "network", `""`, true},
 	} {

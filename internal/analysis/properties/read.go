@@ -92,6 +92,11 @@ func (c *checker) convert(schema *catalog.Schema, n *node) bool {
 }
 
 func (c *checker) readItems(schema *catalog.Schema, list *node) {
+	if schema.NotImplemented && sureLen(list.value) > 0 {
+		c.reportStrict(list.atKey(list.value, diag.UnknownProperty, "Heat does not implement %s of %s, and refuses any item", c.subject(list.site), c.TypeName))
+		list.refuse()
+		return
+	}
 	values := make([]value.Value, 0, list.value.Len())
 	for i, item := range list.value.Items() {
 		if !item.Is(value.Absent) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/diag"
@@ -99,11 +100,28 @@ func (a application) broken(d diag.Diagnostic, terms ...term) {
 	}
 }
 
+// holder names the map that the rule is applied to.
+func (a application) holder() string {
+	if a.item == a.root {
+		return a.TypeName
+	}
+	return a.subject(a.item.site)
+}
+
+// labels names the terms as seen from the holder.
+func (a application) labels(terms []term) []string {
+	names := make([]string, len(terms))
+	for i, t := range terms {
+		names[i] = strings.TrimPrefix(t.name.String(), a.item.name.String()+".")
+	}
+	return quoted(names)
+}
+
 func (a application) lacking(terms []term, join func([]string) string) {
 	if len(terms) == 0 {
 		return
 	}
-	message := fmt.Sprintf("%s needs %s%s", a.TypeName, join(labels(terms)), circumstances(a.causes))
+	message := fmt.Sprintf("%s needs %s%s", a.holder(), join(a.labels(terms)), circumstances(a.causes))
 	if i := slices.IndexFunc(terms, func(t term) bool { return t.written }); i >= 0 {
 		a.broken(terms[i].atValue(diag.PropertyRule, "%s, and %s is empty", message, terms[i].label()), terms...)
 		return
@@ -124,7 +142,7 @@ func (a application) forbidden(present []term) {
 		return
 	}
 	first := present[0]
-	a.broken(first.atKey(first.value, diag.PropertyRule, "%s cannot have %s%s", a.TypeName, diag.OneOf(labels(present)), circumstances(a.causes)), present...)
+	a.broken(first.atKey(first.value, diag.PropertyRule, "%s cannot have %s%s", a.holder(), diag.OneOf(a.labels(present)), circumstances(a.causes)), present...)
 }
 
 func (a application) exclusive(present []term) {
@@ -132,7 +150,7 @@ func (a application) exclusive(present []term) {
 		return
 	}
 	last := slices.MaxFunc(present, func(x, y term) int { return cmp.Compare(x.order, y.order) })
-	a.broken(last.atKey(last.value, diag.PropertyRule, "%s takes only one of %s%s", a.TypeName, diag.AllOf(labels(present)), circumstances(a.causes)), present...)
+	a.broken(last.atKey(last.value, diag.PropertyRule, "%s takes only one of %s%s", a.holder(), diag.AllOf(a.labels(present)), circumstances(a.causes)), present...)
 }
 
 func (a application) ascending(present []term) {

@@ -40,6 +40,8 @@ func TestCommonRules(t *testing.T) {
 		{aws + "MinSize: -1, MaxSize: 2, InstanceId: a", "out-of-range MinSize"},
 		{aws + "MinSize: 5, DesiredCapacity: 3, MaxSize: 1, InstanceId: a", "property-rule MinSize"},
 		{aws + "MinSize: 1, MaxSize: 2", "property-rule owner:"},
+		{"AWS::ElasticLoadBalancing::LoadBalancer: AvailabilityZones: [a], Listeners: [], " +
+			"HealthCheck: {Target: a, HealthyThreshold: 1, UnhealthyThreshold: 1, Interval: 9, Timeout: 10}", "property-rule HealthCheck.Timeout"},
 		{"Neutron::SecurityGroup: name: default", "not-allowed name"},
 		{"Neutron::RBACPolicy: action: access_as_external, object_type: qos_policy, object_id: a, target_tenant: b", "not-allowed action"},
 		{"Barbican::GenericContainer: secrets: [{name: a, ref: ID_a}, {name: b, ref: ID_b}, {name: c, ref: ID_a}]", "property-rule secrets.2.ref"},
@@ -76,7 +78,7 @@ func TestServerRules(t *testing.T) {
 }
 
 func TestSpecialRules(t *testing.T) {
-	const trove = "Trove::Instance: flavor: a, size: 1, users: [{name: a, password: b, databases: [shop]}], "
+	const trove = "Trove::Instance: flavor: a, size: 1, users: [{name: me, password: pw, databases: [shop]}], "
 	checkFindings(t, nil, []findingsCase{
 		{"Nova::Quota: project: a", "property-rule owner:"},
 		{"Nova::Quota: project: a, cores: 0", ""},
@@ -95,7 +97,7 @@ func TestSpecialRules(t *testing.T) {
 }
 
 // stack is a Context with a launch configuration that the resource depends on,
-// one that it does not, and two servers.
+// one that it does not, and three servers.
 type stack struct {
 	t                testing.TB
 	metadata, policy string
@@ -110,6 +112,8 @@ func (s stack) Resource(nameOrID value.Value) (Peer, value.Answer) {
 		return Peer{Name: name}, value.Yes
 	case "plain":
 		return peer(s.t, name, "Nova::Server: flavor: a, image: b"), value.Yes
+	case "raw":
+		return peer(s.t, name, "Nova::Server: flavor: a, image: b, user_data_format: RAW"), value.Yes
 	case "ready":
 		return peer(s.t, name, "Nova::Server: flavor: a, image: b, user_data_format: SOFTWARE_CONFIG"), value.Yes
 	}
@@ -131,7 +135,8 @@ func TestRulesBeyondTheProperties(t *testing.T) {
 		{group + "loose", "property-rule LaunchConfigurationName"},
 		{group + "other", "undefined-resource LaunchConfigurationName"},
 		{"Heat::AccessPolicy: AllowedResources: [loose, other]", "undefined-resource AllowedResources.1"},
-		{"Heat::SoftwareDeployment: server: ID_plain", "property-rule server"},
+		{"Heat::SoftwareDeployment: server: ID_plain", "warning property-rule server"},
+		{"Heat::SoftwareDeployment: server: ID_raw", "property-rule server"},
 		{"Heat::SoftwareDeployment: server: ID_ready", ""},
 		{"Heat::SoftwareDeployment: server: other", ""},
 		{"Nova::Server: flavor: a, image: b", ""},
