@@ -1,24 +1,12 @@
 package properties
 
 import (
-	"cmp"
 	"fmt"
-	"strings"
 
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/diag"
-	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
 )
-
-var constraintCodes = map[value.ConstraintKind]diag.Code{
-	value.Range:          diag.OutOfRange,
-	value.Modulo:         diag.OutOfRange,
-	value.Length:         diag.BadLength,
-	value.AllowedValues:  diag.NotAllowed,
-	value.AllowedPattern: diag.PatternMismatch,
-	value.Custom:         diag.BadFormat,
-}
 
 // constrain holds n, which is written as given, to the schema's constraints. The
 // early modes report nothing, but still keep the rules away from what the strict one refuses.
@@ -39,19 +27,9 @@ func (c *checker) constrain(schema *catalog.Schema, n *node, given value.Value) 
 		if refusal == nil {
 			continue
 		}
-		declared := constraint.Place
-		if declared.File == "" {
-			declared = schema.Declared
-		}
-		d := c.describe(refusal, constraintCodes[constraint.Kind], schema, n, declared)
-		if description := strings.Join(strings.Fields(constraint.Description), " "); description != "" {
-			d.Message += " (" + strings.TrimSuffix(description, ".") + ")"
-		}
+		d := c.describe(refusal, &constraint, schema, n)
 		if given.Is(value.Null) {
 			d.Message += "; null stands for the empty value here"
-		} else if near := nearMiss(refusal, constraint); near != "" {
-			d.Message += fmt.Sprintf("; did you mean %q?", near)
-			d.Repair.NearMiss = near
 		}
 		c.reportStrict(d)
 		if d.Severity == diag.Error {
@@ -61,48 +39,29 @@ func (c *checker) constrain(schema *catalog.Schema, n *node, given value.Value) 
 	}
 }
 
-// nearMiss returns the allowed text that a refused one was probably meant to be.
-func nearMiss(refusal *value.Refusal, constraint value.Constraint) string {
-	if refusal.Culprit.Marks()&value.Hidden != 0 {
-		return ""
-	}
-	var allowed []string
-	for _, candidate := range constraint.Allowed {
-		allowed = append(allowed, candidate.Str())
-	}
-	return cmp.Or(refusal.NearMiss, diag.NearMiss(refusal.Culprit.Str(), allowed))
-}
-
 // mayBePlaceholder reports whether v is empty without being written so.
 func mayBePlaceholder(v value.Value) bool {
 	return v.Truth() == value.No && (v.Origin() == nil || v.Origin().Source != value.Literal)
 }
 
-// describe turns a refusal of n's value into a finding.
-func (c *checker) describe(refusal *value.Refusal, code diag.Code, schema *catalog.Schema, n *node, declared syntax.Place) diag.Diagnostic {
-	culprit := refusal.Culprit
-	if culprit.Origin() == nil {
-		culprit = culprit.From(n.value.Origin())
+// describe turns a refusal of n's value into a finding. A conversion has no constraint.
+func (c *checker) describe(refusal *value.Refusal, constraint *value.Constraint, schema *catalog.Schema, n *node) diag.Diagnostic {
+	if refusal.Culprit.Origin() == nil {
+		refusal.Culprit = refusal.Culprit.From(n.value.Origin())
 	}
 	if schema.Secret {
-		culprit = culprit.Marked(value.Hidden)
+		refusal.Culprit = refusal.Culprit.Marked(value.Hidden)
 	}
-	place, subject := culprit.Place(n.place), c.subject(n.site)
-	if refusal.GaveUp {
-		return diag.New(diag.CheckerLimit, place, "%s %s", subject, refusal.Reason)
+	subject := c.subject(n.site)
+	if n.value.Is(value.List) && !refusal.Culprit.Is(value.List) {
+		subject = "an item of " + subject
 	}
-	d := diag.New(code, place, "%s is %s, but %s", subject, value.Show(culprit), refusal.Reason).Blaming(culprit)
-	if n.value.Is(value.List) && !culprit.Is(value.List) {
-		d.Message = fmt.Sprintf("an item of %s is %s, but %s", subject, value.Show(culprit), refusal.Reason)
-	}
-	if refusal.ByKind {
-		d = d.BlamingKind(culprit)
+	d, declared := Refused(subject, refusal, constraint, n.place), schema.Declared
+	if constraint != nil && constraint.Place.File != "" {
+		declared = constraint.Place
 	}
 	if declared.File != "" {
 		d = d.Relating(declared, "%s demands this here", c.TypeName)
-	}
-	if refusal.Unsure {
-		d = d.AtMost(diag.Warning)
 	}
 	return d
 }

@@ -36,7 +36,7 @@ func (c *checker) findResource(n *node) (Peer, bool) {
 	}
 	peer, exists := c.Context.Resource(n.value)
 	if exists == value.No {
-		c.report(n.atValue(diag.UndefinedResource, "%s is %s, but must name a resource of this template", c.subject(n.site), value.Show(n.value)))
+		c.report(n.atValue(diag.PropertyRule, "%s is %s, but must name a resource of this template", c.subject(n.site), value.Show(n.value)))
 	}
 	return peer, exists == value.Yes
 }
@@ -69,7 +69,7 @@ func (c *checker) checkPauseTime(policy string) {
 		seconds = seconds*60 + count
 	}
 	if parts == nil || seconds > hourSeconds {
-		c.report(diag.New(diag.BadFormat, given.Place(c.Owner), `"%s.PauseTime" is %s, but must be a duration of at most an hour, such as PT5M30S`, policy, value.Show(given)).Blaming(given))
+		c.report(diag.New(diag.PropertyRule, given.Place(c.Owner), `"%s.PauseTime" is %s, but must be a duration of at most an hour, such as PT5M30S`, policy, value.Show(given)).Blaming(given))
 	}
 }
 

@@ -42,8 +42,6 @@ type Input struct {
 	// Partial says that keys may have been lost, so that nothing counts as missing.
 	Partial bool
 	Mode    Mode
-	// SkipRules leaves out the type's own rules, which Heat never applies to real attribute values.
-	SkipRules bool
 	// Context may be nil, which leaves out the rules that need it.
 	Context Context
 }
@@ -72,7 +70,8 @@ type Peer struct {
 	DependsOn []string
 }
 
-// Check returns the properties as the resource reads them, and what Heat would refuse.
+// Check returns the properties as the resource reads them, and what Heat would
+// refuse. Every error of a type's own rules has the code diag.PropertyRule.
 func Check(in Input) (View, []diag.Diagnostic) {
 	if in.Type.AnyProperties {
 		return View{typ: in.Type, given: in.Given, values: in.Given, checked: true}, nil
@@ -82,7 +81,7 @@ func Check(in Input) (View, []diag.Diagnostic) {
 		c.Noun = propertyNoun
 	}
 	root := c.read(&catalog.Schema{Type: value.MapProperty, Keys: in.Type.Properties}, in.Given, site{place: in.Place, key: in.Owner, here: true})
-	if c.ownProperties() && !in.SkipRules {
+	if c.ownProperties() {
 		for variant := range root.variants() {
 			c.applyRules(variant)
 		}

@@ -79,10 +79,6 @@ func TestModes(t *testing.T) {
 		{"Neutron::Subnet: cidr: 10.0.0.0/8, dns_nameservers: name, allocation_pools: [{}]", ""},
 		{"Heat::Delay: min_wait: 5000", ""},
 	})
-	checkFindings(t, func(in *Input) { in.SkipRules = true }, []findingsCase{
-		{subnet + "name: a", ""},
-		{"Heat::Value: type: number, value: a", "wrong-type value"},
-	})
 }
 
 func TestMessages(t *testing.T) {

@@ -82,7 +82,7 @@ func (c *checker) convert(schema *catalog.Schema, n *node) bool {
 		n.value = converted.Like(given)
 		return true
 	}
-	c.reportEarly(c.describe(refusal, diag.WrongType, schema, n, schema.Declared))
+	c.reportEarly(c.describe(refusal, nil, schema, n))
 	if refusal.Unsure || refusal.GaveUp {
 		n.value = value.NewUnknown(schema.Type.Kinds()).Like(given)
 	} else {

@@ -1,6 +1,7 @@
 package properties
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -8,6 +9,15 @@ import (
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
 )
+
+var constraintCodes = map[value.ConstraintKind]diag.Code{
+	value.Range:          diag.OutOfRange,
+	value.Modulo:         diag.OutOfRange,
+	value.Length:         diag.BadLength,
+	value.AllowedValues:  diag.NotAllowed,
+	value.AllowedPattern: diag.PatternMismatch,
+	value.Custom:         diag.BadFormat,
+}
 
 // Refused words the refusal of a value by a constraint, or by a conversion if
 // constraint is nil. The finding goes to fallback if the culprit has no origin.
@@ -34,4 +44,16 @@ func Refused(subject string, refusal *value.Refusal, constraint *value.Constrain
 		d.Repair.NearMiss = near
 	}
 	return d
+}
+
+// nearMiss returns the allowed text that a refused one was probably meant to be.
+func nearMiss(refusal *value.Refusal, constraint value.Constraint) string {
+	if refusal.Culprit.Marks()&value.Hidden != 0 {
+		return ""
+	}
+	var allowed []string
+	for _, candidate := range constraint.Allowed {
+		allowed = append(allowed, candidate.Str())
+	}
+	return cmp.Or(refusal.NearMiss, diag.NearMiss(refusal.Culprit.Str(), allowed))
 }

@@ -191,36 +191,36 @@ func (a application) distinct(present []term) {
 
 // checkValue applies a rule that is about one value.
 func (a application) checkValue(t term) {
-	code, reason := a.judge(t.value)
+	reason := a.judge(t.value)
 	if reason == "" {
 		return
 	}
 	if a.rule.Kind != catalog.SingleItem && a.rule.Kind != catalog.Outside {
 		reason = "is " + value.Show(t.value) + ", but " + reason
 	}
-	a.broken(t.atValue(code, "%s %s%s", a.subject(t.site), reason, circumstances(a.causes)), t)
+	a.broken(t.atValue(diag.PropertyRule, "%s %s%s", a.subject(t.site), reason, circumstances(a.causes)), t)
 }
 
 // judge returns what a rule about one value demands, or "" if v may meet it.
-func (a application) judge(v value.Value) (diag.Code, string) {
+func (a application) judge(v value.Value) string {
 	values := a.rule.Values
 	switch kind := a.rule.Kind; {
 	case kind == catalog.SingleItem && sureLen(v) > 1:
-		return diag.PropertyRule, "can have only one item"
+		return "can have only one item"
 	case kind == catalog.Within && number(v) < number(values[0]):
-		return diag.OutOfRange, "must be at least " + value.Show(values[0])
+		return "must be at least " + value.Show(values[0])
 	case kind == catalog.Within && number(v) > number(values[1]):
-		return diag.OutOfRange, "must be at most " + value.Show(values[1])
+		return "must be at most " + value.Show(values[1])
 	case kind == catalog.Among && isAmong(v, values) == value.No:
-		return diag.NotAllowed, "must be " + diag.OneOf(shown(values))
+		return "must be " + diag.OneOf(shown(values))
 	case kind == catalog.Outside && isAmong(v, values) == value.Yes:
-		return diag.NotAllowed, "cannot be " + value.Show(v)
+		return "cannot be " + value.Show(v)
 	case kind == catalog.Formatted && v.Is(value.String) && isAmong(v, values) == value.No:
 		if format := formats[a.rule.Format]; !format.accepts(v.Str()) {
-			return diag.BadFormat, "must be " + diag.OneOf(append([]string{format.description}, shown(values)...))
+			return "must be " + diag.OneOf(append([]string{format.description}, shown(values)...))
 		}
 	}
-	return "", ""
+	return ""
 }
 
 // number returns v as a float, or NaN, with which no comparison holds.

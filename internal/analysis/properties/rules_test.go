@@ -26,7 +26,7 @@ func TestCommonRules(t *testing.T) {
 		{subnet + "subnetpool: a, ipv6_ra_mode: slaac", "property-rule ipv6_ra_mode:"},
 		{subnet + "subnetpool: a, ipv6_ra_mode: slaac, ip_version: ATTR", ""},
 		{subnet + "subnetpool: a, ip_version: 6, ipv6_ra_mode: slaac, ipv6_address_mode: dhcpv6-stateful", "property-rule ipv6_address_mode"},
-		{subnet + "subnetpool: a, gateway_ip: {IF: ['10.1', auto]}", "bad-format gateway_ip.IF.1"},
+		{subnet + "subnetpool: a, gateway_ip: {IF: ['10.1', auto]}", "property-rule gateway_ip.IF.1"},
 		{"Neutron::Subnet@2026.1: network: a, subnetpool: a, gateway_ip: auto", ""},
 		{"Neutron::ProviderNet: network_type: vxlan, segmentation_id: 5, physical_network: a", "property-rule segmentation_id:"},
 		{"Neutron::ProviderNet@2024.2: network_type: vxlan, segmentation_id: 5, physical_network: a", ""},
@@ -36,14 +36,14 @@ func TestCommonRules(t *testing.T) {
 		{ports + "port_range_min: 9, port_range_max: 8, protocol: icmp", ""},
 		{ports + "port_range_min: 9, port_range_max: 8, protocol: UNSET", ""},
 		{segment + "segmentation_id: 4094", ""},
-		{segment + "segmentation_id: 4095", "out-of-range segmentation_id"},
-		{aws + "MinSize: -1, MaxSize: 2, InstanceId: a", "out-of-range MinSize"},
+		{segment + "segmentation_id: 4095", "property-rule segmentation_id"},
+		{aws + "MinSize: -1, MaxSize: 2, InstanceId: a", "property-rule MinSize"},
 		{aws + "MinSize: 5, DesiredCapacity: 3, MaxSize: 1, InstanceId: a", "property-rule MinSize"},
 		{aws + "MinSize: 1, MaxSize: 2", "property-rule owner:"},
 		{"AWS::ElasticLoadBalancing::LoadBalancer: AvailabilityZones: [a], Listeners: [], " +
 			"HealthCheck: {Target: a, HealthyThreshold: 1, UnhealthyThreshold: 1, Interval: 9, Timeout: 10}", "property-rule HealthCheck.Timeout"},
-		{"Neutron::SecurityGroup: name: default", "not-allowed name"},
-		{"Neutron::RBACPolicy: action: access_as_external, object_type: qos_policy, object_id: a, target_tenant: b", "not-allowed action"},
+		{"Neutron::SecurityGroup: name: default", "property-rule name"},
+		{"Neutron::RBACPolicy: action: access_as_external, object_type: qos_policy, object_id: a, target_tenant: b", "property-rule action"},
 		{"Barbican::GenericContainer: secrets: [{name: a, ref: ID_a}, {name: b, ref: ID_b}, {name: c, ref: ID_a}]", "property-rule secrets.2.ref"},
 		{"Barbican::RSAContainer: private_key_ref: UNSET, public_key_ref: UNSET", ""},
 		{"Cinder::Volume: image: a", "property-rule owner:"},
@@ -133,8 +133,8 @@ func TestRulesBeyondTheProperties(t *testing.T) {
 		{group + "ID_linked", ""},
 		{group + "UNSET", ""},
 		{group + "loose", "property-rule LaunchConfigurationName"},
-		{group + "other", "undefined-resource LaunchConfigurationName"},
-		{"Heat::AccessPolicy: AllowedResources: [loose, other]", "undefined-resource AllowedResources.1"},
+		{group + "other", "property-rule LaunchConfigurationName"},
+		{"Heat::AccessPolicy: AllowedResources: [loose, other]", "property-rule AllowedResources.1"},
 		{"Heat::SoftwareDeployment: server: ID_plain", "warning property-rule server"},
 		{"Heat::SoftwareDeployment: server: ID_raw", "property-rule server"},
 		{"Heat::SoftwareDeployment: server: ID_ready", ""},
@@ -143,7 +143,7 @@ func TestRulesBeyondTheProperties(t *testing.T) {
 		{"Nova::Server: flavor: a, image: b, user_data_format: SOFTWARE_CONFIG", "property-rule deployments:"},
 	})
 	for _, pause := range []string{"PT1H1S", "5M", "30"} {
-		checkFindings(t, within("", "RollingUpdate: {PauseTime: "+pause+"}"), []findingsCase{{group + "ID_linked", "bad-format RollingUpdate.PauseTime"}})
+		checkFindings(t, within("", "RollingUpdate: {PauseTime: "+pause+"}"), []findingsCase{{group + "ID_linked", "property-rule RollingUpdate.PauseTime"}})
 	}
 }
 

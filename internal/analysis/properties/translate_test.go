@@ -112,7 +112,7 @@ func tryTranslation(c *catalog.Catalog, typ *catalog.Type, rule catalog.Translat
 	for _, name := range rule.CustomValuePath {
 		given = value.NewMap([]string{name}, []value.Value{given})
 	}
-	view, _ := Check(Input{Catalog: c, TypeName: typ.Name, Type: typ, Given: nest(typ.Properties, source, given), SkipRules: true})
+	view, _ := Check(Input{Catalog: c, TypeName: typ.Name, Type: typ, Given: nest(typ.Properties, source, given)})
 	switch target := leaf(view, rule.Target); {
 	case rule.Rule != "Resolve" && !leaf(view, source).Is(value.Null):
 		return "the source can still be read"
