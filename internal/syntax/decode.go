@@ -9,15 +9,12 @@ import (
 	"gopkg.in/yaml.v3"
 )
 
-// refusal says where yaml.v3 gave up.
-type refusal struct {
-	offset int
-	// context is the start of what was being read, if that was one token.
-	context int
-}
+// accepted is decode's offset for text that yaml.v3 does not refuse.
+const accepted = -1
 
-// decode runs yaml.v3 over one document. The node is nil if there is none.
-func decode(text string) (root *yaml.Node, refused *refusal) {
+// decode runs yaml.v3 over one document. It returns the root, which is nil if
+// there is none, and the offset at which yaml.v3 gave up.
+func decode(text string) (root *yaml.Node, refused int) {
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	defer func() {
 		if recover() != nil {
@@ -27,18 +24,17 @@ func decode(text string) (root *yaml.Node, refused *refusal) {
 	var first, second yaml.Node
 	switch err := decoder.Decode(&first); {
 	case errors.Is(err, io.EOF):
-		return nil, nil
+		return nil, accepted
 	case err != nil:
 		return nil, locateRefusal(decoder, text)
 	}
 	switch err := decoder.Decode(&second); {
 	case errors.Is(err, io.EOF):
-		return first.Content[0], nil
+		return first.Content[0], accepted
 	case err != nil:
 		return nil, locateRefusal(decoder, text)
 	}
-	offset := (&locator{text: text}).offset(second.Line-1, second.Column-1)
-	return nil, &refusal{offset, offset}
+	return nil, (&locator{text: text}).offset(second.Line-1, second.Column-1)
 }
 
 // The values of yaml.v3's private yaml_error_type_t.
@@ -50,7 +46,7 @@ const (
 
 // locateRefusal reads the decoder's private marks, since its messages have no
 // column and often the wrong line. A test pins the names.
-func locateRefusal(decoder *yaml.Decoder, text string) *refusal {
+func locateRefusal(decoder *yaml.Decoder, text string) int {
 	number := func(names ...string) int {
 		field := reflect.ValueOf(decoder)
 		for _, name := range names {
@@ -67,16 +63,15 @@ func locateRefusal(decoder *yaml.Decoder, text string) *refusal {
 	mark := func(holder, name string) int {
 		return (&locator{text: text}).offset(number("parser", holder, name, "line"), number("parser", holder, name, "column"))
 	}
-	offset := mark("parser", "problem_mark")
 	switch number("parser", "parser", "error") {
 	case noLibraryError: // an alias without an anchor
-		offset = mark("event", "start_mark")
+		return mark("event", "start_mark")
 	case readerError:
-		offset = runeStart(text, min(number("parser", "parser", "problem_offset"), len(text)))
-	case scannerError:
-		return &refusal{offset, mark("parser", "context_mark")}
+		return runeStart(text, min(number("parser", "parser", "problem_offset"), len(text)))
+	case scannerError: // the start of the token
+		return mark("parser", "context_mark")
 	}
-	return &refusal{offset, offset}
+	return mark("parser", "problem_mark")
 }
 
 // locator turns yaml.v3's lines and columns into offsets. It is fast for

@@ -36,6 +36,10 @@ func (o *outline) hasLevel(column int) bool {
 	return slices.ContainsFunc(o.levels, func(l level) bool { return l.column == column })
 }
 
+func (o *outline) hasList(column int) bool {
+	return slices.ContainsFunc(o.levels, func(l level) bool { return l.column == column && l.list })
+}
+
 // fits reports whether a line can start at a column.
 func (o *outline) fits(column int) bool { return o.awaits(column) || o.hasLevel(column) }
 
@@ -74,7 +78,9 @@ func (m *mender) statement(s *statement) int {
 		m.lastLine = s.start
 		return next
 	}
-	if f.remedy == dropValue && s.value > s.first {
+	// A fault below the first line shows that the line starts a value, not a key.
+	isValue := s.value > s.first || len(m.levels) > 1 && m.awaits(s.column()) && f.Span.Start > lineEnd(m.text, s.first)
+	if f.remedy == dropValue && isValue {
 		m.lastLine = -1
 		return m.dropValue(s, f)
 	}
@@ -211,13 +217,12 @@ func (m *mender) bareFault(s *statement, t token) *fault {
 	if m.sees(span) {
 		m.seen.lacksColon = true
 	}
-	inList := slices.ContainsFunc(m.levels, func(l level) bool { return l.column == column && l.list })
 	switch {
 	case !m.fits(column):
 		return m.indentFault(span, column)
 	case t.style == Plain && len(word) > 1 && word[0] == '-':
 		return newFault(span, dropLine, "a list item needs a space after its dash")
-	case inList && !strings.Contains(word, ":"):
+	case m.hasList(column) && !strings.Contains(word, ":"):
 		return newFault(span, dropLine, `expected "- " before this item, or ":" after a key`)
 	case t.style == Plain && missingSpace(word) > 0:
 		return newFault(span, completeKey, "a key needs a space after its colon")

@@ -61,7 +61,7 @@ func (m *mender) repair(s *statement, f *fault) int {
 		l.aligned = f.remedy != dropMisplaced && f.remedy != dropDeeper && !m.afterBlockText && m.hasLevel(l.column)
 	}
 	below := m.contentBelow(s.first)
-	if m.opensBlock(s) && below.exists && (below.column > l.column || below.column == l.column && m.isDash(below.first)) {
+	if m.opensBlock(s) && below.exists && (below.column > l.column || m.isDash(below.first) && (below.column == l.column || !m.hasList(below.column))) {
 		below = m.skipBlock(below)
 	}
 	for below.exists && below.column == below.first-below.start && (!m.fits(below.column) || m.isCloser(below.first)) {
@@ -139,7 +139,11 @@ func (m *mender) completeKey(s *statement, f *fault) (next int, ok bool) {
 	default: // the first key of a list item
 		m.forget(word.Start)
 		m.replace(word.Start, word.End, "")
-		m.losses = append(m.losses, loss{offset: word.End, column: column})
+		l := loss{offset: word.End, column: column, aligned: true}
+		if below.column == column {
+			l.offset = below.first
+		}
+		m.losses = append(m.losses, l)
 		m.levels = m.levels[:len(m.levels)-1]
 	}
 	return m.endLine(skipBlanks(m.text, word.End)), true
@@ -148,11 +152,11 @@ func (m *mender) completeKey(s *statement, f *fault) (next int, ok bool) {
 // ownsLine reports whether a word at a column is the key of the line below it,
 // rather than an intruder in the block that this line continues.
 func (m *mender) ownsLine(column int, below content) bool {
-	if !below.exists || m.awaits(below.column) && !m.awaits(column) {
+	if !below.exists || m.awaits(below.column) && !m.awaits(column) || m.afterBlockText && below.column > m.top().column {
 		return false
 	}
 	if below.column == column {
-		return m.isDash(below.first) && !m.pending && !slices.ContainsFunc(m.levels, func(l level) bool { return l.column == column && l.list })
+		return m.isDash(below.first) && !m.pending && !m.hasList(column)
 	}
 	return below.column > column && !slices.ContainsFunc(m.levels, func(l level) bool { return column < l.column && l.column < below.column })
 }
@@ -184,7 +188,8 @@ func (m *mender) blameEarlier(s *statement, f *fault, previous outline, previous
 			message = "a list item cannot stand among the keys of a map"
 		}
 		m.dropFirst(depth, s, message)
-	case alone && m.isUsualIndent(depth, column) && !m.isUsualIndent(depth, home.column):
+	case alone && !m.isUsualIndent(depth, home.column) && column > m.levels[depth-1].column &&
+		(m.isUsualIndent(depth, column) || sibling.column == column && depth > 1):
 		m.dropFirst(depth, s, fmt.Sprintf("this line is indented by %s, but the lines below it by %d", spaces(home.column), column))
 	case f.remedy == dropDeeper && previousLine >= 0 && !m.afterBlockText && m.cutIn(previous, previousLine, s, sibling):
 		first := skipBlanks(m.text, previousLine)

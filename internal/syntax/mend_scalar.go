@@ -126,13 +126,11 @@ func (m *mender) continuation(s *statement, t token) (next int, f *fault) {
 		end := plainEnd(m.text, below.first, false)
 		after := skipBlanks(m.text, end)
 		if colon, isKey := m.colonAfter(token{Span: Span{end, end}}); isKey {
-			isProse := strings.Contains(m.text[t.Start:t.End], " ") && missingSpace(m.text[t.Start:t.End]) == 0
+			above := m.text[t.Start:t.End]
 			switch {
-			case lines == 1 && s.afterKey && (!isProse || !strings.Contains(m.text[below.first:end], " ")):
+			case lines == 1 && s.afterKey && (!isProse(above) || !strings.Contains(m.text[below.first:end], " ")):
 				return next, nil // the line is more likely to be indented too far
-			case !s.afterKey && !isProse && (lines == 1 || m.isDash(m.nextContent(nextLine(m.text, t.End)).first)):
-				return 0, m.bareFault(s, t)
-			case !s.afterKey && lines == 1 && below.column <= s.value-s.start && !m.isProse(below, end):
+			case !s.afterKey && (!isProse(above) || owner < 0) && (lines == 1 || m.isDash(m.contentBelow(t.End).first)):
 				return 0, m.bareFault(s, t)
 			}
 			return 0, newFault(Span{below.first, colon + 1}, dropValue, `this line continues the value above it, which cannot contain ": " or end in ":"; put the value in quotes, or change the indentation`)
@@ -148,10 +146,10 @@ func (m *mender) continuation(s *statement, t token) (next int, f *fault) {
 	}
 }
 
-// isProse reports whether the text before a colon reads as part of a sentence.
-func (m *mender) isProse(line content, end int) bool {
-	char := m.text[line.first]
-	return strings.Contains(m.text[line.first:end], " ") && !m.isDash(line.first) || 'A' <= char && char <= 'Z'
+// isProse tells the start of a sentence from a key that lacks its colon.
+func isProse(line string) bool {
+	words := strings.SplitN(line, " ", 3)
+	return len(words) == 3 && missingSpace(line) == 0 && strings.IndexByte(`"'[{=`, byteAt(words[1], 0)) < 0
 }
 
 // blockText returns the end of the text of a | or > scalar, which starts at start.
@@ -215,7 +213,7 @@ func (m *mender) quoted(start, owner int) (end int, f *fault) {
 	followed := !m.atLineEnd(after) && strings.IndexByte(",]}", m.text[after]) < 0
 	for line := nextLine(m.text[:end], start); closed && line < end; line = nextLine(m.text[:end], line) {
 		first := skipBlanks(m.text, line)
-		outside := first-line <= owner && !isLineEnd(m.text, first) || m.looksLikeKey(first)
+		outside := first-line <= owner && !isLineEnd(m.text, first) || m.looksLikeKey(first) || first == end-1
 		closed = !isDocumentMarker(m.text, line) && (!followed || !outside)
 	}
 	if !closed {

@@ -17,7 +17,7 @@ func readYAML(text string, body Span) *Document {
 	part := text[body.Start:body.End]
 	root, refused := decode(part)
 	var m *mender
-	if refused == nil {
+	if refused == accepted {
 		doc, misread := convert(root, newDraft(part, body.Start, nil))
 		if !misread && !mayIndentWithTabs(part) {
 			return doc
@@ -30,10 +30,10 @@ func readYAML(text string, body Span) *Document {
 	}
 	for repairs := 0; ; repairs++ {
 		mended := newDraft(m.text, body.Start, m.edits)
-		if root, refused = decode(mended.text); refused == nil {
+		if root, refused = decode(mended.text); refused == accepted {
 			return finish(root, mended, m, text)
 		}
-		offset := mended.start(refused.context) - body.Start
+		offset := mended.start(refused) - body.Start
 		if repairs > maxBlindRepairs {
 			return &Document{Root: brokenNode(body), Errors: []Error{shift(m.unexplained(offset).Error, body.Start)}}
 		}
