@@ -1,0 +1,141 @@
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"heat-ls/internal/catalog"
+	"heat-ls/internal/diag"
+	"heat-ls/internal/workspace/settings"
+)
+
+var noSettings = &settings.File{}
+
+// settingsSource reads a settings file, which may lie above the workspace.
+func (s *Snapshot) settingsSource(path string) *source {
+	if src := s.buffers[path]; src != nil {
+		return src
+	}
+	return s.disk.read(path)
+}
+
+// settingsFor returns the nearest settings above a file or folder.
+func (s *Snapshot) settingsFor(path string) *settings.File {
+	if !filepath.IsAbs(path) && len(s.folders) > 0 {
+		return s.settingsIn(s.folders[0])
+	}
+	return s.settingsIn(parentOf(path))
+}
+
+func (s *Snapshot) settingsIn(folder string) *settings.File {
+	if folder == "" || s.options.Isolated {
+		return noSettings
+	}
+	if file, ok := s.settingsByFolder.Load(folder); ok {
+		return file.(*settings.File)
+	}
+	var file *settings.File
+	if src := s.settingsSource(filepath.Join(folder, settings.FileName)); src.Unreadable == "" {
+		file = src.settings()
+	} else {
+		file = s.settingsIn(parentOf(folder))
+	}
+	s.settingsByFolder.Store(folder, file)
+	return file
+}
+
+// allSettings lists the settings files that apply to any part of the workspace.
+func (s *Snapshot) allSettings() []*settings.File {
+	files := map[string]*settings.File{}
+	for _, folder := range s.folders {
+		files[s.settingsIn(folder).Path] = s.settingsIn(folder)
+	}
+	for _, path := range s.known() {
+		files[s.settingsFor(path).Path] = s.settingsFor(path)
+	}
+	delete(files, "")
+	var sorted []*settings.File
+	for _, path := range slices.Sorted(maps.Keys(files)) {
+		sorted = append(sorted, files[path])
+	}
+	return sorted
+}
+
+// Excluded reports whether the settings leave a file or folder unchecked.
+func (s *Snapshot) Excluded(path string) bool { return s.settingsFor(path).Excludes(path) }
+
+// Catalog returns the resource types that a file is checked against.
+func (s *Snapshot) Catalog(path string) *catalog.Catalog {
+	for _, release := range []string{s.options.Release, s.settingsFor(path).Release} {
+		if release == "" {
+			continue
+		}
+		if cat, err := catalog.Load(release); err == nil {
+			return cat
+		}
+	}
+	return catalog.Default()
+}
+
+// Variants lists the variants that the settings name, each as "stack/variant", or
+// as "stack" for a stack that has none. Any can be given as Options.Variant.
+func (s *Snapshot) Variants() []string {
+	var names []string
+	for _, file := range s.allSettings() {
+		for _, stack := range file.Stacks {
+			for _, variant := range stack.Variants {
+				names = append(names, variant.Name)
+			}
+		}
+	}
+	return names
+}
+
+// CheckOptions explains the first option that is not valid, and so is ignored.
+func (s *Snapshot) CheckOptions() error {
+	if s.options.Release != "" {
+		if _, err := catalog.Load(s.options.Release); err != nil {
+			return err
+		}
+	}
+	if choice := s.options.Variant; choice != "" && s.loaded() && !slices.ContainsFunc(s.Variants(), func(name string) bool { return selects(choice, name) }) {
+		return errors.New(diag.Diagnostic{Message: fmt.Sprintf("%s has no variant %q", settings.FileName, choice)}.Offering(choice, s.Variants()).Message)
+	}
+	return nil
+}
+
+// checkSettings adds to a settings file's own problems those of the files that it names.
+func (s *Snapshot) checkSettings(path string) []diag.Diagnostic {
+	file := s.settingsSource(path).settings()
+	problems := slices.Clone(file.Problems)
+	check := func(ref settings.Ref, wrong Kind) {
+		switch named := s.File(ref.Path); {
+		case named.Unreadable != "" && !named.Generated:
+			problem := diag.New(diag.BadSettings, ref.Place, "the file %q %s", ref.Text, named.Unreadable)
+			if named.Similar != "" {
+				near := ref.Text[:len(ref.Text)-min(len(ref.Text), len(filepath.Base(ref.Path)))] + filepath.Base(named.Similar)
+				problem = problem.Suggesting(ref.Text, []string{near})
+			}
+			problems = append(problems, problem)
+		case s.Kind(ref.Path) == wrong:
+			problems = append(problems, diag.New(diag.BadSettings, ref.Place, "%q is of the wrong kind: it is a Heat %s", ref.Text, wrong))
+		}
+	}
+	for _, stack := range file.Stacks {
+		check(stack.Template, Environment)
+		for _, variant := range stack.Variants {
+			for _, ref := range variant.Environments {
+				check(ref, Template)
+			}
+		}
+	}
+	for _, mapping := range file.Mappings {
+		if s.disk.read(mapping.Folder).Unreadable != isFolder {
+			problems = append(problems, diag.New(diag.BadSettings, mapping.Place, "there is no such folder for %q", mapping.Prefix).AtMost(diag.Warning))
+		}
+	}
+	return problems
+}

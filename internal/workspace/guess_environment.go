@@ -1,0 +1,144 @@
+package workspace
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// maxDistance is how many steps may lie between the folders of an environment and
+// its template: enough for envs/prod/ beside templates/.
+const maxDistance = 3
+
+// matcher finds the templates that an environment is written for.
+type matcher struct {
+	*planner
+	byStem map[string][]string
+	// The other maps list only templates that nothing nests: by folder, by their
+	// own parameters, and by the parameters and types of their whole tree.
+	byFolder, byParameter, byDefault, byType map[string][]string
+}
+
+func (p *planner) guessEnvironments() {
+	if len(p.environments) == 0 {
+		return
+	}
+	m := &matcher{p, map[string][]string{}, map[string][]string{}, map[string][]string{}, map[string][]string{}, map[string][]string{}}
+	for _, path := range p.templates {
+		m.indexTemplate(path)
+	}
+	for _, path := range p.environments {
+		if p.chosen[path] {
+			continue
+		}
+		owners := m.sharingStem(path)
+		if len(owners) == 0 {
+			owners = m.bestFitting(path)
+		}
+		if beside := m.byFolder[filepath.Dir(path)]; len(owners) == 0 && len(beside) == 1 && isNamedAsEnvironment(path) {
+			owners = beside
+		}
+		for _, root := range owners {
+			p.guessed[root], p.owned[path] = append(p.guessed[root], path), true
+		}
+	}
+}
+
+func (m *matcher) indexTemplate(path string) {
+	add := func(index map[string][]string, keys ...string) {
+		for _, key := range keys {
+			if list := index[key]; len(list) == 0 || list[len(list)-1] != path {
+				index[key] = append(list, path)
+			}
+		}
+	}
+	add(m.byStem, stemOf(path))
+	if m.nested[path] {
+		return
+	}
+	add(m.byFolder, filepath.Dir(path))
+	add(m.byParameter, m.outline(path, false).parameters...)
+	t := m.newTracer(nil)
+	t.lend = func(typeName string) []mapping {
+		add(m.byType, typeName)
+		return nil
+	}
+	t.nest(path)
+	for nested := range t.nests {
+		add(m.byDefault, m.outline(nested, false).parameters...)
+	}
+}
+
+// sharingStem finds web.yaml for web.env, web-env.yaml or env/web.yaml. Unless it
+// lies beside the environment and nothing nests it, the parameters must fit too.
+func (m *matcher) sharingStem(path string) []string {
+	names := m.outline(path, true).parameters
+	return nearest(path, slices.DeleteFunc(slices.Clone(m.byStem[stemOf(path)]), func(root string) bool {
+		if slices.ContainsFunc(m.mappingsOf(path), func(entry mapping) bool { return entry.path == root }) {
+			return true
+		}
+		if distance(path, root) == 0 && !m.nested[root] {
+			return false
+		}
+		return 2*countIn(setOf(m.outline(root, false).parameters), names) <= len(names)
+	}))
+}
+
+// bestFitting finds the nearest roots that know most of what an environment sets.
+func (m *matcher) bestFitting(path string) []string {
+	o := m.outline(path, true)
+	hits, total := map[string]int{}, 0
+	count := func(index map[string][]string, names ...string) {
+		for _, name := range names {
+			total++
+			for _, root := range index[name] {
+				hits[root]++
+			}
+		}
+	}
+	// A root must declare all of "parameters", so they say the most.
+	if count(m.byParameter, o.parameters...); total == 0 {
+		count(m.byDefault, o.defaults...)
+		for _, entry := range o.entries {
+			count(m.byType, entry.Type)
+		}
+	}
+	maps.DeleteFunc(hits, func(root string, n int) bool {
+		steps := distance(path, root)
+		return 2*n < total || steps > 0 && 2*n == total || steps > 1 && n < 2 && len(o.parameters) == 0
+	})
+	roots := nearest(path, slices.Sorted(maps.Keys(hits)))
+	best := 0
+	for _, root := range roots {
+		best = max(best, hits[root])
+	}
+	return slices.DeleteFunc(roots, func(root string) bool { return hits[root] < best })
+}
+
+func nearest(path string, others []string) []string {
+	least := maxDistance
+	for _, other := range others {
+		least = min(least, distance(path, other))
+	}
+	return slices.DeleteFunc(others, func(other string) bool { return distance(path, other) > least })
+}
+
+var environmentWords = []string{"env", "environment", "params", "parameters"}
+
+// wordsOf splits a file's name, without an extension that only names a format.
+func wordsOf(path string) []string {
+	name := strings.ToLower(strings.ReplaceAll(filepath.Base(path), "Env.", "-env."))
+	words := strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == '-' || r == '_' })
+	return slices.DeleteFunc(words, func(word string) bool {
+		return slices.Contains([]string{"yaml", "yml", "json", "template", "hot"}, word)
+	})
+}
+
+func stemOf(path string) string {
+	return strings.Join(slices.DeleteFunc(wordsOf(path), func(word string) bool { return slices.Contains(environmentWords, word) }), "-")
+}
+
+func isNamedAsEnvironment(path string) bool {
+	return slices.ContainsFunc(wordsOf(path), func(word string) bool { return slices.Contains(environmentWords, word) })
+}

@@ -1,0 +1,59 @@
+package workspace
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// Progress is told, one call at a time, what share of some work is done, from 0
+// to 1. It may be nil.
+type Progress func(share float64)
+
+// part returns the progress of one of several equal steps.
+func (p Progress) part(step, steps int) Progress {
+	if p == nil {
+		return nil
+	}
+	return func(share float64) { p((float64(step) + share) / float64(steps)) }
+}
+
+// inParallel does n jobs on all cores. A panic in a job comes back as an error.
+func inParallel(ctx context.Context, n int, progress Progress, job func(i int) error) error {
+	var (
+		next    atomic.Int64
+		mu      sync.Mutex
+		done    int
+		workers errgroup.Group
+	)
+	for range min(n, runtime.GOMAXPROCS(0)) {
+		workers.Go(func() (err error) {
+			defer func() {
+				if cause := recover(); cause != nil {
+					err = fmt.Errorf("internal error: %v\n%s", cause, debug.Stack())
+				}
+			}()
+			for i := int(next.Add(1)) - 1; i < n && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+				if err := job(i); err != nil {
+					return err
+				}
+				if progress != nil {
+					mu.Lock()
+					done++
+					progress(float64(done) / float64(n))
+					mu.Unlock()
+				}
+			}
+			return nil
+		})
+	}
+	if err := workers.Wait(); err != nil {
+		return err
+	}
+	return ctx.Err()
+}
