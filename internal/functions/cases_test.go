@@ -10,7 +10,8 @@ import (
 	"heat-ls/internal/value"
 )
 
-// recorded is an expression with the answer that Heat 19 gave.
+// recorded is one of the expressions whose answers package analysis tests. Here
+// they are mainly the seeds of property tests.
 type recorded struct{ *syntax.Node }
 
 func recordedCases(t *testing.T) []recorded {
@@ -88,29 +89,15 @@ func (c recorded) evaluate(expression *syntax.Node, w *world) value.Value {
 	return w.language.Parse(expression, syntax.Place{}).Eval(w)
 }
 
-func TestRecordedCases(t *testing.T) {
+// These cases need what only a deployment knows, which analysis leaves unknown.
+func TestFixtureCases(t *testing.T) {
 	for _, c := range recordedCases(t) {
-		t.Run(c.Get("id").Text, func(t *testing.T) {
+		if id := c.Get("id").Text; strings.HasPrefix(id, "fixture") {
 			w := c.world()
 			got := c.evaluate(c.Get("expr"), w)
-			w.placeholders = true
-			c.evaluate(c.Get("expr"), w)
-			if got.Is(value.Absent) {
-				got = value.Value{}
+			if want := value.FromNode(c.Get("value")); w.failed() != (c.Get("error") != nil) || !w.failed() && sketch(got) != sketch(want) {
+				t.Errorf("%s: got %s, want %s\n%s", id, sketch(got), sketch(want), w.findings())
 			}
-			expression := value.Render(value.FromNode(c.Get("expr")), value.YAML)
-			if wantError := c.Get("error") != nil; w.failed() != wantError {
-				t.Fatalf("%s\ngot %s, want an error: %t\n%s", expression, sketch(got), wantError, w.findings())
-			}
-			if c.Get("unknown") != nil && got.Known() {
-				t.Errorf("%s\ngot %s, want an unknown", expression, sketch(got))
-			}
-			if want := c.Get("value"); want != nil {
-				gotText, _ := value.JSONText(got)
-				if wantText, _ := value.JSONText(value.FromNode(want)); gotText != wantText {
-					t.Errorf("%s\ngot %s %s, want %s", expression, sketch(got), gotText, wantText)
-				}
-			}
-		})
+		}
 	}
 }

@@ -1,9 +1,6 @@
 package functions
 
-import (
-	"heat-ls/internal/syntax"
-	"heat-ls/internal/value"
-)
+import "heat-ls/internal/value"
 
 // readsContainers is for a function that moves the parts of its operands without looking at them.
 func readsContainers(arg value.Value) value.Mark {
@@ -138,8 +135,7 @@ func applySelect(c *call, arg value.Value) value.Value {
 		if collection.Str() == "" {
 			return miss
 		}
-		node, err := syntax.ParseJSON(collection.Str())
-		parsed := value.FromNode(node)
+		parsed, err := value.ParseJSON(collection.Str())
 		if err != nil || !parsed.Is(value.List|value.Map|value.Null) {
 			return c.fail(c.about(collection, "needs %s, not %s", what, describe(collection)))
 		}

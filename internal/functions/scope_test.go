@@ -20,8 +20,6 @@ type world struct {
 	language   *functions.Language
 	parameters map[string]value.Value
 	conditions map[string]*functions.Expr
-	// placeholders makes r give what Heat uses before the resource exists.
-	placeholders bool
 
 	deciding []string
 	problems []functions.Problem
@@ -109,14 +107,10 @@ func (w *world) Either(name value.Value, at syntax.Place) value.Value {
 }
 
 func (w *world) Resource(name value.Value, at syntax.Place) value.Value {
-	switch {
-	case name.Str() != "r":
+	if name.Str() != "r" {
 		return w.lacks(diag.UndefinedResource, name, at)
-	case w.placeholders:
-		return name
-	default:
-		return value.NewID("resource r")
 	}
+	return value.NewID("resource r")
 }
 
 func (w *world) Attribute(resource value.Value, path []value.Value, at syntax.Place) value.Value {
@@ -126,8 +120,6 @@ func (w *world) Attribute(resource value.Value, path []value.Value, at syntax.Pl
 		return w.lacks(diag.UndefinedResource, resource, at)
 	case len(path) > 0 && !path[0].IsUnknown() && path[0].Str() != "value" && path[0].Str() != "show":
 		return w.lacks(diag.UnknownAttribute, path[0], at)
-	case w.placeholders:
-		return value.Value{}
 	default:
 		return value.NewUnknown(value.Any)
 	}
