@@ -143,7 +143,11 @@ func (s *scope) refer(q query, name value.Value, at syntax.Place) value.Value {
 }
 
 func (s *scope) Condition(name value.Value, at syntax.Place) value.Value {
-	a := s.lookUp(query{kind: askCondition}, name, at, functions.Evaluating)
+	stage := functions.Parsing // Heat decides an "if" as it parses it
+	if s.unit.id.kind == conditionUnit {
+		stage = functions.Evaluating
+	}
+	a := s.lookUp(query{kind: askCondition}, name, at, stage)
 	for assumed := s.assumed; assumed != nil && a.guard != 0; assumed = assumed.outer {
 		if assumed.identity|negated == a.guard|negated {
 			return value.NewBool(assumed.identity == a.guard)
