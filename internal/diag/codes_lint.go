@@ -4,7 +4,7 @@ package diag
 var (
 	UnknownFunction    = define("unknown-function", Warning, "A map looks like a call, but this template version has no such function, so it is passed on as data.")
 	StrayKey           = define("stray-key", Warning, "A function's name has another key beside it, so the map is passed on as data.")
-	UnevaluatedCall    = define("unevaluated-call", Warning, "A call stands in a default or an environment, where Heat evaluates nothing.")
+	UnevaluatedCall    = define("unevaluated-call", Warning, "A call stands in a default, an environment or a string, where Heat evaluates nothing.")
 	DuplicateKey       = define("duplicate-key", Warning, "A map has a key twice, and only the last value counts.")
 	MisplacedKey       = define("misplaced-key", Warning, "A section or key is indented into a description, where Heat does not read it.")
 	NeverEqual         = define("never-equal", Warning, "A comparison is false whatever the parameters are.")

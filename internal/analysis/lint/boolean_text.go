@@ -16,8 +16,8 @@ const maxBooleanMatches = 20
 // which Heat writes as True and False.
 func booleanText(p *pass) {
 	for _, s := range p.substitutions {
-		for _, entry := range s.params.Node.Entries {
-			matches := s.matches[entry.Name]
+		for i, entry := range s.params.Node.Entries {
+			matches := s.matches[i]
 			if len(matches) == 0 || !p.isBoolean(s.params.Key(entry.Name)) {
 				continue
 			}

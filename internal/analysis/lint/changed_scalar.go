@@ -27,13 +27,22 @@ func changedScalars(p *pass) {
 		}
 	}
 	for _, call := range p.calls {
-		if params := call.Parts[0].Key("params"); call.Function.Role == functions.Substitutes && params != nil && params.Form != functions.Call {
-			for _, entry := range params.Node.Entries {
-				p.checkText(entry.Value, params.Place.Key(entry.Name), false)
-			}
+		if call.Function.Role == functions.Substitutes {
+			p.changedInParams(call.Parts[0].Key("params"))
 		}
 	}
 	p.changedAnywhere(p.doc.Root, p.top(), false)
+}
+
+func (p *pass) changedInParams(params *functions.Expr) {
+	if params == nil || params.Form == functions.Call {
+		return
+	}
+	for _, entry := range params.Node.Entries {
+		if p.changedText(entry.Value) != "" {
+			p.checkText(entry.Value, params.Place.Key(entry.Name), false)
+		}
+	}
 }
 
 func (p *pass) changedInParameter(parameter *template.Parameter) {
@@ -49,15 +58,7 @@ func (p *pass) changedInParameter(parameter *template.Parameter) {
 	}
 	for _, c := range parameter.Constraints {
 		if c.Kind == value.AllowedValues && parameter.Type == value.StringParameter {
-			list := parameter.Node
-			for _, step := range c.Place.Path.Steps()[parameter.Place.Path.Len():] {
-				if step.IsIndex() {
-					list = list.Items[step.Index]
-				} else {
-					list = list.Get(step.Key)
-				}
-			}
-			for i, item := range list.Items {
+			for i, item := range p.doc.Node(c.Place.Path).Items {
 				p.checkText(item, c.Place.Item(i), parameter.Hidden)
 			}
 		}

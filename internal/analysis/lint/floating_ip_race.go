@@ -13,14 +13,16 @@ import (
 // that order by itself only when the address refers directly to a Port.
 func floatingIPRaces(p *pass) {
 	var addresses []*template.Resource
-	interfaces := map[string][]*template.Resource{} // by subnet
+	interfaces := map[string][]*template.Resource{} // by subnet, and by its network
 	for _, r := range p.Template.Resources.All {
 		switch p.typeName(r.Name) {
 		case "OS::Neutron::FloatingIP", "OS::Neutron::FloatingIPAssociation":
 			addresses = append(addresses, r)
 		case "OS::Neutron::RouterInterface":
 			for _, subnet := range p.resourcesIn(r.Properties.Key("subnet"), r.Properties.Key("subnet_id")) {
-				interfaces[subnet] = append(interfaces[subnet], r)
+				for _, name := range append(p.networkOf(subnet), subnet) {
+					interfaces[name] = append(interfaces[name], r)
+				}
 			}
 		case "OS::Neutron::RouterGateway":
 			return // Heat makes addresses wait for it, and it for the interfaces
@@ -39,6 +41,11 @@ func floatingIPRaces(p *pass) {
 			}
 		}
 	}
+}
+
+func (p *pass) networkOf(subnet string) []string {
+	properties := p.Template.Resources.Get(subnet).Properties
+	return p.resourcesIn(properties.Key("network"), properties.Key("network_id"))
 }
 
 // resourcesIn lists the declared resources that expressions refer to.
@@ -63,8 +70,14 @@ type ordering struct {
 
 // missedUplink returns an interface of the owner's subnet, unless the address waits for one.
 func (o ordering) missedUplink(address, owner *template.Resource, interfaces map[string][]*template.Resource) *template.Resource {
-	if o.typeName(owner.Name) == "OS::Neutron::Port" || o.typeName(owner.Name) == "" {
+	switch o.typeName(owner.Name) {
+	case "":
 		return nil
+	case "OS::Neutron::Port":
+		// For an association, Heat finds the subnet only in the port's fixed_ips.
+		if o.typeName(address.Name) == "OS::Neutron::FloatingIP" || owner.Properties.Key("fixed_ips") != nil {
+			return nil
+		}
 	}
 	var uplinks []*template.Resource
 	for _, used := range o.resourcesIn(owner.Properties) {

@@ -57,7 +57,7 @@ func (p *pass) checkGroup(group *template.Resource) {
 	p.checkLateIndex(properties, index)
 	// A member that is a template or a group may have a use for another index variable.
 	memberType := member.Key("type")
-	nests := memberType == nil || !strings.HasPrefix(memberType.Node.Text, "OS::") || memberType.Node.Text == resourceGroup || strings.HasPrefix(memberType.Node.Text, "OS::TripleO")
+	nests := memberType == nil || p.Catalog == nil || p.Catalog.Type(memberType.Node.Text) == nil || memberType.Node.Text == resourceGroup
 	walk(properties.Node, properties.Place, func(c *cursor) bool {
 		for _, entry := range c.node.Entries {
 			if strings.Contains(entry.Name, index) && !p.definesPlaceholders(c) {

@@ -32,7 +32,9 @@ func Run(in Input) []diag.Diagnostic {
 	for e := range t.Expressions() {
 		p.references = append(p.references, functions.References(e)...)
 		e.Walk(func(e *functions.Expr) bool {
-			if e.Form == functions.Call && len(e.Problems) == 0 {
+			if len(e.Problems) > 0 {
+				p.mention(e.Node)
+			} else if e.Form == functions.Call {
 				p.calls = append(p.calls, e)
 			}
 			return true
@@ -42,7 +44,7 @@ func Run(in Input) []diag.Diagnostic {
 	p.duplicateKeys()
 	p.badIgnores()
 	for _, rule := range []func(*pass){
-		unknownFunctions, strayKeys, callsInDefaults, ignoredArguments, misplacedKeys,
+		unknownFunctions, strayKeys, callsInDefaults, callsInText, ignoredArguments, misplacedKeys,
 		neverEqual, booleanText, placeholders, floatingIPRaces, indexVariables, deadPaths,
 		changedScalars, listSpaces,
 		unused, // last, because it reads what the others mention

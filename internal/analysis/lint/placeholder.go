@@ -16,8 +16,8 @@ const maxSubstitutionWork = 1 << 26
 // substitution is a call of the str_replace family whose text and keys are literal.
 type substitution struct {
 	call, text, params *functions.Expr
-	// matches holds the offsets at which each key is replaced.
-	matches map[string][]int
+	// matches holds the offsets at which each entry of params is replaced.
+	matches [][]int
 	// claimed marks the bytes of the text that some key replaces.
 	claimed []bool
 }
@@ -44,13 +44,17 @@ func (p *pass) findSubstitutions() (all []substitution) {
 }
 
 func (s *substitution) match() {
-	text := s.text.Node.Text
-	s.matches, s.claimed = map[string][]int{}, make([]bool, len(text))
-	keys := slices.SortedFunc(slices.Values(s.params.Node.Entries), func(a, b syntax.Entry) int {
-		return cmp.Or(len(b.Name)-len(a.Name), strings.Compare(a.Name, b.Name))
+	text, entries := s.text.Node.Text, s.params.Node.Entries
+	s.matches, s.claimed = make([][]int, len(entries)), make([]bool, len(text))
+	order := make([]int, len(entries))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int {
+		return cmp.Or(len(entries[b].Name)-len(entries[a].Name), strings.Compare(entries[a].Name, entries[b].Name))
 	})
-	for _, entry := range keys {
-		key := entry.Name
+	for _, at := range order {
+		key := entries[at].Name
 		for from := 0; key != ""; {
 			i := strings.Index(text[from:], key)
 			if i < 0 {
@@ -64,7 +68,7 @@ func (s *substitution) match() {
 			for from = start; from < start+len(key); from++ {
 				s.claimed[from] = true
 			}
-			s.matches[key] = append(s.matches[key], start)
+			s.matches[at] = append(s.matches[at], start)
 		}
 	}
 }
@@ -72,14 +76,18 @@ func (s *substitution) match() {
 // placeholders finds keys that match too much, or nothing.
 func placeholders(p *pass) {
 	for _, s := range p.substitutions {
-		for _, entry := range s.params.Node.Entries {
+		for i, entry := range s.params.Node.Entries {
+			word, start := s.overlap(entry.Name, s.matches[i])
+			if word == "" && len(s.matches[i]) > 0 {
+				continue
+			}
 			place := s.params.Place.Key(entry.Name).AsKey()
-			if word, start := s.overlap(entry.Name); word != "" {
+			if word != "" {
 				p.report(entry.Key, diag.New(diag.PlaceholderOverlap, place, "%q is also replaced inside %q; give that its own key, or rename this one", entry.Name, word).
 					Relating(s.text.Place.Inside(start, start+len(word)), "a part of this word is replaced"))
 			}
 			// The strict forms fail on an unused key, which is reported as an error.
-			if len(s.matches[entry.Name]) == 0 && !strings.HasSuffix(s.call.Function.Name, "strict") {
+			if len(s.matches[i]) == 0 && !strings.HasSuffix(s.call.Function.Name, "strict") {
 				p.report(entry.Key, diag.New(diag.UnusedPlaceholder, place, "%q replaces nothing in the text", entry.Name).Repairing(diag.Repair{Action: diag.Remove}))
 			}
 		}
@@ -88,10 +96,10 @@ func placeholders(p *pass) {
 
 // overlap returns a longer word that the key matches a part of. A key that never
 // stands alone is taken to be glued on purpose, as is one joined by "_".
-func (s *substitution) overlap(key string) (word string, start int) {
+func (s *substitution) overlap(key string, matches []int) (word string, start int) {
 	text, alone := s.text.Node.Text, false
 	free := func(i int) bool { return i >= 0 && i < len(text) && !s.claimed[i] && isAlphanumeric(text[i]) }
-	for _, from := range s.matches[key] {
+	for _, from := range matches {
 		to := from + len(key)
 		// A change of case, as in SIZEm, marks the end of a key as well as a space does.
 		before := free(from-1) && continues(text[from-1], text[from]) && (from < 2 || text[from-2] != '\\')

@@ -1,8 +1,6 @@
 package lint
 
 import (
-	"slices"
-
 	"heat-ls/internal/diag"
 	"heat-ls/internal/functions"
 	"heat-ls/internal/syntax"
@@ -31,7 +29,7 @@ const newestHOT = "9999"
 func (f *file) callsInSettings(env *environment.File) {
 	for _, section := range []string{environment.ParametersKey, environment.DefaultsKey} {
 		if settings := env.Doc.Root.Get(section); settings != nil {
-			for entry := range slices.Values(settings.Entries) {
+			for _, entry := range settings.Entries {
 				f.findCalls(entry.Value, f.top().Key(section).Key(entry.Name), functions.HOT(newestHOT).Values, "an environment")
 			}
 		}

@@ -2,6 +2,7 @@ package lint
 
 import (
 	"slices"
+	"strings"
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/functions"
@@ -18,14 +19,6 @@ func unused(p *pass) {
 	t := p.Template
 	if len(p.doc.Errors) > 0 || slices.ContainsFunc(t.Problems, func(problem template.Problem) bool { return problem.Severity == diag.Error }) {
 		return
-	}
-	for e := range t.Expressions() {
-		e.Walk(func(e *functions.Expr) bool {
-			if len(e.Problems) > 0 {
-				p.mention(e.Node)
-			}
-			return true
-		})
 	}
 	parameters, conditions := uses{names: map[string]bool{}}, uses{names: map[string]bool{}}
 	for _, r := range p.references {
@@ -56,6 +49,9 @@ func unused(p *pass) {
 }
 
 func (p *pass) reportUnused(code diag.Code, noun string, d template.Definition) {
+	if len(p.doc.Duplicates) > 0 && strings.Count(p.doc.Text, d.Name) > 1 {
+		return // it may be used in a value that a duplicate key has replaced
+	}
 	p.found = append(p.found, diag.New(code, d.Place.AsKey(), "%s %q is never used", noun, d.Name).Repairing(diag.Repair{Action: diag.Remove}))
 }
 
