@@ -20,8 +20,24 @@ const (
 // The error is errors.ErrUnsupported if the pattern cannot be written that way,
 // or if Python's versions disagree about it. Any other error is a mistake that
 // Python refuses.
-func Translate(pattern string) (string, error) {
-	p := &parser{text: []rune(pattern), names: map[string]int{}}
+//
+// Groups keep their numbers but lose their names; see GroupNames.
+func Translate(pattern string) (string, error) { return newParser(pattern).translate() }
+
+// GroupNames returns the number of each named group in a pattern that translates.
+func GroupNames(pattern string) map[string]int {
+	p := newParser(pattern)
+	if _, err := p.translate(); err != nil {
+		return nil
+	}
+	return p.names
+}
+
+func newParser(pattern string) *parser {
+	return &parser{text: []rune(pattern), names: map[string]int{}}
+}
+
+func (p *parser) translate() (string, error) {
 	p.globalFlags()
 	global := p.flags
 	result := p.alternatives()
