@@ -236,7 +236,7 @@ func (ev *evaluator) mismatch(name string, args []argument, refused parameter, w
 	if refused.name == receiverName {
 		return ev.telling(discreet, "%q cannot be called on %s; it needs %s", name, found, wanted.phrase())
 	}
-	return ev.telling(discreet, "%q needs %s as its %s, not %s", name, wanted.phrase(), refused.name, found)
+	return ev.telling(discreet, "%q needs %s for its argument %q, not %s", name, wanted.phrase(), refused.name, found)
 }
 
 // canRun reports whether the body can work with args: it sees unknowns only where it takes anything.

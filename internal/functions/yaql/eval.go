@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
@@ -28,6 +29,8 @@ type evaluator struct {
 	givenUp int
 	// sorting is above zero while a selector of orderBy runs.
 	sorting   int
+	patterns  map[string]*pattern // by source
+	regexTime time.Duration
 	overQuota *Error
 }
 

@@ -119,7 +119,7 @@ var typeNames = [...]struct {
 	name  string
 }{
 	{iterable, "a list"}, {listType, "a list"}, {mapType, "a map"}, {stringType, "a string"},
-	{number, "a number"}, {integer, "an integer"}, {intType, "an integer"}, {floatType, "a fraction"},
+	{number, "a number"}, {integer, "an integer"}, {intType, "an integer"}, {floatType, "a decimal number"},
 	{boolType, "a boolean"}, {setType, "a set"}, {iteratorType, "a lazy sequence"},
 	{orderingType, "the result of orderBy"}, {valuesType, "a map's values"}, {patternType, "a regex"},
 	{scopeType, "the result of let"}, {nullType, "null"},

@@ -113,10 +113,17 @@ func addCollections(c *call) object {
 }
 
 func (ev *evaluator) multiply(o object, times int64) object {
-	times = max(times, 0)
+	if times < 0 {
+		// yaql's estimate of the size grows with a negative count too.
+		ev.checkBytes(int(1-max(times, -MaxSize)) * emptyASCIIBytes)
+		times = 0
+	}
 	if s, ok := o.(string); ok {
 		ev.reserve(times, len(s))
-		return strings.Repeat(s, int(min(times, MaxSize)))
+		times = min(times, MaxSize)
+		// yaql estimates the size beforehand, and counts too much for text that is not ASCII.
+		ev.checkBytes(emptyASCIIBytes + int(times)*(stringSize(s)-emptyASCIIBytes))
+		return strings.Repeat(s, int(times))
 	}
 	l := o.(*list)
 	ev.reserve(times, len(l.items))

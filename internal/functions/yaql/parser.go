@@ -37,6 +37,14 @@ type node struct {
 	span syntax.Span
 }
 
+// last returns the call or operator that gives n its value.
+func (n *node) last() *node {
+	if n.kind == operatorNode && (n.name == "." || n.name == "?." || n.name == "->") {
+		return n.args[1].last()
+	}
+	return n
+}
+
 // How tightly operators bind, loosest first.
 const (
 	contextLevel = iota + 1

@@ -34,7 +34,8 @@ func (t *tables) addSequences() {
 	method("slice", slice, param("length", integer))
 	method("zip", zip, repeated(collection))
 	method("concat", func(c *call) object { return c.chained(c.args...) }, repeated(collection))
-	t.functions.add("concat", iteratorType, func(c *call) object { return c.chained(c.args...) }, repeated(collection))
+	t.functions.add("concat", iteratorType, func(c *call) object { return c.chained(c.args...) },
+		param("first list", iterable), repeated(collection))
 	method("groupBy", groupBy, lazy("keySelector"), optional(lazy("valueSelector")), optional(lazy("aggregator")))
 	method("accumulate", accumulate, selector, optional(param("seed", anything)))
 	method("join", joinSequences, param("collection2", iterable), predicate, selector)

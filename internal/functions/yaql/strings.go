@@ -12,7 +12,7 @@ func (t *tables) addStrings() {
 	text, chars := on(stringType), optional(param("chars", stringType|nullType))
 	count := optional(param("count", integer))
 	t.functions.add("str", stringType, func(c *call) object { return c.str(c.args[0]) }, param("value", anything))
-	t.functions.add("concat", stringType, concatenate, repeated(param("value", stringType)))
+	t.functions.add("concat", stringType, concatenate, param("first string", stringType), repeated(param("value", stringType)))
 	t.functions.add("format", stringType, format, param("format string", stringType), repeated(param("value", anything))).pairs = freeNames
 	t.methods.add("format", stringType, format, text, repeated(param("value", anything))).pairs = freeNames
 	t.methods.add("format", stringType, nil, on(timeType), param("format", stringType))

@@ -6,6 +6,8 @@
 package yaql
 
 import (
+	"time"
+
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
 )
@@ -26,6 +28,8 @@ const (
 	MaxDepth = 100
 	// MaxSize bounds the bytes of an expression or a string, and the items of a list.
 	MaxSize = 1 << 20
+	// MaxRegexTime bounds the time spent matching regexes.
+	MaxRegexTime = 250 * time.Millisecond
 )
 
 // ErrorKind says what an Error means for Heat.
@@ -76,7 +80,7 @@ func Parse(text string) (expression *Expression, err *Error) {
 // value is unknown, except that OverQuota comes with the value that a larger
 // quota would give.
 func (e *Expression) Eval(data value.Value) (result value.Value, err *Error) {
-	ev := &evaluator{marks: data.DeepMarks(), at: e.root.span}
+	ev := &evaluator{marks: data.DeepMarks(), at: e.root.span, patterns: map[string]*pattern{}}
 	defer func() {
 		switch stop := recover().(type) {
 		case nil:
@@ -92,6 +96,7 @@ func (e *Expression) Eval(data value.Value) (result value.Value, err *Error) {
 	input := &dict{}
 	ev.put(input, "data", ev.importValue(data))
 	last := ev.eval(e.root, ev.newScope(nil, input))
+	ev.at = e.root.last().span
 	ev.checkMemory(last)
 	result = ev.export(last)
 	return result, ev.overQuota
