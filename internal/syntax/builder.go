@@ -1,15 +1,12 @@
 package syntax
 
 import (
-	"fmt"
 	"hash/maphash"
 	"math/bits"
 )
 
 // indexedFrom is the number of entries from which a map gets an index.
 const indexedFrom = 16
-
-var depthMessage = fmt.Sprintf("maps and lists are nested deeper than the limit of %d levels", MaxDepth)
 
 // slab hands out small slices of a few large ones.
 type slab[T any] struct {

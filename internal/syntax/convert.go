@@ -14,8 +14,9 @@ type converter struct {
 	*draft
 	locator locator
 	// pos is the offset in the draft after the last token that was converted.
-	pos    int
-	inFlow bool
+	pos              int
+	inFlow           bool
+	hasByteOrderMark bool
 
 	anchors map[string]*anchor
 	// weight grows with each node, aliases expanded; aliased is their share.
@@ -37,10 +38,9 @@ const bytesPerNode = 64
 
 const maxCopiedEntries = 4 * MaxAliasNodes
 
-var aliasMessage = fmt.Sprintf("aliases and merge keys expand to more than the limit of %d values", MaxAliasNodes)
-
 func convert(root *yaml.Node, d *draft) (doc *Document, misread bool) {
 	c := converter{builder: builder{doc: &Document{}}, draft: d, locator: locator{text: d.text}}
+	c.hasByteOrderMark = strings.Contains(d.text, byteOrderMark)
 	if root != nil {
 		if n := c.convert(root, false); !n.isOmitted() {
 			c.doc.Root = n
@@ -251,6 +251,9 @@ func (c *converter) sequence(n *Node, y *yaml.Node) {
 // scalarSource moves over a scalar, and returns its start, style and text.
 func (c *converter) scalarSource(y *yaml.Node, h head) (start int, style Style, text string) {
 	start, text = h.content, y.Value
+	if c.hasByteOrderMark {
+		text = strings.ReplaceAll(text, maskedByteOrderMark, byteOrderMark)
+	}
 	inner := start
 	switch {
 	case start >= len(c.text), y.Style&^yaml.TaggedStyle == 0 && text == "":

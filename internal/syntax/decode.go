@@ -12,10 +12,14 @@ import (
 // accepted is decode's offset for text that yaml.v3 does not refuse.
 const accepted = -1
 
+// maskedByteOrderMark has the width of the real one, which, inside a text, can
+// make yaml.v3 skip the first character of other lines.
+const maskedByteOrderMark = "\uFDD0"
+
 // decode runs yaml.v3 over one document. It returns the root, which is nil if
 // there is none, and the offset at which yaml.v3 gave up.
 func decode(text string) (root *yaml.Node, refused int) {
-	decoder := yaml.NewDecoder(strings.NewReader(text))
+	decoder := yaml.NewDecoder(strings.NewReader(strings.ReplaceAll(text, byteOrderMark, maskedByteOrderMark)))
 	defer func() {
 		if recover() != nil {
 			root, refused = nil, locateRefusal(decoder, text)

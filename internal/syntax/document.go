@@ -9,19 +9,6 @@ import (
 	"unicode"
 )
 
-// The limits of the reader. Past one, the document has an OverLimit error and
-// the part that is too large is Broken.
-const (
-	// MaxFileSize counts bytes. It is eight times Heat's default limit.
-	MaxFileSize = 4 << 20
-	// MaxDepth counts maps and lists inside each other, with aliases expanded.
-	MaxDepth = 500
-	// MaxAliasNodes counts the nodes that aliases and merge keys add to a document.
-	MaxAliasNodes = 250_000
-	// MaxErrors is the most errors that one document lists.
-	MaxErrors = 100
-)
-
 // Cause is the kind of an Error.
 type Cause uint8
 
@@ -92,6 +79,9 @@ func parse(text string, rules rules) *Document {
 	d.Text, d.rules = text, rules
 	slices.SortStableFunc(d.Errors, func(a, b Error) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
 	d.Errors = d.Errors[:min(len(d.Errors), MaxErrors)]
+	for i, e := range d.Errors {
+		d.Errors[i].Span = d.visible(e.Span)
+	}
 	d.Jinja = causedByJinja(text, d.Errors)
 	return d
 }
@@ -103,7 +93,10 @@ func readFile(text string, rules rules) *Document {
 		return &Document{Root: brokenNode(Span{0, len(text)}), Errors: []Error{utf16Error}}
 	}
 	if len(text) > MaxFileSize {
-		return readOversized(text, rules)
+		return readUpTo(text, MaxFileSize, fmt.Sprintf("is larger than the limit of %d MiB", MaxFileSize>>20), rules)
+	}
+	if excess := excessPunctuation(text); excess >= 0 {
+		return readUpTo(text, excess, fmt.Sprintf("has more than the limit of %d commas, colons, dashes and brackets", MaxPunctuation), rules)
 	}
 	if bad := firstInvalidByte(text); bad >= 0 {
 		return readMisencoded(text, bad, rules)
@@ -114,24 +107,6 @@ func readFile(text string, rules rules) *Document {
 			return readConflicted(text, conflicts, rules)
 		}
 	}
-	return d
-}
-
-func readOversized(text string, rules rules) *Document {
-	cut := lineStart(text, MaxFileSize)
-	if cut == 0 {
-		cut = runeStart(text, MaxFileSize)
-	}
-	d := readFile(text[:cut], rules)
-	if d.Root == nil {
-		d.Root = brokenNode(Span{0, len(text)})
-	}
-	markLosses(d, text, []loss{{offset: cut, column: anyColumn, cutsValue: true}})
-	d.Errors = []Error{{
-		Span:    Span{cut, runeEnd(text, cut)},
-		Message: fmt.Sprintf("the file is larger than the limit of %d MiB, so it is not read from here on", MaxFileSize>>20),
-		Cause:   OverLimit,
-	}}
 	return d
 }
 

@@ -173,7 +173,7 @@ func (r *jsonReader) key() *Node {
 		r.pos = jsonWordEnd(r.text, start)
 	}
 	span := Span{start, r.pos}
-	r.fail(Span{start, min(span.End, max(lineEnd(r.text, start), runeEnd(r.text, start)))}, "a JSON key must be in double quotes")
+	r.fail(Span{start, lineEnd(r.text[:r.pos], runeEnd(r.text, start))}, "a JSON key must be in double quotes")
 	return brokenNode(span)
 }
 
@@ -194,18 +194,19 @@ func (r *jsonReader) atValue(c *jsonCollection) bool {
 // skipCollection moves past the collection at pos, or, if it is never closed,
 // to the end of its line.
 func (r *jsonReader) skipCollection() {
-	text := r.text
-	if r.unclosed > 0 {
-		text = text[:lineEnd(text, r.pos)]
-	}
-	depth := 0
-	for at, change := range jsonBrackets(text, r.pos) {
-		if depth += change; depth == 0 {
-			r.pos = at + 1
+	depth, end := 0, len(r.text)
+	for at, change := range jsonBrackets(r.text, r.pos) {
+		if r.unclosed > 0 && lineEnd(r.text[:at], r.pos) < at {
+			break
+		}
+		if r.pos, depth = at+1, depth+change; depth == 0 {
 			return
 		}
 	}
-	r.pos = len(text)
+	if r.unclosed > 0 {
+		end = lineEnd(r.text, r.pos)
+	}
+	r.pos = end
 	r.unclosed -= depth
 }
 

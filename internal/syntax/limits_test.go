@@ -31,6 +31,7 @@ func TestLimits(t *testing.T) {
 		"dashes":        {"a:\n" + nested("- ", "", 200_000) + "\nlast: 1", depth},
 		"JSON":          {`{"a": ` + nested("[", "]", 200_000) + `, "last": 1}`, depth},
 		"open JSON":     {"{\n  \"a\": " + nested("[", "", 200_000) + "\n  \"last\": 1\n}", depth},
+		"punctuation":   {"last: 1\na: [" + strings.Repeat("1,", MaxPunctuation) + "]", fmt.Sprint(MaxPunctuation)},
 		"file size":     {"last: 1\na: |\n" + strings.Repeat("  "+strings.Repeat("x", 1000)+"\n", MaxFileSize/1000), "4 MiB"},
 	} {
 		d := Parse(c.text)

@@ -151,6 +151,11 @@ func (m *mender) maskForbidden() {
 
 // line reads from the start of a line to the start of a later one.
 func (m *mender) line(start int) int {
+	if rest, ok := strings.CutPrefix(m.text[start:], byteOrderMark); ok && m.atLineEnd(skipBlanks(m.text, len(m.text)-len(rest))) {
+		// Files that were joined keep their marks, which Heat skips before a comment.
+		m.replace(start, start+len(byteOrderMark), "")
+		start += len(byteOrderMark)
+	}
 	first := skipBlanks(m.text, start)
 	tab := strings.IndexByte(m.text[start:first], '\t')
 	if isLineEnd(m.text, first) || m.text[first] == '#' {

@@ -25,7 +25,7 @@ type level struct {
 
 func (o *outline) top() *level { return &o.levels[len(o.levels)-1] }
 
-func (o *outline) set(to outline) {
+func (o *outline) reset(to outline) {
 	o.levels, o.pending = append(o.levels[:0], to.levels...), to.pending
 }
 
@@ -58,7 +58,7 @@ const maxKeyLength = 1024
 func (m *mender) statement(s *statement) int {
 	previous, previousLine := m.before, m.lastLine
 	m.before, m.spare = m.spare, previous
-	m.before.set(m.outline)
+	m.before.reset(m.outline)
 	next, f := m.members(s)
 	if f == nil {
 		for i, offset := range m.refused {
@@ -84,7 +84,7 @@ func (m *mender) statement(s *statement) int {
 		m.lastLine = -1
 		return m.dropValue(s, f)
 	}
-	m.outline.set(m.before)
+	m.reset(m.before)
 	m.lastLine = -1
 	if m.blameEarlier(s, f, previous, previousLine) {
 		return s.start

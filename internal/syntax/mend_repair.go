@@ -120,7 +120,7 @@ func (m *mender) completeKey(s *statement, f *fault) (next int, ok bool) {
 			indicator = 0
 		}
 		if m.enter(s, Span{pos, pos + 1}, indicator) != nil {
-			m.outline.set(m.before)
+			m.reset(m.before)
 			return 0, false
 		}
 	}
@@ -194,7 +194,7 @@ func (m *mender) blameEarlier(s *statement, f *fault, previous outline, previous
 	case f.remedy == dropDeeper && previousLine >= 0 && !m.afterBlockText && m.cutIn(previous, previousLine, s, sibling):
 		first := skipBlanks(m.text, previousLine)
 		m.report(m.headOfLine(first), fmt.Sprintf("this line is indented by %s, but the lines around it by %d", spaces(first-previousLine), column))
-		m.outline.set(previous)
+		m.reset(previous)
 		m.drop(Span{previousLine, s.start}, loss{offset: previousLine, column: first - previousLine})
 	default:
 		return false

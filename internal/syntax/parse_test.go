@@ -50,6 +50,8 @@ func TestTrees(t *testing.T) {
 		"a: |\n  \tx\n  y\nb: 1":                `{a: '\tx\ny\n', b: 1}`,
 		"a: |\n  x\n  \t# text\nb:\t1\t# note":  `{a: 'x\n\t# text\n', b: 1}`,
 
+		"a: 1\n\uFEFF# note\nb: \uFEFFx": `{a: 1, b: '\ufeffx'}`,
+
 		// The client strips a template.
 		"\t\n  a: 1\nb: 2\n\t\n": "{a: 1, b: 2}",
 		"a: |\n  x\n":            "{a: 'x'}",

@@ -82,9 +82,9 @@ func align(source string, at int, text string, style Style) scalarMap {
 		switch char := source[at]; {
 		case char == '\\' && style == DoubleQuoted:
 			if breakWidth(source, at+1) > 0 {
-				at++
-				breaks := countBreaks(source[at:skipSpace(source, at)])
-				add(min(i+breaks-1, len(text)), skipSpace(source, at))
+				at = nextLine(source, at)
+				end := skipSpace(source, at)
+				add(min(i+breaksLength(source[at:end]), len(text)), end)
 				continue
 			}
 			r, end, _ := unescape(source, at)
@@ -120,8 +120,18 @@ func countBreaks(space string) int {
 
 // foldedLength returns how many bytes a run of white space in quotes becomes.
 func foldedLength(space string) int {
-	if strings.Trim(space, " \t") == "" {
+	first := skipBlanks(space, 0)
+	switch {
+	case first == len(space):
 		return len(space)
+	case breakWidth(space, first) == len("\u2028"): // never folded
+		return breaksLength(space)
 	}
-	return max(countBreaks(space)-1, 1)
+	return max(breaksLength(space)-1, 1)
+}
+
+// breaksLength returns how many bytes the line breaks in a run of white space
+// take in a value. All but U+2028 and U+2029 become a line feed.
+func breaksLength(space string) int {
+	return countBreaks(space) + 2*(strings.Count(space, "\u2028")+strings.Count(space, "\u2029"))
 }

@@ -131,7 +131,7 @@ func quotedEnd(text string, start int) (end int, closed bool) {
 func propertyEnd(text string, start int) int {
 	i := start + 1
 	if text[start] == '!' {
-		for !isSeparatorAt(text, i) && text[i] != '}' && text[i] != '{' && (text[i] != ',' || byteAt(text, start+1) == '<') {
+		for !isSeparatorAt(text, i) && text[i] != '}' && text[i] != '{' {
 			i++
 		}
 		return i
