@@ -229,7 +229,7 @@ func (b *builder) child(c *call) *instance {
 	}
 	b.cut = b.cut || in == nil || in.cut
 	if refusal != nil {
-		b.findings = append(b.findings, finding{Diagnostic: *refusal})
+		b.findings = append(b.findings, finding{Diagnostic: *refusal, oncePerFile: refusal.Code == diag.CheckerLimit})
 	}
 	return in
 }

@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"slices"
-	"strings"
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/functions"
@@ -21,6 +20,8 @@ type finding struct {
 	output string
 	// premature marks a broken rule that Heat applies to placeholders only.
 	premature bool
+	// oncePerFile marks a finding that would otherwise repeat for each resource.
+	oncePerFile bool
 
 	// traced says that Place is where a value is written, and moved that it is not also where it is refused.
 	traced, moved bool
@@ -66,8 +67,10 @@ func (f finding) placeKey() findingKey {
 func (f finding) key() findingKey {
 	key := f.placeKey()
 	switch {
-	case f.Code == diag.NotChecked || f.Code == diag.CheckerLimit && strings.HasPrefix(f.Message, "heat-ls follows"):
+	case f.Code == diag.NotChecked:
 		return findingKey{code: f.Code, file: f.Place.File}
+	case f.oncePerFile:
+		return findingKey{code: f.Code, file: f.Place.File, detail: f.Message}
 	case !f.traced || f.Code == diag.TemplateMismatch:
 		key.detail = f.Message
 	}

@@ -3,7 +3,6 @@ package analysis_test
 import (
 	"encoding/json"
 	"os"
-	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -78,7 +77,7 @@ func (c functionCase) analyze(t *testing.T, inOutput bool) (value.Value, []strin
 		t.Fatal(err)
 	}
 	root := &analysis.File{Path: "/main.yaml", Text: string(text)}
-	files := functionFiles{root, {Path: "/setup.sh", Text: "echo $NAME\n"}}
+	files := memoryFiles{root.Path: root, "/setup.sh": {Path: "/setup.sh", Text: "echo $NAME\n"}}
 	result, err := analysis.NewCache().Analyze(t.Context(), files, analysis.Stack{Root: root.Path, Catalog: catalog.Default()})
 	if err != nil {
 		t.Fatal(err)
@@ -136,17 +135,4 @@ func (c functionCase) template(inOutput bool) map[string]any {
 		}
 	}
 	return body
-}
-
-type functionFiles []*analysis.File
-
-func (files functionFiles) File(path string) *analysis.File {
-	if i := slices.IndexFunc(files, func(file *analysis.File) bool { return file.Path == path }); i >= 0 {
-		return files[i]
-	}
-	return &analysis.File{Path: path, Unreadable: "does not exist"}
-}
-
-func (functionFiles) Locate(from, _, reference string) (string, bool) {
-	return path.Join(path.Dir(from), reference), true
 }
