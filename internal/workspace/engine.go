@@ -138,7 +138,7 @@ func (s *Snapshot) analyze(ctx context.Context, stack *Stack, doubted []string) 
 				input.Borrowed = append(input.Borrowed, &entries[i])
 			}
 		}
-		result, err := s.engine.cache.Analyze(ctx, s, input)
+		result, err := s.engine.cache.Analyze(ctx, s.reader(), input)
 		return result, lenders, err
 	})
 }

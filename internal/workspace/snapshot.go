@@ -29,6 +29,9 @@ type Snapshot struct {
 	mapped func() pathSet
 	known  func() []string
 	plan   func() *plan
+	// reader is a twin that only reads files. Results keep their files, and through
+	// this snapshot they would keep all older results too.
+	reader func() *Snapshot
 	// lastPlan is this snapshot's plan once that is made, and until then an
 	// earlier snapshot's, which may still hold.
 	lastPlan atomic.Pointer[plan]
@@ -45,6 +48,7 @@ func newSnapshot(st state, earlier *plan) *Snapshot {
 	s.mapped = sync.OnceValue(s.findMapped)
 	s.known = sync.OnceValue(s.findKnown)
 	s.plan = sync.OnceValue(s.makePlan)
+	s.reader = sync.OnceValue(func() *Snapshot { return newSnapshot(st, nil) })
 	return s
 }
 

@@ -1,0 +1,133 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"heat-ls/internal/diag"
+	"heat-ls/internal/workspace"
+)
+
+type checkFlags struct {
+	stackFlags
+	format, color           *choice
+	baseline                string
+	writeBaseline, stats    bool
+	failOnWarnings, noHints bool
+}
+
+func (a *app) checkCommand() *cobra.Command {
+	var f checkFlags
+	cmd := &cobra.Command{
+		Use:   "check [PATH...]",
+		Short: "Report what Heat would refuse in templates and environments",
+		Long: "Report what Heat would refuse in files, in folders (by default the working directory),\n" +
+			"or with - in standard input. Each file is checked with its callers and its environments.",
+		Example: "  heat-ls check\n  heat-ls check -e prod.yaml -P count=3 main.yaml",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				args = []string{"."}
+			}
+			return a.check(cmd.Context(), &f, args)
+		},
+	}
+	f.addTo(cmd)
+	f.format = addChoice(cmd, "format", "the output's format", "text", "json", "sarif", "github", "junit")
+	f.color = addChoice(cmd, "color", "when to show coloured excerpts", "auto", "always", "never")
+	flags := cmd.Flags()
+	flags.BoolVar(&f.failOnWarnings, "fail-on-warnings", false, "exit with status 1 on a warning too")
+	flags.BoolVar(&f.noHints, "no-hints", false, "leave hints out")
+	flags.StringVar(&f.baseline, "baseline", "", "leave out the findings that `FILE` lists")
+	flags.BoolVar(&f.writeBaseline, "write-baseline", false, "put the present errors and warnings in the file of --baseline")
+	flags.BoolVar(&f.stats, "stats", false, "print the counts of files, stacks and passes on standard error")
+	return cmd
+}
+
+func (a *app) check(ctx context.Context, f *checkFlags, args []string) error {
+	if f.writeBaseline && f.baseline == "" {
+		return errors.New("--write-baseline needs --baseline FILE")
+	}
+	meter := newMeter(a.stderr)
+	defer meter.clear()
+	s, err := a.open(ctx, &f.stackFlags, args, meter.show("reading files"))
+	if err != nil {
+		return err
+	}
+	report, err := s.Check(ctx, s.paths, meter.show("checking"))
+	if err != nil {
+		return err
+	}
+	meter.clear()
+	a.noteSkipped(s, report)
+
+	if f.noHints {
+		report.Findings = slices.DeleteFunc(report.Findings, func(found workspace.Finding) bool { return found.Severity == diag.Hint })
+	}
+	if f.baseline != "" {
+		if err := a.applyBaseline(s, report, f.baseline, f.writeBaseline); err != nil {
+			return err
+		}
+	}
+	out := &output{session: s, report: report, version: a.version, failing: diag.Error}
+	if f.failOnWarnings {
+		out.failing = diag.Warning
+	}
+	if slices.ContainsFunc(report.Findings, out.fails) {
+		a.status = statusFound
+	}
+	if err := a.print(out, f.format.chosen, f.color.chosen); err != nil {
+		return err
+	}
+	if f.stats {
+		stats := s.Stats()
+		_, err = fmt.Fprintf(a.stderr, "files: %d\nstacks: %d\nstructural passes: %d\nstrict passes: %d\npreviews: %d\nevaluations: %d\n",
+			len(report.Files), report.Stacks, stats.Structural, stats.Strict, stats.Previews, stats.Evaluations)
+	}
+	return err
+}
+
+// noteSkipped says why something that was named is not checked, lest silence be
+// taken for a pass.
+func (a *app) noteSkipped(s *session, report *workspace.Report) {
+	for _, path := range s.paths {
+		_, checked := slices.BinarySearch(report.Files, path)
+		switch {
+		case s.Excluded(path):
+			a.note("%s is excluded by the settings", s.relative(path))
+		case checked:
+		case !isFolder(path):
+			a.note("%s is not a Heat template or environment, and is left alone", s.relative(path))
+		case len(report.Files) == 0:
+			a.note("found no Heat template or environment in %s", s.relative(path))
+		}
+	}
+}
+
+func (a *app) print(out *output, format, color string) error {
+	buffered := bufio.NewWriter(a.stdout)
+	out.Writer = buffered
+	var err error
+	switch {
+	case format == "json":
+		err = out.writeJSON()
+	case format == "sarif":
+		err = out.writeSARIF()
+	case format == "junit":
+		err = out.writeJUnit()
+	case format == "github":
+		out.writeGitHub()
+	case color == "always" || isTerminal(a.stdout):
+		out.writeExcerpts(palette{on: color == "always" || color == "auto" && allowsColor()})
+	default:
+		out.writeLines()
+	}
+	if err = errors.Join(err, buffered.Flush()); err != nil {
+		return fmt.Errorf("cannot write the findings: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,122 @@
+// Package cli holds the commands of heat-ls and their output formats.
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"heat-ls/internal/lsp"
+)
+
+// The exit statuses.
+const (
+	statusClean  = 0
+	statusFound  = 1
+	statusCannot = 2
+)
+
+// app is what the commands share. A command that returns an error could not run.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	version        string
+	status         int
+}
+
+// Run runs a command line and returns its exit status. With no version it takes
+// the one that the Go tool recorded.
+func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer, version string) int {
+	if version == "" {
+		version = recordedVersion()
+	}
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, version: version}
+	root := a.rootCommand()
+	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	if err := root.ExecuteContext(ctx); err != nil {
+		for line := range strings.Lines(strings.TrimSpace(err.Error())) {
+			a.note("%s", strings.TrimSpace(line))
+		}
+		return statusCannot
+	}
+	return a.status
+}
+
+// note tells the user something beside a command's output.
+func (a *app) note(format string, args ...any) {
+	_, _ = fmt.Fprintln(a.stderr, "heat-ls:", visible(fmt.Sprintf(format, args...)))
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	cobra.MousetrapHelpText = ""
+	root := a.serveCommand()
+	root.Use = "heat-ls"
+	root.Short = "A language server and checker for OpenStack Heat templates"
+	root.Long = root.Short + ".\n\nWith no command it serves an editor on standard input and output.\nExit status: 0 no error, 1 errors found, 2 could not run."
+	root.Version = a.version
+	root.SetVersionTemplate("heat-ls {{.Version}}\n")
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SuggestionsMinimumDistance = 2
+	root.Args = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return nil
+		}
+		if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
+			return fmt.Errorf("there is no command %q; did you mean %q?", args[0], near[0])
+		}
+		return fmt.Errorf("there is no command %q; to check a file, run heat-ls check FILE", args[0])
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+	})
+	root.AddCommand(
+		a.serveCommand(),
+		a.checkCommand(),
+		a.evalCommand(),
+		a.graphCommand(),
+		a.versionCommand(),
+	)
+	return root
+}
+
+func (a *app) serveCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Run the language server on standard input and output",
+		Args:  cobra.NoArgs,
+		Run: func(cmd *cobra.Command, _ []string) {
+			if isTerminal(a.stdin) {
+				a.note("waiting for an editor on standard input; to check files, run heat-ls check")
+			}
+			a.status = lsp.Serve(cmd.Context(), a.stdin, a.stdout, a.version)
+		},
+	}
+	cmd.Flags().Bool("stdio", true, "use standard input and output, which is the only way")
+	return cmd
+}
+
+func (a *app) versionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "version",
+		Short: "Print the version",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			_, err := fmt.Fprintln(a.stdout, "heat-ls", a.version)
+			return err
+		},
+	}
+}
+
+func recordedVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
+		return info.Main.Version
+	}
+	return "devel"
+}

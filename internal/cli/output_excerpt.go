@@ -1,0 +1,129 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/mattn/go-runewidth"
+
+	"heat-ls/internal/diag"
+	"heat-ls/internal/syntax"
+)
+
+// An excerpt shows at most so many bytes before the culprit and of the whole line.
+const (
+	excerptLead  = 80
+	excerptWidth = 160
+)
+
+// palette colours text, if it is on.
+type palette struct{ on bool }
+
+const (
+	bold  = "1"
+	faint = "2"
+	cyan  = "36"
+)
+
+func (p palette) paint(style, text string) string {
+	if !p.on {
+		return text
+	}
+	return "\x1b[" + style + "m" + text + "\x1b[0m"
+}
+
+// writeExcerpts writes for a person: each finding with its line, and a summary.
+// Hints take one line, so as not to bury the rest.
+func (o *output) writeExcerpts(p palette) {
+	styles := map[diag.Severity]string{diag.Error: "1;31", diag.Warning: "1;33"}
+	counts := map[diag.Severity]int{}
+	secrets := map[string][]syntax.Span{}
+	excerpt := func(path string, span syntax.Span, mark, style string) {
+		if o.File(path).Private {
+			return
+		}
+		if _, ok := secrets[path]; !ok {
+			secrets[path] = o.Secrets(path)
+		}
+		number, before, culprit, after := cutLine(o.Doc(path), span, secrets[path])
+		underline := strings.Repeat(mark, max(1, runewidth.StringWidth(culprit)))
+		o.printf("%s %s%s%s\n", p.paint(faint, fmt.Sprintf("%5d |", number)), before, p.paint(style, culprit), after)
+		o.printf("%s %*s%s\n", p.paint(faint, fmt.Sprintf("%*s |", max(5, len(fmt.Sprint(number))), "")), runewidth.StringWidth(before), "", p.paint(style, underline))
+	}
+	for _, f := range o.report.Findings {
+		if counts[f.Severity]++; f.Severity == diag.Hint {
+			o.printf("%s\n", p.paint(faint, o.line(f)))
+			continue
+		}
+		o.printf("%s %s %s %s\n", p.paint(bold, o.locate(f.Place.File, f.Span).String()+":"),
+			p.paint(styles[f.Severity], f.Severity.String()+":"), visible(f.Message), p.paint(faint, "["+string(f.Code)+"]"))
+		excerpt(f.Place.File, f.Span, "^", styles[f.Severity])
+		for _, note := range f.Notes {
+			o.printf("  %s: %s %s\n", o.locate(note.File, note.Span), p.paint(cyan, "note:"), visible(note.Message))
+			excerpt(note.File, note.Span, "-", cyan)
+		}
+		o.printf("\n")
+	}
+	o.printf("%s\n", p.paint(bold, summary(counts, len(o.report.Files))))
+}
+
+func summary(counts map[diag.Severity]int, files int) string {
+	parts := []string{"no errors"}
+	if counts[diag.Error] > 0 {
+		parts[0] = counted(counts[diag.Error], "error")
+	}
+	for _, severity := range []diag.Severity{diag.Warning, diag.Hint} {
+		if counts[severity] > 0 {
+			parts = append(parts, counted(counts[severity], severity.String()))
+		}
+	}
+	return strings.Join(parts, ", ") + " in " + counted(files, "file")
+}
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// cutLine returns the line on which a span starts, in three printable parts.
+func cutLine(doc *syntax.Document, span syntax.Span, secrets []syntax.Span) (number int, before, culprit, after string) {
+	index, _ := doc.Lines().Position(span.Start)
+	line := doc.Lines().Line(index)
+	start := min(max(span.Start, line.Start), line.End)
+	from := max(line.Start, start-excerptLead)
+	to := min(line.End, from+excerptWidth)
+	for from < start && !utf8.RuneStart(doc.Text[from]) {
+		from++
+	}
+	for to < line.End && !utf8.RuneStart(doc.Text[to]) {
+		to++
+	}
+	end := min(max(span.End, start), to)
+
+	show := func(from, to int) string {
+		var b strings.Builder
+		masking := false
+		for i := from; i < to; i++ {
+			secret := slices.ContainsFunc(secrets, func(s syntax.Span) bool { return s.Start <= i && i < s.End })
+			if !secret {
+				b.WriteByte(doc.Text[i])
+			} else if !masking {
+				b.WriteString("******")
+			}
+			masking = secret
+		}
+		return visible(strings.NewReplacer("\t", "    ", "\uFEFF", "").Replace(b.String()))
+	}
+	before, culprit, after = show(from, start), show(start, end), show(end, to)
+	if from > line.Start {
+		before = "..." + before
+	}
+	if to < line.End {
+		after += "..."
+	}
+	return index + 1, before, culprit, after
+}

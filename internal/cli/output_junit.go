@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"encoding/xml"
+	"fmt"
+
+	"heat-ls/internal/workspace"
+)
+
+type junitSuites struct {
+	XMLName  xml.Name     `xml:"testsuites"`
+	Name     string       `xml:"name,attr"`
+	Tests    int          `xml:"tests,attr"`
+	Failures int          `xml:"failures,attr"`
+	Suites   []junitSuite `xml:"testsuite"`
+}
+
+type junitSuite struct {
+	Name     string      `xml:"name,attr"`
+	Tests    int         `xml:"tests,attr"`
+	Failures int         `xml:"failures,attr"`
+	Errors   int         `xml:"errors,attr"`
+	Skipped  int         `xml:"skipped,attr"`
+	Cases    []junitCase `xml:"testcase"`
+	Output   string      `xml:"system-out,omitempty"`
+}
+
+type junitCase struct {
+	Name    string        `xml:"name,attr"`
+	Class   string        `xml:"classname,attr"`
+	Failure *junitFailure `xml:"failure"`
+}
+
+type junitFailure struct {
+	Message string `xml:"message,attr"`
+	Type    string `xml:"type,attr"`
+	Text    string `xml:",chardata"`
+}
+
+// writeJUnit writes a suite for each file, with a failed case for each finding that
+// fails the check, or else one that passes. Milder findings are the suite's output.
+func (o *output) writeJUnit() error {
+	byFile := map[string][]workspace.Finding{}
+	for _, f := range o.report.Findings {
+		byFile[f.Place.File] = append(byFile[f.Place.File], f)
+	}
+	all := junitSuites{Name: "heat-ls"}
+	for _, path := range o.report.Files {
+		suite := junitSuite{Name: visible(o.relative(path))}
+		for _, f := range byFile[path] {
+			if !o.fails(f) {
+				suite.Output += o.line(f) + "\n"
+				continue
+			}
+			at := o.locate(path, f.Span)
+			failure := &junitFailure{visible(f.Message), string(f.Code), fmt.Sprintf("%s: %s", at, o.explained(f))}
+			suite.Cases = append(suite.Cases, junitCase{fmt.Sprintf("%s at %d:%d", f.Code, at.Line, at.Column), suite.Name, failure})
+		}
+		if suite.Failures = len(suite.Cases); suite.Failures == 0 {
+			suite.Cases = []junitCase{{Name: "check", Class: suite.Name}}
+		}
+		suite.Tests = len(suite.Cases)
+		all.Tests, all.Failures, all.Suites = all.Tests+suite.Tests, all.Failures+suite.Failures, append(all.Suites, suite)
+	}
+	text, err := xml.MarshalIndent(all, "", "  ")
+	o.printf("%s%s\n", xml.Header, text)
+	return err
+}

@@ -1,0 +1,188 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"heat-ls/internal/analysis"
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/workspace"
+)
+
+// A command is over soon, so it trades memory for fewer collections, up to a point.
+const (
+	batchGCPercent   = 400
+	batchMemoryLimit = 768 << 20
+)
+
+// session is the workspace around the files of one command.
+type session struct {
+	*workspace.Snapshot
+	workspace *workspace.Workspace
+	cwd       string
+	// paths are the arguments, made absolute. stdin is the one that "-" stands for.
+	paths []string
+	stdin string
+}
+
+// open reads the workspace that some files and folders lie in.
+func (a *app) open(ctx context.Context, flags *stackFlags, args []string, progress workspace.Progress) (*session, error) {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(batchGCPercent)
+		debug.SetMemoryLimit(batchMemoryLimit)
+	}
+	cwd, err := os.Getwd()
+	if err != nil {
+		return nil, fmt.Errorf("cannot find the working directory: %w", err)
+	}
+	s := &session{cwd: cwd}
+	options := workspace.Options{Release: flags.release, Variant: flags.variant, Isolated: flags.isolated}
+	if options.Arguments, err = parseArguments(flags.parameters); err != nil {
+		return nil, err
+	}
+	if flags.isolated && flags.variant != "" {
+		return nil, errors.New("--variant needs the settings file, which --isolated turns off")
+	}
+	for _, name := range flags.environments {
+		options.Environments = append(options.Environments, s.absolute(name))
+	}
+	var folders []string
+	for _, name := range args {
+		if name == "-" {
+			name = flags.stdinName
+			s.stdin = s.absolute(name)
+		}
+		s.paths = append(s.paths, s.absolute(name))
+		folders = append(folders, s.projectAround(s.absolute(name)))
+	}
+	options.Named = s.paths
+	slices.Sort(folders)
+	s.workspace = workspace.New(slices.Compact(folders), options)
+
+	if s.stdin != "" {
+		text, err := io.ReadAll(io.LimitReader(a.stdin, 2*syntax.MaxFileSize))
+		if err != nil {
+			return nil, fmt.Errorf("cannot read standard input: %w", err)
+		}
+		s.workspace.SetBuffer(s.stdin, string(text))
+	}
+	s.Snapshot = s.workspace.Snapshot()
+	if err := s.checkReadable(); err != nil {
+		return nil, err
+	}
+	if s.Snapshot, err = s.workspace.Load(ctx, progress); err != nil {
+		return nil, err
+	}
+	return s, s.CheckOptions()
+}
+
+func (s *session) absolute(name string) string {
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(s.cwd, name)
+}
+
+// projectAround returns the folder in which to look for a path's callers and
+// environments: its project, or else the working directory if that holds the path
+// and is not a home or root folder, or else its own folder.
+func (s *session) projectAround(path string) string {
+	folder := path
+	if !isFolder(path) {
+		folder = filepath.Dir(path)
+	}
+	if project := workspace.ProjectOf(folder); project != "" {
+		return project
+	}
+	home, _ := os.UserHomeDir()
+	if relative, err := filepath.Rel(s.cwd, folder); err == nil && filepath.IsLocal(relative) && s.cwd != home && filepath.Dir(s.cwd) != s.cwd {
+		return s.cwd
+	}
+	return folder
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func (s *session) checkReadable() error {
+	var problems []error
+	for _, path := range s.paths {
+		if !isFolder(path) {
+			problems = append(problems, s.unreadable("", path))
+		} else if _, err := os.ReadDir(path); err != nil {
+			problems = append(problems, fmt.Errorf("%s cannot be read (%w)", s.relative(path), errors.Unwrap(err)))
+		}
+	}
+	for _, path := range s.Options().Environments {
+		problems = append(problems, s.unreadable("the environment ", path))
+	}
+	return errors.Join(problems...)
+}
+
+func (s *session) unreadable(role, path string) error {
+	file := s.File(path)
+	if file.Unreadable == "" {
+		return nil
+	}
+	advice := ""
+	if file.Similar != "" {
+		advice = fmt.Sprintf("; did you mean %s?", s.relative(file.Similar))
+	} else if file.Generated {
+		advice = "; render its Jinja source first"
+	}
+	return fmt.Errorf("%s%s %s%s", role, visible(s.relative(path)), file.Unreadable, advice)
+}
+
+// relative gives a path as it is shown: from the working directory, with slashes.
+func (s *session) relative(path string) string {
+	if relative, err := filepath.Rel(s.cwd, path); err == nil {
+		path = relative
+	}
+	return filepath.ToSlash(path)
+}
+
+// openTemplate reads one template, and says which of its uses is taken if there is a choice.
+func (a *app) openTemplate(ctx context.Context, flags *stackFlags, name string) (*session, *analysis.Use, error) {
+	s, err := a.open(ctx, flags, []string{name}, nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	path := s.paths[0]
+	switch kind := s.Kind(path); {
+	case kind == workspace.Jinja:
+		return nil, nil, fmt.Errorf("%s has Jinja markup; render it first", s.relative(path))
+	case kind != workspace.Template:
+		return nil, nil, fmt.Errorf("%s is not a Heat template", s.relative(path))
+	}
+	use := s.Use(ctx, path)
+	if use == nil {
+		return s, nil, ctx.Err()
+	}
+	if use.Caller != nil {
+		a.note("with the values that resource %q of %s passes; --isolated takes the template by itself", use.Resource, s.relative(use.Caller.File))
+	} else if stack := s.Stacks(path)[0]; stack.Variant != "" && flags.variant == "" {
+		a.note("in variant %s; --variant picks another", stack.Variant)
+	} else if stack.Guessed && len(stack.Environments) > 0 {
+		a.note("with the environment %s; -e picks another", s.relative(stack.Environments[0]))
+	}
+	return s, use, nil
+}
+
+func completeVariants(_ *cobra.Command, _ []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	var names []string
+	if cwd, err := os.Getwd(); err == nil {
+		names = workspace.New([]string{cwd}, workspace.Options{}).Snapshot().Variants()
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, prefix) }), cobra.ShellCompDirectiveNoFileComp
+}

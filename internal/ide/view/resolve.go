@@ -1,0 +1,173 @@
+// Package view presents a whole template: with its functions resolved, or as a
+// graph. The command line and the editor show the same views.
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"heat-ls/internal/analysis"
+	"heat-ls/internal/diag"
+	"heat-ls/internal/functions"
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/template"
+	"heat-ls/internal/value"
+)
+
+// Resolved is a template with each expression replaced by its value. A resource
+// or output whose condition is false keeps only what says so.
+type Resolved struct {
+	// Value is to be printed with value.Render, which leaves hidden parts out.
+	Value value.Value
+	// Problems are what went wrong in evaluating.
+	Problems []diag.Diagnostic
+}
+
+// Resolve evaluates all of a template in one of its uses.
+func Resolve(t *template.Template, use *analysis.Use) Resolved {
+	r := &resolver{use: use}
+	names := t.Dialect.SectionNames
+	r.Value = rebuild(t.Doc.Root, func(section string, node *syntax.Node) (value.Value, bool) {
+		return rebuild(node, func(name string, node *syntax.Node) (value.Value, bool) {
+			switch {
+			case section == names.Parameters:
+				return parameter(t.Dialect, t.Parameters.Get(name), node), true
+			case section == names.Conditions && t.Conditions.Get(name) != nil:
+				return use.Condition(name), true
+			case section == names.Resources && t.Resources.Get(name) != nil:
+				res := t.Resources.Get(name)
+				return r.definition(node, res.Condition, res.Properties, res.Metadata, res.UpdatePolicy, res.DeletionPolicy, res.ExternalID), true
+			case section == names.Outputs && t.Outputs.Get(name) != nil:
+				return r.output(t.Dialect, t.Outputs.Get(name)), true
+			}
+			return value.FromNode(node), true
+		}), true
+	})
+	return r.Resolved
+}
+
+type resolver struct {
+	Resolved
+	use *analysis.Use
+}
+
+// rebuild converts a map with what f gives for each entry that it keeps, and any
+// other node as it is.
+func rebuild(node *syntax.Node, f func(name string, node *syntax.Node) (v value.Value, keep bool)) value.Value {
+	if !node.Is(syntax.Map) {
+		return value.FromNode(node)
+	}
+	var result value.MapBuilder
+	for _, entry := range node.Entries {
+		if v, keep := f(entry.Name, entry.Value); keep && !v.Is(value.Absent) {
+			result.Set(entry.Name, v)
+		}
+	}
+	return result.Map()
+}
+
+func parameter(d *template.Dialect, p *template.Parameter, node *syntax.Node) value.Value {
+	if p == nil || !p.Hidden {
+		return value.FromNode(node)
+	}
+	return rebuild(node, func(name string, node *syntax.Node) (value.Value, bool) {
+		key := d.ParameterKeys.Find(name)
+		if key == nil || key.Role == template.RoleDefault { // an unknown key may be a slip for the default
+			return value.FromNode(node).Marked(value.Hidden), true
+		}
+		return value.FromNode(node), true
+	})
+}
+
+func (r *resolver) definition(node *syntax.Node, condition *functions.Expr, parts ...*functions.Expr) value.Value {
+	enabled := r.use.Decide(condition)
+	return rebuild(node, func(name string, node *syntax.Node) (value.Value, bool) {
+		isAt := func(e *functions.Expr) bool { return e != nil && e.Place.Path != nil && e.Place.Path.Step.Key == name }
+		i := slices.IndexFunc(parts, isAt)
+		switch {
+		case isAt(condition):
+			return enabled.Value(), true
+		case i < 0:
+			return value.FromNode(node), true
+		case enabled == value.No:
+			return value.Value{}, false
+		}
+		v, problems := r.use.Eval(parts[i])
+		r.Problems = append(r.Problems, problems...)
+		return v, true
+	})
+}
+
+// output gives a switched-off output the null value that Heat shows for it.
+func (r *resolver) output(d *template.Dialect, o *template.Output) value.Value {
+	resolved := r.definition(o.Node, o.Condition, o.Value)
+	key := d.OutputKeys.Name(template.RoleValue)
+	if _, ok := resolved.Get(key); ok || o.Node.Get(key) == nil {
+		return resolved
+	}
+	var result value.MapBuilder
+	for name, v := range resolved.Entries() {
+		result.Set(name, v)
+	}
+	result.Set(key, value.Value{})
+	return result.Map()
+}
+
+// At returns the part at a dotted path, in which a name may itself hold dots. All
+// that lies below an unknown is unknown.
+func (r Resolved) At(dotted string) (Resolved, error) {
+	v, path := r.Value, (*syntax.Path)(nil)
+	for rest := dotted; rest != ""; {
+		if v.IsUnknown() || v.Marks()&value.Hidden != 0 {
+			v = value.NewUnknown(value.Any).Marked(v.Marks())
+			break
+		}
+		step, ok := firstStep(v, rest)
+		if !ok {
+			name, _, _ := strings.Cut(rest, ".")
+			problem := diag.Diagnostic{Message: fmt.Sprintf("there is no %q in %s", name, strings.TrimSpace("the resolved template's "+path.String()))}
+			if path == nil {
+				problem.Message = fmt.Sprintf("there is no section %q", name)
+			}
+			if v.Is(value.Map) {
+				problem = problem.Offering(name, v.Keys())
+			}
+			return Resolved{}, fmt.Errorf("%s", problem.Message)
+		}
+		v, _ = v.At(step)
+		path, rest = path.Child(step), strings.TrimPrefix(rest[len(step.String()):], ".")
+	}
+	part := Resolved{Value: v}
+	for _, problem := range r.Problems {
+		if problem.Place.Path.Within(path) {
+			part.Problems = append(part.Problems, problem)
+		}
+	}
+	return part, nil
+}
+
+// firstStep finds the index or the longest key that a dotted path starts with.
+func firstStep(v value.Value, dotted string) (step syntax.Step, ok bool) {
+	if v.Is(value.List) {
+		text, _, _ := strings.Cut(dotted, ".")
+		index, err := strconv.Atoi(text)
+		return syntax.Step{Index: index}, err == nil && index >= 0 && index < v.Len() && strconv.Itoa(index) == text
+	}
+	if !v.Is(value.Map) {
+		return step, false
+	}
+	for _, key := range v.Keys() {
+		if (dotted == key || strings.HasPrefix(dotted, key+".")) && len(key) >= len(step.Key) {
+			step, ok = syntax.Step{Key: key, Index: -1}, true
+		}
+	}
+	return step, ok
+}
+
+// Failed reports whether some part could not be evaluated, as opposed to not being known yet.
+func (r Resolved) Failed() bool {
+	return r.Value.DeepMarks()&value.Failed != 0 ||
+		slices.ContainsFunc(r.Problems, func(d diag.Diagnostic) bool { return d.Severity == diag.Error })
+}
