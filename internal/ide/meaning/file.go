@@ -1,0 +1,137 @@
+package meaning
+
+import (
+	"context"
+	"iter"
+	"sync"
+
+	"heat-ls/internal/analysis"
+	"heat-ls/internal/catalog"
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/template"
+	"heat-ls/internal/template/environment"
+	"heat-ls/internal/workspace"
+)
+
+// File is one file as one request sees it. It analyses nothing until a question
+// needs that, and is not safe for concurrent use.
+type File struct {
+	Snapshot *workspace.Snapshot
+	Path     string
+	// Kind is never Jinja: such a source counts as what it will be rendered to.
+	Kind workspace.Kind
+	Doc  *syntax.Document
+	// Template is nil for any other kind of file.
+	Template *template.Template
+	// Use gives the template's first use, or nil, and Uses all of them.
+	Use  func() *analysis.Use
+	Uses func() []*analysis.Use
+
+	targets map[[2]string]analysis.Target
+}
+
+// Open returns a file of a snapshot, for the request that ctx belongs to.
+func Open(ctx context.Context, snapshot *workspace.Snapshot, path string) *File {
+	f := &File{
+		Snapshot: snapshot, Path: path, Kind: snapshot.Kind(path), Doc: snapshot.Doc(path),
+		Use:     sync.OnceValue(func() *analysis.Use { return snapshot.Use(ctx, path) }),
+		Uses:    sync.OnceValue(func() []*analysis.Use { return snapshot.Uses(ctx, path) }),
+		targets: map[[2]string]analysis.Target{},
+	}
+	if f.Kind == workspace.Jinja {
+		f.Kind = detect(f.Doc)
+	}
+	if f.Kind == workspace.Template {
+		f.Template = snapshot.File(path).Template()
+	}
+	return f
+}
+
+// Repaired returns the file with the tree that syntax.Cursor made of it. Values
+// and types still come from the uses of the text as it is.
+func (f *File) Repaired(doc *syntax.Document) *File {
+	if doc == f.Doc {
+		return f
+	}
+	repaired := *f
+	repaired.Doc = doc
+	if f.Kind == workspace.Foreign {
+		repaired.Kind = detect(doc)
+	}
+	if repaired.Kind == workspace.Template {
+		repaired.Template = template.Read(f.Path, doc)
+	}
+	return &repaired
+}
+
+func detect(doc *syntax.Document) workspace.Kind {
+	switch {
+	case template.Detect(doc):
+		return workspace.Template
+	case environment.Detect(doc):
+		return workspace.Environment
+	}
+	return workspace.Foreign
+}
+
+// Catalog returns the resource types that the file is checked against.
+func (f *File) Catalog() *catalog.Catalog { return f.Snapshot.Catalog(f.Path) }
+
+// Root returns the site of the whole document.
+func (f *File) Root() *Site {
+	root := &Site{File: f, Node: f.Doc.Root}
+	switch f.Kind {
+	case workspace.Template:
+		root.expectFields(f.Template.Dialect.TopKeys, templateSection)
+	case workspace.Environment:
+		root.expectFields(environment.Sections, environmentSection)
+	case workspace.Settings:
+		root.expectSettings()
+	}
+	return root
+}
+
+// At returns the site at a path, which need not exist.
+func (f *File) At(path *syntax.Path) *Site {
+	site := f.Root()
+	for _, step := range path.Steps() {
+		site = site.Child(step)
+	}
+	return site
+}
+
+// WordAt returns the key or scalar that a cursor at offset touches.
+func (f *File) WordAt(offset int) (Word, bool) {
+	path, onKey := f.Doc.At(offset)
+	site := f.At(path)
+	word := site.Value()
+	if onKey {
+		word = site.Key()
+	}
+	return word, isWord(word.Node) && word.Node.Span.Touches(offset)
+}
+
+// Sites yields every value where it is written, parents first. It does not enter
+// an alias or what a merge key brings in.
+func (f *File) Sites() iter.Seq[*Site] {
+	return func(yield func(*Site) bool) {
+		if f.Doc.Root != nil {
+			f.Root().walk(yield)
+		}
+	}
+}
+
+// Words yields the keys and scalars of Sites.
+func (f *File) Words() iter.Seq[Word] {
+	return func(yield func(Word) bool) {
+		for site := range f.Sites() {
+			if isWord(site.keyNode) && !yield(site.Key()) || isWord(site.Node) && !yield(site.Value()) {
+				return
+			}
+		}
+	}
+}
+
+func isWord(n *syntax.Node) bool {
+	return n != nil && n.Kind != syntax.Map && n.Kind != syntax.List && n.Kind != syntax.Broken && n.Span.End > n.Span.Start
+}

@@ -1,0 +1,195 @@
+package meaning
+
+import (
+	"slices"
+	"strings"
+
+	"heat-ls/internal/analysis"
+	"heat-ls/internal/catalog"
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/template"
+	"heat-ls/internal/value"
+)
+
+// Member is a resource, or a member of a group, as it is written.
+type Member struct {
+	// Resource is the template's resource that is, or holds, the member.
+	Resource string
+	// TypeName is as written, or else as computed.
+	TypeName string
+	// Group is nil for the resource itself.
+	Group *Member
+
+	file  *File
+	given *syntax.Node
+}
+
+// nesting names the properties through which a type nests others.
+type nesting struct {
+	// definition holds a type and its properties.
+	definition string
+	// types lists types, and template holds a call that reads one. Both take properties.
+	types, template, properties string
+	// gathers are the attributes that a member's attribute follows.
+	gathers []string
+	// forwards says that a member's attribute may also be read directly.
+	forwards bool
+}
+
+var nestings = map[string]nesting{
+	"OS::Heat::ResourceGroup":    {definition: "resource_def", gathers: []string{"attributes"}, forwards: true},
+	"OS::Heat::ResourceChain":    {types: "resources", properties: "resource_properties", gathers: []string{"attributes"}, forwards: true},
+	"OS::Heat::AutoScalingGroup": {definition: "resource", gathers: []string{"outputs", "outputs_list"}},
+	"OS::Heat::Stack":            {template: "template", properties: "parameters", gathers: []string{"outputs"}},
+}
+
+// Member returns the template's resource of that name, or nil.
+func (f *File) Member(resource string) *Member {
+	r := f.Template.Resources.Get(resource)
+	if r == nil {
+		return nil
+	}
+	given := r.Node.Get(f.Template.Dialect.ResourceKeys.Name(template.RoleProperties))
+	return &Member{Resource: resource, TypeName: r.Type.Text, file: f, given: given}
+}
+
+// Target returns what the member's type stands for in the template's first use.
+// Snapshot.Callees lists the templates that it may be in any stack.
+func (m *Member) Target() analysis.Target { return m.file.Resolve(m.TypeName, m.Resource) }
+
+// Type returns the member's type, or nil.
+func (m *Member) Type() *catalog.Type { return m.Target().Type }
+
+func (m *Member) properties() catalog.Schemas {
+	if typ := m.Type(); typ != nil {
+		return typ.Properties
+	}
+	return nil
+}
+
+func (m *Member) nesting() nesting {
+	if typ := m.Type(); typ != nil {
+		return nestings[typ.Name]
+	}
+	return nesting{}
+}
+
+// Forwards reports whether the attributes of Members can be read as the member's own.
+func (m *Member) Forwards() bool { return m.nesting().forwards }
+
+// Members returns what a group, or a stack resource, nests.
+func (m *Member) Members() []*Member {
+	var members []*Member
+	add := func(name, given *syntax.Node) {
+		if typeName := m.file.textOf(name); typeName != "" {
+			members = append(members, &Member{Resource: m.Resource, TypeName: typeName, Group: m, file: m.file, given: given})
+		}
+	}
+	switch n := m.nesting(); {
+	case n.definition != "":
+		add(m.given.Get(n.definition).Get("type"), m.given.Get(n.definition).Get("properties"))
+	case n.template != "":
+		add(m.given.Get(n.template).Get("get_file"), m.given.Get(n.properties))
+	case n.types != "" && m.given.Get(n.types) != nil:
+		for _, name := range m.given.Get(n.types).Items {
+			add(name, m.given.Get(n.properties))
+		}
+	}
+	return members
+}
+
+// textOf gives the string that a node is or evaluates to, or "".
+func (f *File) textOf(n *syntax.Node) string {
+	switch {
+	case n.Is(syntax.String):
+		return n.Text
+	case !n.Is(syntax.Map) || f.Use() == nil:
+		return ""
+	}
+	v, _ := f.Use().Eval(f.Template.Dialect.Language.Parse(n, syntax.Place{File: f.Path}))
+	if v.Marks()&value.Hidden != 0 {
+		return ""
+	}
+	return v.Str()
+}
+
+// Resolve says what a type name stands for, for the resource of that name. A name
+// that only some other stack's registry has is taken from there.
+func (f *File) Resolve(typeName, resource string) analysis.Target {
+	key := [2]string{typeName, resource}
+	target, ok := f.targets[key]
+	if !ok {
+		target = f.resolve(typeName, resource)
+		f.targets[key] = target
+	}
+	return target
+}
+
+func (f *File) resolve(typeName, resource string) analysis.Target {
+	if f.Template == nil || typeName == "" || f.Use() == nil {
+		return analysis.Target{Written: typeName, Type: f.Catalog().Type(typeName)}
+	}
+	target := f.Use().Resolve(typeName, resource)
+	if target.Type != nil {
+		return target
+	}
+	for _, entry := range f.Snapshot.RegistryEntries(typeName) {
+		name := entry.Target
+		if path, ok := f.Snapshot.TargetOf(entry); ok {
+			name = path
+		}
+		if lent := f.Use().Resolve(name, resource); lent.Type != nil {
+			lent.Written, lent.Entries = typeName, append(lent.Entries[:0:0], entry)
+			return lent
+		}
+	}
+	return target
+}
+
+// MemberPrefix starts an attribute that reaches into a group or a nested stack.
+const MemberPrefix = "resource."
+
+// Reading is where the steps of an attribute lead.
+type Reading struct {
+	// Of has the attribute. If it nests a template, the attribute is that one's output.
+	Of *Member
+	// Path is the attribute's name, and the keys below it.
+	Path []string
+	// Offset is where the last of Path starts in its word: after "resource.0.", say.
+	Offset int
+}
+
+// Reading follows an Attribute through groups, with last as the text of this site.
+func (s *Site) Reading(last string) (Reading, bool) {
+	m := s.File.Member(s.Subject)
+	if m == nil {
+		return Reading{}, false
+	}
+	reading := m.read(append(slices.Clip(s.Steps), last))
+	reading.Offset = len(last) - len(reading.Path[len(reading.Path)-1])
+	return reading, true
+}
+
+func (m *Member) read(steps []string) Reading {
+	members, name := m.Members(), steps[0]
+	// into prefers the member that has the attribute.
+	into := func(steps []string) Reading {
+		return members[max(0, slices.IndexFunc(members, func(m *Member) bool { return m.has(steps[0]) }))].read(steps)
+	}
+	position, isMember := strings.CutPrefix(name, MemberPrefix)
+	_, attribute, named := strings.Cut(position, ".")
+	switch {
+	case len(members) == 0:
+	case isMember && named:
+		return into(append([]string{attribute}, steps[1:]...))
+	case len(steps) > 1 && (isMember || slices.Contains(m.nesting().gathers, name)):
+		return into(steps[1:])
+	case m.Forwards() && !m.has(name) && slices.ContainsFunc(members, func(m *Member) bool { return m.has(name) }):
+		return into(steps)
+	}
+	return Reading{Of: m, Path: steps}
+}
+
+func (m *Member) has(attribute string) bool {
+	return m.Type() != nil && m.Type().Attributes[attribute] != nil
+}

@@ -1,0 +1,45 @@
+package meaning
+
+import (
+	"heat-ls/internal/catalog"
+	"heat-ls/internal/diag"
+	"heat-ls/internal/template"
+	"heat-ls/internal/workspace/settings"
+)
+
+func (s *Site) expectSettings() { s.expectFields(settings.TopKeys, settingsField) }
+
+// settingsField describes the keys of the settings file, which differ at every level.
+func settingsField(s *Site) {
+	named := func(keys template.Keys) {
+		s.expectMap(Data, func(child *Site) { child.expectFields(keys, settingsField) })
+	}
+	switch s.name() {
+	case "release":
+		s.expectChoice(catalog.Releases()...)
+	case "schema", "template":
+		s.expectScalar(FileName)
+	case "environments", "exclude":
+		s.expectListOf(FileName)
+	case "stacks":
+		named(settings.StackKeys)
+	case "variants":
+		named(settings.VariantKeys)
+	case "parameters":
+		s.expectValues(true)
+	case "mappings":
+		s.expectMap(Data, func(folder *Site) { folder.expectScalar(FileName) })
+	case "severities":
+		s.expectFields(ruleKeys(), func(severity *Site) { severity.expectChoice(settings.SeverityNames...) })
+	default:
+		s.expectListOf(Setting)
+	}
+}
+
+func ruleKeys() template.Keys {
+	var keys template.Keys
+	for _, rule := range diag.Rules() {
+		keys = append(keys, template.Key{Name: string(rule.Code), Summary: rule.Summary})
+	}
+	return keys
+}
