@@ -38,6 +38,8 @@ type Type struct {
 	Translations   []Translation
 	// Unavailable marks a built-in type that the user's own cloud lacks.
 	Unavailable bool
+	// Description is the cloud's own text, in a catalog made by WithCloud.
+	Description string
 }
 
 // Attribute is what get_attr can read from a resource.
@@ -45,6 +47,8 @@ type Attribute struct {
 	// Type is as declared, which Heat does not enforce. It may be empty.
 	Type    value.PropertyType
 	Support Support
+	// Description is the cloud's own text, in a catalog made by WithCloud.
+	Description string
 }
 
 // Schemas are the properties of a type, or the keys of a map, by name.
@@ -70,6 +74,10 @@ type Schema struct {
 	Declared syntax.Place
 	// Secret marks a property made from a hidden parameter.
 	Secret bool
+	// Description is the cloud's own text, in a catalog made by WithCloud.
+	Description string
+	// CommonKeys, in an attribute's shape, are the usual keys of a map that may have others.
+	CommonKeys Schemas
 }
 
 // Translation is a rule that rewrites properties as they are read.
