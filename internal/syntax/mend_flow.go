@@ -125,8 +125,8 @@ func (m *mender) flowToken(pos int, open []bracket, s *statement) (end int, _ []
 		if b.state != beforeMember || b.explicit || b.headed {
 			return pos, open, m.startFault(pos)
 		}
-		if b.explicit = true; byteAt(m.text, skipTrivia(m.text, here.End)) == ']' {
-			m.replace(here.End, here.End, " ~") // yaml.v3 cannot end a list with an empty key
+		if b.explicit = true; strings.IndexByte(",:]", byteAt(m.text, skipTrivia(m.text, here.End))) >= 0 {
+			m.replace(here.End, here.End, ` !!null ""`) // yaml.v3 loses its way after an empty key in a list
 		}
 	case ':':
 		if f = m.flowColon(b, pos); f != nil {

@@ -46,7 +46,7 @@ func TestTrees(t *testing.T) {
 		"%YAML 1.2\n%OTHER\n---\na: 1":          "{a: 1}",
 		"a: {b:[1], c:{d:}, e:, f: 'g:['}":      "{a: {b: [1], c: {d: null}, e: null, f: 'g:['}}",
 		"a: {b:}":                               "{a: {b: null}}",
-		"a: [?]":                                "{a: [{null: null}]}",
+		"a: [? , ?: b, ?]":                      "{a: [{null: null}, {null: 'b'}, {null: null}]}",
 		"a: |\n  \tx\n  y\nb: 1":                `{a: '\tx\ny\n', b: 1}`,
 		"a: |\n  x\n  \t# text\nb:\t1\t# note":  `{a: 'x\n\t# text\n', b: 1}`,
 
