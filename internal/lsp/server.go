@@ -1,13 +1,123 @@
-// Package lsp speaks the Language Server Protocol.
+// Package lsp speaks the Language Server Protocol, and decides when to analyse.
+//
+// Notifications are applied in order on the connection's read loop, and cheaply.
+// A request takes its snapshot there and is answered on a goroutine of its own.
+// Each feature's file registers its methods with [handle] and its capabilities
+// with [advertise].
 package lsp
 
 import (
 	"context"
+	"fmt"
 	"io"
+	"log"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"github.com/sourcegraph/jsonrpc2"
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"heat-ls/internal/workspace"
 )
 
-// Serve runs a server until the client ends it or goes away, and returns the
-// process's exit status.
+const (
+	serverName = "heat-ls"
+	// callTimeout bounds the wait for a client's answer.
+	callTimeout = 30 * time.Second
+	// endTimeout bounds the wait for work in progress when the server ends.
+	endTimeout = 2 * time.Second
+)
+
+type server struct {
+	version   string
+	conn      *jsonrpc2.Conn
+	workspace *workspace.Workspace
+	// client is set by "initialize", and never changes afterwards.
+	client client
+
+	// ctx ends at shutdown, and with it all background work.
+	ctx      context.Context
+	stopWork context.CancelFunc
+	// work counts what may still change the diagnostics, and answers the requests in progress.
+	work, answers tasks
+
+	diagnoser diagnoser
+	disk      diskWatch
+	folders   folders
+	settings  editorSettings
+
+	mu        sync.Mutex // guards the rest, and keeps documents in step with the workspace
+	phase     phase
+	documents map[string]*document // by path; replaced, never written to
+	cancels   map[jsonrpc2.ID]context.CancelFunc
+	endRound  context.CancelFunc
+}
+
+// Serve runs a server until the client ends it or goes away, or ctx ends. It
+// returns the process's exit status: 0 after "shutdown", and otherwise 1.
 func Serve(ctx context.Context, stdin io.Reader, stdout io.Writer, version string) (exitStatus int) {
+	ctx, hangUp := context.WithCancel(ctx)
+	defer hangUp()
+	s := &server{
+		version:   version,
+		workspace: workspace.New(nil, workspace.Options{}),
+		diagnoser: newDiagnoser(),
+		cancels:   map[jsonrpc2.ID]context.CancelFunc{},
+		endRound:  func() {},
+	}
+	s.ctx, s.stopWork = context.WithCancel(ctx)
+	// As an option, so that it is set before the first message is read.
+	keepConn := func(conn *jsonrpc2.Conn) { s.conn = conn }
+	logger := log.New(log.Writer(), serverName+": ", 0)
+	<-jsonrpc2.NewConn(ctx, newStream(stdin, stdout, hangUp), s, keepConn, jsonrpc2.SetLogger(logger)).DisconnectNotify()
+
+	hangUp()
+	finish(&s.work, &s.answers)
+	if s.currentPhase() == shutDown {
+		return 0
+	}
 	return 1
+}
+
+// background runs work that may change the diagnostics.
+func (s *server) background(what string, work func()) {
+	s.work.start(func() { _ = s.guard(what, work) })
+}
+
+// guard turns a panic into a logged error.
+func (s *server) guard(what string, work func()) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error in %s: %v", what, cause)
+			s.log(protocol.MessageTypeError, "%v\n%s", err, debug.Stack())
+		}
+	}()
+	work()
+	return nil
+}
+
+// notify ignores errors: a failed write ends the connection.
+func (s *server) notify(method string, params any) {
+	_ = s.conn.Notify(s.ctx, method, params)
+}
+
+// call must not be used on the read loop, which would have to read the answer.
+func (s *server) call(method string, params, result any) bool {
+	ctx, cancel := context.WithTimeout(s.ctx, callTimeout)
+	defer cancel()
+	err := s.conn.Call(ctx, method, params, result)
+	if err != nil && s.ctx.Err() == nil {
+		s.log(protocol.MessageTypeWarning, "the editor did not answer %s: %v", method, err)
+	}
+	return err == nil
+}
+
+func (s *server) log(level protocol.MessageType, format string, args ...any) {
+	s.notify("window/logMessage", protocol.LogMessageParams{Type: level, Message: fmt.Sprintf(format, args...)})
+}
+
+// warn shows a message to the user.
+func (s *server) warn(message string) {
+	s.notify("window/showMessage", protocol.ShowMessageParams{Type: protocol.MessageTypeWarning, Message: serverName + ": " + message})
 }

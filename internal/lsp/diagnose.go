@@ -1,0 +1,115 @@
+package lsp
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"heat-ls/internal/workspace"
+)
+
+func init() {
+	handle("heat-ls/settle", func(r *request, _ *struct{}) (any, error) { return nil, r.server.work.wait(r.ctx) })
+}
+
+// diagnoser is what rounds share. A round diagnoses one state of the workspace,
+// and ends when a newer one starts. Its two stages take turns separately, so that
+// an edit never waits for older work on other files to notice that it has ended.
+type diagnoser struct {
+	editedTurn, affectedTurn turn
+	// finished is the snapshot of the last round that got to its end. It needs affectedTurn.
+	finished *workspace.Snapshot
+	ledger   *ledger
+}
+
+func newDiagnoser() diagnoser {
+	return diagnoser{editedTurn: newTurn(), affectedTurn: newTurn(), ledger: newLedger()}
+}
+
+// diagnose brings the client's diagnostics up to date with the workspace.
+func (s *server) diagnose() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.startRound()
+}
+
+// startRound needs s.mu.
+func (s *server) startRound() {
+	s.endRound()
+	ctx, cancel := context.WithCancel(s.ctx)
+	s.endRound = cancel
+	st := s.state()
+	s.background("diagnostics", func() {
+		s.diagnoser.editedTurn.take(ctx, func() { s.diagnoseEdited(ctx, st) })
+		s.diagnoser.affectedTurn.take(ctx, func() { s.diagnoseAffected(ctx, st) })
+		if ctx.Err() == nil && s.settings.notifyAnalyzed {
+			s.notify("heat-ls/analyzed", struct{}{})
+		}
+	})
+}
+
+// diagnoseEdited publishes, for the files that were opened or edited, what costs least to find.
+func (s *server) diagnoseEdited(ctx context.Context, st state) {
+	for _, path := range st.openPaths() {
+		doc := st.documents[path]
+		if doc.diagnosed.Load() {
+			continue
+		}
+		_ = s.guard("checking "+path, func() {
+			findings, _, err := st.snapshot.FirstFindings(ctx, path)
+			doc.diagnosed.Store(err == nil && s.publish(ctx, st, path, findings, doc.edits))
+		})
+	}
+}
+
+// diagnoseAffected publishes all that differs from the last finished round, open files first.
+func (s *server) diagnoseAffected(ctx context.Context, st state) {
+	d := &s.diagnoser
+	due := d.ledger.unfinished()
+	if d.finished == nil || !sameSetUp(d.finished, st.snapshot) {
+		d.finished, due = nil, append(due, d.ledger.shownPaths()...)
+	}
+	due = append(due, st.snapshot.Affected(d.finished)...)
+	slices.Sort(due)
+	due = slices.Compact(due)
+	open := slices.DeleteFunc(st.openPaths(), func(path string) bool { return !sortedHas(due, path) })
+	closed := slices.DeleteFunc(due, func(path string) bool { return st.documents[path] != nil })
+
+	var known []string
+	if len(closed) > 0 {
+		known = st.snapshot.Affected(nil)
+	}
+	for _, path := range slices.Concat(open, closed) {
+		if ctx.Err() != nil {
+			return
+		}
+		_ = s.guard("checking "+path, func() {
+			// A file that has left the workspace, or was open outside it, takes its diagnostics along.
+			if st.documents[path] == nil && !sortedHas(known, path) {
+				s.publish(ctx, st, path, nil, nil)
+			} else if findings, err := st.snapshot.Findings(ctx, path); err == nil {
+				s.publish(ctx, st, path, findings, nil)
+			}
+		})
+		clear(st.lines)
+	}
+	if d.ledger.finish(ctx) {
+		d.finished = st.snapshot
+	}
+}
+
+func sameSetUp(a, b *workspace.Snapshot) bool {
+	return sameOptions(a.Options(), b.Options()) && slices.Equal(a.Folders(), b.Folders())
+}
+
+// openPaths lists the open files, from the one that changed last.
+func (st state) openPaths() []string {
+	return slices.SortedFunc(maps.Keys(st.documents), func(a, b string) int {
+		return st.documents[b].changed.Compare(st.documents[a].changed)
+	})
+}
+
+func sortedHas(paths []string, path string) bool {
+	_, found := slices.BinarySearch(paths, path)
+	return found
+}

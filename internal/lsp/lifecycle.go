@@ -1,0 +1,98 @@
+package lsp
+
+import (
+	"encoding/json"
+	"strings"
+
+	protocol "github.com/tliron/glsp/protocol_3_16"
+)
+
+type phase uint8
+
+const (
+	starting phase = iota
+	running
+	shutDown
+)
+
+func init() { listen("initialized", (*server).initialized) }
+
+// client holds the client's capabilities as they came, since glsp's types stop at LSP 3.16.
+type client map[string]any
+
+// capability returns what stands at a dotted path, or nil.
+func (c client) capability(path string) any {
+	var found any = map[string]any(c)
+	for key := range strings.SplitSeq(path, ".") {
+		object, _ := found.(map[string]any)
+		found = object[key]
+	}
+	return found
+}
+
+// supports reports whether a capability such as "window.workDoneProgress" is true or an object.
+func (c client) supports(path string) bool {
+	found := c.capability(path)
+	return found != nil && found != false
+}
+
+type initializeParams struct {
+	Capabilities          client
+	InitializationOptions any
+	WorkspaceFolders      []protocol.WorkspaceFolder
+	RootURI               string
+}
+
+// initialize does no I/O, so that it is answered at once.
+func (s *server) initialize(raw *json.RawMessage) (any, error) {
+	params, err := decode[initializeParams](raw)
+	if err != nil {
+		return nil, err
+	}
+	s.client = params.Capabilities
+	if len(params.WorkspaceFolders) == 0 && params.RootURI != "" {
+		params.WorkspaceFolders = []protocol.WorkspaceFolder{{URI: params.RootURI}}
+	}
+	s.setFolders(params.WorkspaceFolders, nil)
+	s.startSettings(params.InitializationOptions)
+	s.setPhase(running)
+	return map[string]any{
+		"capabilities": capabilities,
+		"serverInfo":   protocol.InitializeResultServerInfo{Name: serverName, Version: &s.version},
+	}, nil
+}
+
+func (s *server) initialized(*struct{}) {
+	s.load()
+	s.pullSettings()
+	s.background("registration", func() {
+		s.register("workspace.didChangeConfiguration", "workspace/didChangeConfiguration", nil)
+		s.watchFiles()
+	})
+}
+
+// register asks for a notification, if the client has a capability that allows it.
+func (s *server) register(capability, method string, options any) bool {
+	registration := protocol.Registration{ID: method, Method: method, RegisterOptions: options}
+	return s.client.supports(capability+".dynamicRegistration") &&
+		s.call("client/registerCapability", protocol.RegistrationParams{Registrations: []protocol.Registration{registration}}, nil)
+}
+
+// shutdown lets the requests before it finish, since the client may exit as soon as it is answered.
+func (s *server) shutdown() {
+	s.setPhase(shutDown)
+	finish(&s.answers)
+	s.stopWork()
+}
+
+func (s *server) currentPhase() phase {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.phase
+}
+
+func (s *server) setPhase(next phase) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.phase = next
+}

@@ -1,0 +1,93 @@
+package lsp
+
+import (
+	"context"
+	"strings"
+
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/workspace"
+)
+
+// request is what a handler works with. It is for one goroutine.
+type request struct {
+	ctx    context.Context
+	server *server
+	client client
+	state
+}
+
+// state is a snapshot with the documents that were open in it. It converts
+// between the protocol's URIs and positions and the snapshot's paths and offsets.
+type state struct {
+	snapshot  *workspace.Snapshot
+	documents map[string]*document
+	lines     map[string]*syntax.Lines
+}
+
+// state needs s.mu.
+func (s *server) state() state {
+	return state{snapshot: s.workspace.Snapshot(), documents: s.documents, lines: map[string]*syntax.Lines{}}
+}
+
+// uri spells an open file's URI as the client did.
+func (st state) uri(path string) protocol.DocumentUri {
+	if doc := st.documents[path]; doc != nil {
+		return doc.uri
+	}
+	return uriOf(path)
+}
+
+// version is nil for a file that is not open.
+func (st state) version(path string) *protocol.Integer {
+	if doc := st.documents[path]; doc != nil {
+		return &doc.version
+	}
+	return nil
+}
+
+// at returns the file and offset of a cursor.
+func (st state) at(params protocol.TextDocumentPositionParams) (path string, offset int) {
+	path = pathOf(params.TextDocument.URI)
+	return path, st.offset(path, params.Position)
+}
+
+// offset clamps a position that lies past the end of its line or of the text.
+func (st state) offset(path string, position protocol.Position) int {
+	line := int(position.Line)
+	return st.linesOf(path).OffsetUTF16(line, int(position.Character)+st.unseenUnits(path, line))
+}
+
+func (st state) position(path string, offset int) protocol.Position {
+	line, character := st.linesOf(path).UTF16(offset)
+	return protocol.Position{Line: protocol.UInteger(line), Character: protocol.UInteger(max(character-st.unseenUnits(path, line), 0))}
+}
+
+func (st state) span(path string, r protocol.Range) syntax.Span {
+	start, end := st.offset(path, r.Start), st.offset(path, r.End)
+	return syntax.Span{Start: min(start, end), End: max(start, end)}
+}
+
+func (st state) rangeOf(path string, span syntax.Span) protocol.Range {
+	return protocol.Range{Start: st.position(path, span.Start), End: st.position(path, span.End)}
+}
+
+func (st state) location(path string, span syntax.Span) protocol.Location {
+	return protocol.Location{URI: st.uri(path), Range: st.rangeOf(path, span)}
+}
+
+func (st state) linesOf(path string) *syntax.Lines {
+	if st.lines[path] == nil {
+		st.lines[path] = syntax.NewLines(st.snapshot.File(path).Text)
+	}
+	return st.lines[path]
+}
+
+// unseenUnits counts the byte order mark, which an editor drops when it opens the file.
+func (st state) unseenUnits(path string, line int) int {
+	if line == 0 && st.documents[path] == nil && strings.HasPrefix(st.snapshot.File(path).Text, "\ufeff") {
+		return 1
+	}
+	return 0
+}
