@@ -1,0 +1,85 @@
+local M = {}
+
+local timeout_ms = 5000
+
+--- What an empty setting means.
+local unset = { variant = '(all variants)', release = '(as in .heat-ls.yaml, or the newest)' }
+
+---@return vim.lsp.Client?
+local function attached_client()
+  return vim.lsp.get_clients({ name = 'heat_ls', bufnr = 0 })[1]
+end
+
+local function complain(message)
+  vim.notify('heat-ls: ' .. message, vim.log.levels.WARN)
+end
+
+--- Asks the server about the current buffer.
+---@return table? result
+---@return string? problem
+local function ask(method)
+  local client = attached_client()
+  if not client then
+    return nil, 'the server is not attached to this buffer; see :checkhealth heat-ls'
+  end
+  local response, problem = client:request_sync(method, { textDocument = vim.lsp.util.make_text_document_params() }, timeout_ms, 0)
+  if not response or response.err then
+    return nil, response and response.err.message or problem or 'the server has stopped'
+  end
+  return response.result
+end
+
+--- Lists the values that a setting can have.
+---@param setting 'variant'|'release'
+---@return string[]
+function M.choices(setting)
+  local status = ask('heat-ls/status')
+  return status and status[setting .. 's'] or {}
+end
+
+--- Changes a setting for this session, and asks for the value if none is given.
+---@param setting 'variant'|'release'
+---@param name string?
+function M.select(setting, name)
+  local status, problem = ask('heat-ls/status')
+  if not status then
+    return complain(problem)
+  end
+  local client = assert(attached_client())
+  local function apply(choice)
+    if choice then
+      local change = { ['heat-ls'] = { [setting] = choice == unset[setting] and '' or choice } }
+      client.settings = vim.tbl_deep_extend('force', client.settings, change)
+      client:notify('workspace/didChangeConfiguration', { settings = client.settings })
+    end
+  end
+  local choices = status[setting .. 's']
+  if name then
+    apply(name)
+  elseif #choices == 0 then
+    complain('there is no variant to choose; name some in .heat-ls.yaml')
+  else
+    vim.ui.select(vim.list_extend({ unset[setting] }, choices), {
+      prompt = 'Heat ' .. setting,
+      format_item = function(choice)
+        return choice == status[setting] and choice .. ' (in use)' or choice
+      end,
+    }, apply)
+  end
+end
+
+--- Opens the current template, with its functions resolved, in a split.
+function M.show_resolved()
+  local resolved, problem = ask('heat-ls/resolved')
+  if not resolved then
+    return complain(problem)
+  end
+  local buf = vim.api.nvim_create_buf(false, true)
+  vim.api.nvim_buf_set_lines(buf, 0, -1, false, vim.split(resolved.text, '\n', { trimempty = true }))
+  vim.bo[buf].filetype = 'yaml'
+  vim.bo[buf].modifiable = false
+  vim.bo[buf].bufhidden = 'wipe'
+  vim.api.nvim_open_win(buf, true, { vertical = true })
+end
+
+return M

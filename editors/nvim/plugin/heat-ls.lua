@@ -1,0 +1,56 @@
+if vim.g.loaded_heat_ls then
+  return
+end
+vim.g.loaded_heat_ls = true
+
+if vim.fn.has('nvim-0.11') == 0 then
+  vim.notify('heat-ls needs Neovim 0.11 or newer', vim.log.levels.WARN)
+  return
+end
+
+local function detect(_, buf)
+  return require('heat-ls.filetype').detect(buf)
+end
+
+-- Under the usual names the content outranks Neovim's own guess. Under any other
+-- it counts last, so that a README which quotes a template stays Markdown.
+local patterns = { ['.+'] = { detect, { priority = -math.huge } } }
+for _, extension in ipairs({ 'ya?ml', 'json', 'template', 'hot', 'env' }) do
+  patterns['.*%.' .. extension] = { detect, { priority = 10 } }
+end
+vim.filetype.add({ filename = { ['.heat-ls.yaml'] = 'yaml.heat' }, pattern = patterns })
+
+vim.api.nvim_create_autocmd({ 'InsertLeave', 'BufWritePost' }, {
+  group = vim.api.nvim_create_augroup('heat-ls', {}),
+  desc = 'Notice that a new file has become a Heat file',
+  callback = function(event)
+    local options = vim.bo[event.buf]
+    if options.buftype == '' and vim.list_contains({ '', 'yaml', 'json', 'env' }, options.filetype) then
+      local filetype = detect(event.file, event.buf)
+      if filetype then
+        options.filetype = filetype
+      end
+    end
+  end,
+  nested = true,
+})
+
+for command, setting in pairs({ HeatVariant = 'variant', HeatRelease = 'release' }) do
+  vim.api.nvim_create_user_command(command, function(call)
+    require('heat-ls').select(setting, call.fargs[1])
+  end, {
+    nargs = '?',
+    desc = 'Choose the ' .. setting .. ' that heat-ls checks',
+    complete = function(typed)
+      return vim.tbl_filter(function(name)
+        return vim.startswith(name, typed)
+      end, require('heat-ls').choices(setting))
+    end,
+  })
+end
+
+vim.api.nvim_create_user_command('HeatResolved', function()
+  require('heat-ls').show_resolved()
+end, { desc = 'Show the template with its functions resolved' })
+
+vim.lsp.enable('heat_ls')

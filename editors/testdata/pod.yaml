@@ -1,0 +1,5 @@
+apiVersion: v1
+kind: Pod
+spec:
+  resources:
+    type: OS::Nova::Servr

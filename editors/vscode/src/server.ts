@@ -1,0 +1,129 @@
+import * as vscode from 'vscode';
+import { LanguageClient, State, type DocumentSelector } from 'vscode-languageclient/node';
+import type { Graph, Location, Status } from './protocol';
+
+// Heat files have any name, and other extensions give them any language. The
+// server looks at the content, and says nothing about what is not Heat's.
+const documentSelector = ['file', 'untitled'].flatMap((scheme) => [
+  ...['yaml', 'json', 'plaintext'].map((language) => ({ scheme, language })),
+  { scheme, pattern: '**/*.{yaml,yml,json,template,hot,env}' },
+]) satisfies DocumentSelector;
+
+const heatKey =
+  /\b(heat_template_version|(Heat|AWS)TemplateFormatVersion|resource_registry|parameter_defaults)["']?\s*:|^(\{\s*")?parameters"?:/m;
+
+/** Says whether a document is worth starting the server for. */
+function mayBeHeat(document: vscode.TextDocument): boolean {
+  if (vscode.languages.match(documentSelector, document) === 0) {
+    return false;
+  }
+  const text = document.getText();
+  const wantsSkeleton = document.languageId === 'yaml' && text.trim() === '';
+  return wantsSkeleton || heatKey.test(text) || document.uri.path.endsWith('/.heat-ls.yaml');
+}
+
+interface Answers {
+  'heat-ls/status': Status;
+  'heat-ls/resolved': { text: string };
+  'heat-ls/resolvedSource': Location | null;
+  'heat-ls/graph': Graph;
+}
+
+/** The heat-ls process, which starts when the first Heat file is opened. */
+export class Server {
+  private client: LanguageClient | undefined;
+  private restarting = Promise.resolve();
+  private readonly output = vscode.window.createOutputChannel('OpenStack Heat', { log: true });
+  private readonly changed = new vscode.EventEmitter<void>();
+  /** Fires when earlier answers may be out of date. */
+  readonly onDidChange = this.changed.event;
+
+  constructor(private readonly context: vscode.ExtensionContext) {
+    const startFor = (document: vscode.TextDocument) => {
+      if (!this.client && mayBeHeat(document)) {
+        void this.start();
+      }
+    };
+    context.subscriptions.push(
+      this.output,
+      this.changed,
+      vscode.workspace.onDidOpenTextDocument(startFor),
+      vscode.workspace.onDidChangeTextDocument((event) => {
+        startFor(event.document);
+      }),
+      vscode.workspace.onDidChangeConfiguration((event) => {
+        if (this.client && event.affectsConfiguration('heat-ls.server.path')) {
+          void this.restart();
+        }
+      }),
+      vscode.commands.registerCommand('heat-ls.restart', () => this.restart()),
+    );
+    vscode.workspace.textDocuments.forEach(startFor);
+  }
+
+  async ask<Method extends keyof Answers>(method: Method, uri: vscode.Uri, position?: vscode.Position): Promise<Answers[Method]> {
+    if (!this.client?.isRunning()) {
+      throw new Error('heat-ls is not running');
+    }
+    const convert = this.client.code2ProtocolConverter;
+    return this.client.sendRequest(method, { textDocument: { uri: convert.asUri(uri) }, position: convert.asPosition(position) });
+  }
+
+  async stop(): Promise<void> {
+    if (this.client?.isRunning()) {
+      await this.client.dispose().catch((error: unknown) => {
+        this.output.warn(`heat-ls did not stop by itself: ${messageOf(error)}`);
+      });
+    }
+  }
+
+  private restart(): Promise<void> {
+    this.restarting = this.restarting.then(async () => {
+      await this.stop();
+      await this.start();
+    });
+    return this.restarting;
+  }
+
+  private async start(): Promise<void> {
+    const settings = () => vscode.workspace.getConfiguration('heat-ls');
+    // VS Code hides an untrusted workspace's value, as package.json asks it to.
+    const chosen = settings().get('server.path', '');
+    const command = chosen || this.context.asAbsolutePath(process.platform === 'win32' ? 'dist/heat-ls.exe' : 'dist/heat-ls');
+    this.client = new LanguageClient(
+      'heat-ls',
+      'OpenStack Heat',
+      // Windows looks for a bare name in the working folder, which must not be the workspace.
+      { command, args: ['serve'], options: { cwd: this.context.extensionPath } },
+      {
+        documentSelector,
+        outputChannel: this.output,
+        initializationOptions: () => ({ release: settings().get('release'), variant: settings().get('variant'), notifyAnalyzed: true }),
+        // The client restarts a crashed server, unless it crashes this often in three minutes.
+        connectionOptions: { maxRestartCount: 4 },
+      },
+    );
+    this.client.onNotification('heat-ls/analyzed', () => {
+      this.changed.fire();
+    });
+    this.client.onDidChangeState(({ newState }) => {
+      if (newState === State.Stopped) {
+        this.changed.fire();
+      }
+    });
+    try {
+      await this.client.start();
+    } catch (error) {
+      const advice = chosen ? 'Check the setting heat-ls.server.path.' : 'Install the package made for this platform.';
+      void vscode.window.showErrorMessage(`Cannot start ${command}: ${messageOf(error)} ${advice}`);
+    }
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function toLocation({ uri, range: { start, end } }: Location): vscode.Location {
+  return new vscode.Location(vscode.Uri.parse(uri), new vscode.Range(start.line, start.character, end.line, end.character));
+}

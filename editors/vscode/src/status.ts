@@ -1,0 +1,88 @@
+import * as vscode from 'vscode';
+import type { Status } from './protocol';
+import type { Server } from './server';
+
+type Setting = 'release' | 'variant';
+
+/** What an empty setting means. */
+const unset = { release: 'As in .heat-ls.yaml, or the newest', variant: 'All variants' };
+
+/** Shows the release and variant of the active file, and offers to change them. */
+export function registerStatus(server: Server): vscode.Disposable[] {
+  const item = vscode.window.createStatusBarItem('heat-ls.status', vscode.StatusBarAlignment.Right, 100);
+  item.name = 'Heat Release and Variant';
+  item.command = 'heat-ls.selectSetting';
+  let status: Status | undefined;
+  let latest = 0;
+  const recognised = new Set<string>();
+
+  async function refresh(): Promise<void> {
+    const turn = ++latest;
+    const document = vscode.window.activeTextEditor?.document;
+    const answer = document && (await server.ask('heat-ls/status', document.uri).catch(() => undefined));
+    if (turn !== latest) {
+      return;
+    }
+    status = answer;
+    void vscode.commands.executeCommand('setContext', 'heat-ls.kind', status?.kind);
+    if (!document || !status?.kind) {
+      item.hide();
+      return;
+    }
+    const variant = status.variant || (status.variants.length > 0 ? 'all variants' : '');
+    // In a label, "$(" would start an icon.
+    item.text = `Heat: ${[status.release, variant].filter(Boolean).join(' · ').replaceAll('$(', '\\$(')}`;
+    item.tooltip = `heat-ls ${status.version}. Click to change the release or variant.`;
+    item.show();
+    // Only once, so that the user's own choice of language stands.
+    if (!recognised.has(document.uri.toString())) {
+      recognised.add(document.uri.toString());
+      await highlight(document);
+    }
+  }
+
+  return [
+    item,
+    server.onDidChange(refresh),
+    vscode.window.onDidChangeActiveTextEditor(refresh),
+    vscode.commands.registerCommand('heat-ls.selectRelease', () => status && select('release', status)),
+    vscode.commands.registerCommand('heat-ls.selectVariant', () => status && select('variant', status)),
+    vscode.commands.registerCommand('heat-ls.selectSetting', () => status && selectSetting(status)),
+  ];
+}
+
+/** Gives a language to a Heat file whose name misleads VS Code. */
+async function highlight(document: vscode.TextDocument): Promise<void> {
+  if (['plaintext', 'dotenv', 'properties'].includes(document.languageId)) {
+    await vscode.languages.setTextDocumentLanguage(document, document.getText().trimStart().startsWith('{') ? 'json' : 'yaml');
+  }
+}
+
+async function selectSetting(status: Status): Promise<void> {
+  if (status.variants.length === 0 && !status.variant) {
+    return select('release', status);
+  }
+  const choice = await vscode.window.showQuickPick([
+    { label: 'Select Variant', description: status.variant || unset.variant, setting: 'variant' as const },
+    { label: 'Select Release', description: status.release, setting: 'release' as const },
+  ]);
+  if (choice) {
+    await select(choice.setting, status);
+  }
+}
+
+async function select(setting: Setting, status: Status): Promise<void> {
+  const names = status[`${setting}s`];
+  if (names.length === 0 && !status[setting]) {
+    void vscode.window.showInformationMessage('There is no variant to choose. Name some in .heat-ls.yaml.');
+    return;
+  }
+  const choice = await vscode.window.showQuickPick(
+    ['', ...names].map((name) => ({ label: name || unset[setting], description: name === status[setting] ? 'in use' : '', name })),
+    { title: `Heat ${setting}` },
+  );
+  if (choice) {
+    const target = vscode.workspace.workspaceFolders ? vscode.ConfigurationTarget.Workspace : vscode.ConfigurationTarget.Global;
+    await vscode.workspace.getConfiguration('heat-ls').update(setting, choice.name, target);
+  }
+}
