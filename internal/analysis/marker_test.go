@@ -1,0 +1,11 @@
+package analysis_test
+
+import (
+	"testing"
+
+	"heat-ls/internal/markertest"
+)
+
+func TestMarkers(t *testing.T) {
+	markertest.Run(t, "../../testdata/marker/analysis", nil)
+}
