@@ -43,6 +43,8 @@ func (e *evaluation) parameter(p *template.Parameter) {
 	case p.Type == "":
 		e.unit.value = value.NewFailed().Marked(marks)
 		return
+	case raw.Is(value.Null) && p.Type == value.StringParameter && e.role != asPreview && properties.RefusesEmpty(p.Constraints):
+		e.unit.value = value.NewID("").Marked(marks)
 	case raw.Is(value.Null):
 		e.unit.value = p.Type.Unknown().Marked(marks)
 	default:

@@ -51,11 +51,29 @@ func (e *evaluation) targetOf(def definition) *target {
 	case !name.Is(value.String) || name.Marks()&value.Hidden != 0:
 		return &target{problems: []diag.Diagnostic{newProblem(diag.NotChecked, "this type is known only at deployment, so its properties are not checked")}}
 	case template.IsFileType(name.Str()) && !isUploaded(name):
-		// The client rewrites only the names that it sees, so this one has no fixed folder.
-		return &target{problems: []diag.Diagnostic{newProblem(diag.MissingFile, `the client sends a template only if a "type" key or the `+
-			"registry names it, so Heat may not have %q", name.Str()).AtMost(severityOfUnsent(name.Str()))}}
+		return e.unsentTarget(def)
 	}
-	return e.ask(query{kind: askTarget, name: name.Str(), detail: &detail{member: def.name, registry: def.registry}}).target
+	return e.namedTarget(def)
+}
+
+func (e *evaluation) namedTarget(def definition) *target {
+	return e.ask(query{kind: askTarget, name: def.typeName.Str(), detail: &detail{member: def.name, registry: def.registry}}).target
+}
+
+// unsentTarget stands for a template that the client does not see. One that is named
+// in this file is still checked: Heat fails without it, and with it on any mistake.
+// A name from elsewhere has no fixed folder.
+func (e *evaluation) unsentTarget(def definition) *target {
+	var t target
+	if origin := def.typeName.Origin(); origin != nil && origin.Source == value.Literal {
+		if named := e.namedTarget(def); named.typ != nil {
+			t = *named
+		}
+	}
+	name := def.typeName.Str()
+	t.problems = []diag.Diagnostic{newProblem(diag.MissingFile, `the client sends a template only if a "type" key or the `+
+		"registry names it, so Heat may not have %q", name).AtMost(severityOfUnsent(name))}
+	return &t
 }
 
 // isUploaded reports whether a template's name is written where the client finds it.

@@ -2,6 +2,8 @@ package properties
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/diag"
@@ -24,6 +26,9 @@ func (c *checker) constrain(schema *catalog.Schema, n *node, given value.Value) 
 			n.nonEmpty = n.nonEmpty || empty != nil && !empty.Unsure && !empty.GaveUp
 		}
 		refusal := constraint.Check(checked, schema.Type)
+		if constraint.Kind == value.Custom && addressFormats[constraint.Text] && given.IsUnknown() && given.Possible()&^(value.Number|value.Bool) == 0 {
+			refusal = &value.Refusal{Reason: constraint.Describe(), Culprit: given, ByKind: true}
+		}
 		if refusal == nil {
 			continue
 		}
@@ -37,6 +42,18 @@ func (c *checker) constrain(schema *catalog.Schema, n *node, given value.Value) 
 			return
 		}
 	}
+}
+
+// addressFormats are the custom constraints that the text of no number or boolean fits.
+var addressFormats = map[string]bool{"ip_addr": true, "net_cidr": true, "ip_or_cidr": true}
+
+// RefusesEmpty reports whether one of a string's constraints surely refuses "".
+// Neutron's look the text up even if it is empty, as not all services' do.
+func RefusesEmpty(constraints []value.Constraint) bool {
+	return slices.ContainsFunc(constraints, func(c value.Constraint) bool {
+		refusal := c.Check(value.NewString(""), value.StringProperty)
+		return refusal != nil && !refusal.Unsure && !refusal.GaveUp || c.Kind == value.Custom && strings.HasPrefix(c.Text, "neutron.")
+	})
 }
 
 // mayBePlaceholder reports whether v is empty without being written so.

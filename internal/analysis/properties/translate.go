@@ -102,7 +102,7 @@ func (c *checker) replace(rule *catalog.Translation, target string, schemas cata
 	if supplies == value.No {
 		return
 	}
-	if written != nil && c.reportConflict(source, written) {
+	if written != nil && c.reportConflict(source, written, schemas[target]) {
 		source.value, moved.value = value.NewFailed(), value.NewFailed()
 	} else if supplies == value.Maybe {
 		moved.value = overlay(source.value, written)
@@ -141,8 +141,12 @@ func (c *checker) convertSource(schema *catalog.Schema, source *entry) {
 }
 
 // reportConflict reports an old and a new name that both have a value, and says whether that is sure.
-func (c *checker) reportConflict(source, target *entry) bool {
+func (c *checker) reportConflict(source, target *entry, schema *catalog.Schema) bool {
 	ofSource, ofTarget := truth(source.value), truth(target.value)
+	openText := ofSource == value.Maybe && source.value.Possible() == value.String && source.value.Alternatives() == nil
+	if openText && ofTarget == value.Yes && schema.Required && RefusesEmpty(schema.Constraints) {
+		ofSource = value.Yes // an empty source would overwrite the target, which fails too
+	}
 	if ofSource.And(ofTarget) == value.Yes {
 		c.reportEarly(c.conflict(source, target))
 		return true

@@ -17,6 +17,7 @@ func TestTranslation(t *testing.T) {
 		{"Neutron::Port: network_id: ID_a, network: b", "property-rule network_id:"},
 		{"Neutron::Port: network_id: a, network: ''", "deprecated-property network_id:"},
 		{"Neutron::Port: network_id: a, network: UNSET", "warning property-rule network_id:, deprecated-property network_id:"},
+		{"Neutron::Port: network_id: UNSET, network: b", "property-rule network_id:"},
 		{"Neutron::Port: network_id: UNSET, network: UNSET", "deprecated-property network_id:"},
 		{"Neutron::Port: network_id: a, network: FAILED", "deprecated-property network_id:"},
 		{"Neutron::Port: network_id: {IF: [a, ABSENT]}, network: {IF: [ABSENT, b]}", "deprecated-property network_id:"},
