@@ -163,7 +163,7 @@ func (a attributeReading) declared(t *target, name string, deeper bool) (value.V
 		v = value.NewDeclared(attribute.Type.Kinds())
 	}
 	if status := attribute.Support.Status; status == catalog.Deprecated || status == catalog.Hidden {
-		return v, &problem{Diagnostic: newProblem(diag.DeprecatedProperty, "the attribute %q of %s is deprecated", name, t.label)}
+		return v, &problem{Diagnostic: newProblem(diag.DeprecatedAttribute, "the attribute %q of %s is deprecated", name, t.label)}
 	}
 	return v, nil
 }

@@ -139,13 +139,13 @@ func (e *evaluation) checkDeletionPolicy(r *template.Resource, t *target, policy
 	switch meaning := policies[policy.Str()]; {
 	case policy.Is(value.Unknown | value.Null | value.Absent):
 	case meaning == "":
-		d := diag.New(diag.BadPolicy, place, "%s is not a deletion policy", value.Show(policy)).Blaming(policy)
+		d := diag.New(diag.BadDeletionPolicy, place, "%s is not a deletion policy", value.Show(policy)).Blaming(policy)
 		if policy.Marks()&value.Hidden == 0 {
 			d = d.Offering(policy.Str(), slices.Sorted(maps.Keys(policies)))
 		}
 		e.add(finding{Diagnostic: d})
 	case meaning == "Snapshot" && t.typ != nil && !t.typ.SnapshotPolicy && !t.acceptsAnything():
-		e.add(finding{Diagnostic: diag.New(diag.BadPolicy, place,
+		e.add(finding{Diagnostic: diag.New(diag.BadDeletionPolicy, place,
 			"%s cannot take a snapshot when it is deleted; use Delete or Retain", t.label).Blaming(policy)})
 	}
 }

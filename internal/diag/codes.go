@@ -19,6 +19,8 @@ var (
 	BadDefinition = define("bad-definition", Error, "A section or definition has the wrong form.")
 	BadConstraint = define("bad-constraint", Error, "A parameter's constraint is malformed or does not suit its type.")
 	NameClash     = define("name-clash", Error, "A resource has the name of a parameter.")
+	IgnoredKey    = define("ignored-key", Warning, "Heat accepts the key and does nothing with it.")
+	BadMerge      = define("bad-merge", Error, "Environments cannot be merged with the strategies that they name.")
 )
 
 // Names and references.
@@ -45,22 +47,49 @@ var (
 
 // Values.
 var (
-	WrongType        = define("wrong-type", Error, "A value cannot be converted to the type that is needed.")
-	MissingProperty  = define("missing-property", Error, "A required property is not given.")
-	MissingParameter = define("missing-parameter", Error, "Nothing supplies a required parameter of a nested template.")
-	OutOfRange       = define("out-of-range", Error, "A number is outside its range or off its step.")
-	BadLength        = define("bad-length", Error, "A string, list or map is too short or too long.")
-	NotAllowed       = define("not-allowed", Error, "A value is not one of those allowed.")
-	PatternMismatch  = define("pattern-mismatch", Error, "A string does not match its pattern.")
-	BadFormat        = define("bad-format", Error, "A value is not a valid address, name, date or other checked format.")
-	PropertyRule     = define("property-rule", Error, "Properties break a rule that their resource type sets between them.")
-	BadPolicy        = define("bad-policy", Error, "The resource cannot have this deletion policy.")
-	TemplateMismatch = define("template-mismatch", Error, "A template does not fit the built-in type that the registry replaces with it.")
+	WrongType         = define("wrong-type", Error, "A value cannot be converted to the type that is needed.")
+	MissingProperty   = define("missing-property", Error, "A required property is not given.")
+	MissingParameter  = define("missing-parameter", Error, "Nothing supplies a required parameter of a nested template.")
+	OutOfRange        = define("out-of-range", Error, "A number is outside its range or off its step.")
+	BadLength         = define("bad-length", Error, "A string, list or map is too short or too long.")
+	NotAllowed        = define("not-allowed", Error, "A value is not one of those allowed.")
+	PatternMismatch   = define("pattern-mismatch", Error, "A string does not match its pattern.")
+	BadFormat         = define("bad-format", Error, "A value is not a valid address, name, date or other checked format.")
+	PropertyRule      = define("property-rule", Error, "Properties break a rule that their resource type sets between them.")
+	BadDeletionPolicy = define("bad-deletion-policy", Error, "The resource cannot have this deletion policy.")
+	TemplateMismatch  = define("template-mismatch", Error, "A template does not fit the built-in type that the registry replaces with it.")
 )
 
 // Age.
 var (
-	DeprecatedProperty = define("deprecated-property", Hint, "The property or attribute is deprecated or hidden.")
-	DeprecatedType     = define("deprecated-type", Warning, "The resource type is deprecated or hidden.")
-	RetiredType        = define("retired-type", Warning, "Heat keeps the type as a stub that accepts anything and creates nothing.")
+	DeprecatedProperty  = define("deprecated-property", Hint, "The property is deprecated or hidden.")
+	DeprecatedAttribute = define("deprecated-attribute", Hint, "The attribute is deprecated or hidden.")
+	DeprecatedType      = define("deprecated-type", Warning, "The resource type is deprecated or hidden.")
+	RetiredType         = define("retired-type", Warning, "Heat keeps the type as a stub that accepts anything and creates nothing.")
+)
+
+// Mistakes that Heat lets through.
+var (
+	UnknownFunction    = define("unknown-function", Warning, "A map looks like a call, but this template version has no such function, so it is passed on as data.")
+	StrayKey           = define("stray-key", Warning, "A function's name has another key beside it, so the map is passed on as data.")
+	UnevaluatedCall    = define("unevaluated-call", Warning, "A call stands in a default, an environment or a string, where Heat evaluates nothing.")
+	DuplicateKey       = define("duplicate-key", Warning, "A map has a key twice, and only the last value counts.")
+	MisplacedKey       = define("misplaced-key", Warning, "A section or key is indented into a description, where Heat does not read it.")
+	NeverEqual         = define("never-equal", Warning, "A comparison is false whatever the parameters are.")
+	BooleanText        = define("boolean-text", Warning, "A boolean reaches a script as True or False, where true or false is expected.")
+	PlaceholderOverlap = define("placeholder-overlap", Warning, "A str_replace key also matches a part of a longer word.")
+	UnusedPlaceholder  = define("unused-placeholder", Hint, "A str_replace key does not occur in the template text.")
+	FloatingIPRace     = define("floating-ip-race", Warning, "A floating IP may be attached before its subnet is joined to the router.")
+	DeadPath           = define("dead-path", Warning, "A path into an attribute or a parameter leads nowhere, and gives an empty value.")
+	UnreplacedIndex    = define("unreplaced-index", Warning, "A group's index variable is misspelt, or stands where it is not replaced.")
+	ChangedScalar      = define("changed-scalar", Warning, "YAML reads an unquoted scalar as something other than what it shows.")
+	ListSpaces         = define("list-spaces", Warning, "A comma-delimited list has spaces around its commas, which stay in the items.")
+	UnusedParameter    = define("unused-parameter", Hint, "Nothing reads the parameter.")
+	UnusedCondition    = define("unused-condition", Hint, "Nothing uses the condition.")
+)
+
+// The use of heat-ls itself.
+var (
+	BadIgnore   = define("bad-ignore", Warning, "A heat-ls comment is malformed or names no known rule.")
+	BadSettings = define("bad-settings", Error, "The settings file .heat-ls.yaml has a mistake.")
 )

@@ -25,12 +25,25 @@ func NearMiss(name string, candidates []string) string {
 		if candidate == name || len(candidate) > len(name)+limit || len(candidate) < len(name)-limit {
 			continue
 		}
-		distance := levenshtein.ComputeDistance(lower, strings.ToLower(candidate))
+		distance := edits(lower, strings.ToLower(candidate))
 		if distance < limit || distance == limit && (best == "" || candidate < best) {
 			best, limit = candidate, distance
 		}
 	}
 	return best
+}
+
+// edits counts the edits between two names, with one swap of neighbours as one.
+func edits(a, b string) int {
+	i := 0
+	for i < min(len(a), len(b)) && a[i] == b[i] {
+		i++
+	}
+	distance := levenshtein.ComputeDistance(a, b)
+	if i+1 < min(len(a), len(b)) && a[i] == b[i+1] && a[i+1] == b[i] {
+		return min(distance, 1+levenshtein.ComputeDistance(a[i+2:], b[i+2:]))
+	}
+	return distance
 }
 
 // Suggesting returns d with the near miss for name, if there is one.

@@ -136,7 +136,7 @@ func (st state) diagnostic(finding workspace.Finding) protocol.Diagnostic {
 	switch finding.Code {
 	case diag.UnusedParameter, diag.UnusedCondition, diag.UnusedPlaceholder:
 		d.Tags = []protocol.DiagnosticTag{protocol.DiagnosticTagUnnecessary}
-	case diag.DeprecatedProperty, diag.DeprecatedType, diag.RetiredType:
+	case diag.DeprecatedProperty, diag.DeprecatedAttribute, diag.DeprecatedType, diag.RetiredType:
 		d.Tags = []protocol.DiagnosticTag{protocol.DiagnosticTagDeprecated}
 	}
 	for _, note := range finding.Notes {

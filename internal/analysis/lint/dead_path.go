@@ -25,7 +25,7 @@ func (p *pass) checkParameterPath(r functions.Reference) {
 	_, numeric := value.ParseNumber(step.Node.Text)
 	indexable := parameter.Type == value.StringParameter || parameter.Type == value.ListParameter
 
-	if indexable && (numeric || !step.Node.Is(syntax.String) || p.isReported(diag.IndexVariable, step.Node)) {
+	if indexable && (numeric || !step.Node.Is(syntax.String) || p.isReported(diag.UnreplacedIndex, step.Node)) {
 		return
 	}
 	p.report(step.Node, diag.New(diag.DeadPath, step.Place, `%q is a %s parameter and has no part %s, so this gives ""`,

@@ -40,7 +40,7 @@ func explained(finding diag.Diagnostic) []*syntax.Path {
 	switch path := finding.Place.Path; finding.Code {
 	case diag.UnknownFunction, diag.StrayKey, diag.UnevaluatedCall:
 		return []*syntax.Path{path, path.Parent}
-	case diag.ChangedScalar, diag.IndexVariable, diag.ListSpaces:
+	case diag.ChangedScalar, diag.UnreplacedIndex, diag.ListSpaces:
 		return []*syntax.Path{path}
 	default:
 		return nil

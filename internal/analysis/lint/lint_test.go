@@ -55,7 +55,7 @@ func TestRepairs(t *testing.T) {
 		"list-spaces default":          {Action: diag.Replace, Text: "a,b"},
 		"never-equal 1":                {Action: diag.Quote},
 		"unused-condition one":         {Action: diag.Remove},
-		"index-variable value":         {NearMiss: "%index%"},
+		"unreplaced-index value":       {NearMiss: "%index%"},
 		"stray-key get_param":          {Action: diag.AddBrackets},
 		"unknown-function list_concat": {Action: diag.RaiseVersion, Text: "2017-09-01"},
 		"unknown-function get_parm":    {NearMiss: "get_param"},

@@ -61,11 +61,11 @@ func (p *pass) checkGroup(group *template.Resource) {
 	walk(properties.Node, properties.Place, func(c *cursor) bool {
 		for _, entry := range c.node.Entries {
 			if strings.Contains(entry.Name, index) && !p.definesPlaceholders(c) {
-				p.report(entry.Key, diag.New(diag.IndexVariable, c.place().Key(entry.Name).AsKey(), "%s is replaced only in values, not in keys", index))
+				p.report(entry.Key, diag.New(diag.UnreplacedIndex, c.place().Key(entry.Name).AsKey(), "%s is replaced only in values, not in keys", index))
 			}
 		}
 		if at, slip := indexSlip(c.node.Text, index); slip != "" && !p.isPlaceholder(c, slip) && (!nests || index == defaultIndex && c.key() != "index_var" && !hasInnerIndex(c, slip)) {
-			finding := diag.New(diag.IndexVariable, c.place().Inside(at, at+len(slip)), "%q is not replaced; did you mean %q?", slip, index)
+			finding := diag.New(diag.UnreplacedIndex, c.place().Inside(at, at+len(slip)), "%q is not replaced; did you mean %q?", slip, index)
 			finding.Repair.NearMiss = index
 			p.report(c.node, finding)
 		}
@@ -88,7 +88,7 @@ func (p *pass) checkLateIndex(properties *functions.Expr, index string) {
 	for _, reference := range functions.References(properties) {
 		for _, step := range reference.Path {
 			if strings.Contains(step.Node.Text, index) {
-				p.report(step.Node, diag.New(diag.IndexVariable, step.Place,
+				p.report(step.Node, diag.New(diag.UnreplacedIndex, step.Place,
 					"%s follows this path before %s is replaced, and finds nothing; pass the index and the whole value to a nested template", reference.Call.Function.Name, index))
 			}
 		}
@@ -118,7 +118,7 @@ func (p *pass) eachText(e *functions.Expr, index string, visit func(c *cursor, a
 }
 
 func (p *pass) reportIndex(c *cursor, at int, index, format string) {
-	p.report(c.node, diag.New(diag.IndexVariable, c.place().Inside(at, at+len(index)), format, index))
+	p.report(c.node, diag.New(diag.UnreplacedIndex, c.place().Inside(at, at+len(index)), format, index))
 }
 
 // definesPlaceholders reports whether the cursor is at the keys of a str_replace or a repeat.
