@@ -1,0 +1,69 @@
+// Package edit describes changes to the text of files, and makes the ones that
+// keep a document's comments and layout.
+package edit
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"heat-ls/internal/syntax"
+)
+
+// Edit replaces a range of a text. An empty range inserts.
+type Edit struct {
+	Span syntax.Span
+	Text string
+}
+
+// Set holds edits by the path of their file. All ranges are those of the text
+// before any edit.
+type Set map[string][]Edit
+
+// ErrOverlap says that two edits change the same text.
+var ErrOverlap = errors.New("two edits change the same text")
+
+// Add adds edits to a file. One that the set has already is left out, since
+// several paths can lead to one text through an alias.
+func (s Set) Add(file string, edits ...Edit) {
+	for _, e := range edits {
+		if !slices.Contains(s[file], e) {
+			s[file] = append(s[file], e)
+		}
+	}
+}
+
+// Files lists the files that the set changes, sorted.
+func (s Set) Files() []string { return slices.Sorted(maps.Keys(s)) }
+
+// Sorted returns edits in the order of the text. Insertions at one offset keep their order.
+func Sorted(edits []Edit) ([]Edit, error) {
+	edits = slices.Clone(edits)
+	slices.SortStableFunc(edits, func(a, b Edit) int {
+		return cmp.Or(cmp.Compare(a.Span.Start, b.Span.Start), cmp.Compare(a.Span.End, b.Span.End))
+	})
+	for i := 1; i < len(edits); i++ {
+		if edits[i].Span.Start < edits[i-1].Span.End {
+			return nil, ErrOverlap
+		}
+	}
+	return edits, nil
+}
+
+// Apply returns a text with its edits made.
+func Apply(text string, edits []Edit) (string, error) {
+	edits, err := Sorted(edits)
+	if err != nil {
+		return "", err
+	}
+	var out strings.Builder
+	done := 0
+	for _, e := range edits {
+		out.WriteString(text[done:e.Span.Start])
+		out.WriteString(e.Text)
+		done = e.Span.End
+	}
+	return out.String() + text[done:], nil
+}
