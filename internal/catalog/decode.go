@@ -49,6 +49,15 @@ func (d *data) UnmarshalJSON(text []byte) (err error) {
 	return err
 }
 
+// MarshalJSON sorts keys, so that a file does not depend on the order of a reply.
+func (d data) MarshalJSON() ([]byte, error) {
+	text, _ := value.JSONText(d.Value)
+	return []byte(text), nil
+}
+
+// IsZero makes omitzero leave out null.
+func (d data) IsZero() bool { return d.Is(value.Null) }
+
 type typeRecord struct {
 	Support           Support                    `json:"support"`
 	Properties        map[string]schemaRecord    `json:"properties"`
@@ -81,12 +90,25 @@ type schemaRecord struct {
 }
 
 type constraintRecord struct {
-	Range   *struct{ Min, Max data }     `json:"range"`
-	Length  *struct{ Min, Max data }     `json:"length"`
-	Modulo  *struct{ Step, Offset data } `json:"modulo"`
-	Allowed []data                       `json:"allowed_values"`
-	Pattern *string                      `json:"allowed_pattern"`
-	Custom  string                       `json:"custom"`
+	limits
+	Custom string `json:"custom"`
+}
+
+// limits are the kinds of constraint that a release's file and Heat's API write alike.
+type limits struct {
+	Range  *bounds `json:"range,omitempty"`
+	Length *bounds `json:"length,omitempty"`
+	Modulo *struct {
+		Step   data `json:"step"`
+		Offset data `json:"offset"`
+	} `json:"modulo,omitempty"`
+	Allowed []data  `json:"allowed_values,omitzero"`
+	Pattern *string `json:"allowed_pattern,omitempty"`
+}
+
+type bounds struct {
+	Min data `json:"min,omitzero"`
+	Max data `json:"max,omitzero"`
 }
 
 type translationRecord struct {
@@ -149,12 +171,13 @@ func (r *schemaRecord) decode() *Schema {
 		Keys: decodeSchemas(r.Keys), Item: r.Item.decode(), ReplacedBy: r.ReplacedBy,
 	}
 	for _, constraint := range r.Constraints {
-		s.Constraints = append(s.Constraints, constraint.decode())
+		s.Constraints = append(s.Constraints, constraint.decode(constraint.Custom))
 	}
 	return s
 }
 
-func (r *constraintRecord) decode() value.Constraint {
+// decode gives the custom constraint of that name if no limit is set.
+func (r *limits) decode(custom string) value.Constraint {
 	switch {
 	case r.Range != nil:
 		return value.Constraint{Kind: value.Range, Min: r.Range.Min.Value, Max: r.Range.Max.Value}
@@ -171,6 +194,6 @@ func (r *constraintRecord) decode() value.Constraint {
 		}
 		return value.Constraint{Kind: value.AllowedValues, Allowed: allowed}
 	default:
-		return value.Constraint{Kind: value.Custom, Text: r.Custom}
+		return value.Constraint{Kind: value.Custom, Text: custom}
 	}
 }

@@ -38,7 +38,10 @@ type Type struct {
 	Translations   []Translation
 	// Unavailable marks a built-in type that the user's own cloud lacks.
 	Unavailable bool
-	// Description is the cloud's own text, in a catalog made by WithCloud.
+	// Vendor marks a type known only from a cloud's API, which does not tell of
+	// hidden properties, translation rules or an update policy.
+	Vendor bool
+	// Description is the cloud's own text, in a catalog made from a Cloud.
 	Description string
 }
 
@@ -47,7 +50,7 @@ type Attribute struct {
 	// Type is as declared, which Heat does not enforce. It may be empty.
 	Type    value.PropertyType
 	Support Support
-	// Description is the cloud's own text, in a catalog made by WithCloud.
+	// Description is the cloud's own text, in a catalog made from a Cloud.
 	Description string
 }
 
@@ -74,7 +77,7 @@ type Schema struct {
 	Declared syntax.Place
 	// Secret marks a property made from a hidden parameter.
 	Secret bool
-	// Description is the cloud's own text, in a catalog made by WithCloud.
+	// Description is the cloud's own text, in a catalog made from a Cloud.
 	Description string
 	// CommonKeys, in an attribute's shape, are the usual keys of a map that may have others.
 	CommonKeys Schemas
