@@ -219,6 +219,9 @@ func mentions(v value.Value, part string) bool {
 			return true
 		}
 	}
+	if sample, ok := v.Sample(); ok {
+		return mentions(sample, part)
+	}
 	return v.Is(value.String) && strings.Contains(v.Str(), part)
 }
 
@@ -230,6 +233,8 @@ func mapStrings(v value.Value, part string, f func(value.Value) value.Value) val
 		return v
 	case v.Is(value.String):
 		return f(v)
+	case v.IsUnknown() && v.Alternatives() == nil:
+		return v.WithoutSample()
 	case v.IsUnknown():
 		offered := v.Alternatives()
 		for i := range offered {
@@ -244,6 +249,9 @@ func mapStrings(v value.Value, part string, f func(value.Value) value.Value) val
 // reparsed gives up on data that looks like a call, because Heat writes a member
 // into a generated template and parses that again.
 func reparsed(v value.Value) value.Value {
+	if sample, ok := v.Sample(); ok {
+		return value.NewListOf(reparsed(sample)).Like(v)
+	}
 	if !v.Is(value.List | value.Map) {
 		return v
 	}

@@ -98,7 +98,7 @@ func (e *evaluation) isExternal(s *scope, r *template.Resource) bool {
 
 // checkWholeCall refuses a call in place of the properties, on which Heat's validation crashes.
 func (e *evaluation) checkWholeCall(r *template.Resource, t *target) {
-	if p := r.Properties; p != nil && p.Form == functions.Call && p.Function.Role != functions.Chooses && t.typ != nil && !t.acceptsAnything() {
+	if p := r.Properties; p != nil && p.Form == functions.Call && t.typ != nil && !t.acceptsAnything() {
 		e.add(finding{Diagnostic: diag.New(diag.BadDefinition, p.Parts[0].Place.AsKey(),
 			"Heat reads this as a call of %s, and a call cannot stand for all the properties; name each property", p.Function.Name)})
 	}

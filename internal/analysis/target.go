@@ -48,6 +48,8 @@ func (e *evaluation) targetOf(def definition) *target {
 	switch {
 	case name.Marks()&value.Failed != 0:
 		return &target{}
+	case !name.MayBe(value.String | value.Null):
+		return &target{problems: []diag.Diagnostic{newProblem(diag.WrongType, "a type's name must be a string, not %s", name.Possible().Phrase())}}
 	case !name.Is(value.String) || name.Marks()&value.Hidden != 0:
 		return &target{problems: []diag.Diagnostic{newProblem(diag.NotChecked, "this type is known only at deployment, so its properties are not checked")}}
 	case template.IsFileType(name.Str()) && !isUploaded(name):

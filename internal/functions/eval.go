@@ -54,6 +54,9 @@ func invoke(e *Expr, arg value.Value, s Scope) value.Value {
 	c := &call{Expr: e, scope: s, stage: Evaluating}
 	f := e.Function
 	result := f.apply(c, arg)
+	if result.Origin() != nil {
+		result = result.WithoutSample() // an argument that is handed on may stand for a changed copy
+	}
 	if result.IsUnknown() && !c.failed && f.Role.takesEachAlternative() {
 		result = c.applyToAlternatives(arg, result)
 	}

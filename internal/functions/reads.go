@@ -98,6 +98,9 @@ func getAttr(date string) *Function {
 		},
 		shape: widenedList(2, unlimited, 1, 1), widened: liberty, gather: gatherAttribute, apply: applyGetAttr,
 	}
+	if date > icehouse {
+		f.apply = applyGetAttrPath
+	}
 	if date >= liberty {
 		f.Signature, f.widened = "get_attr: [resource, attribute?, step, ...]", ""
 		f.Arguments[1].Summary += " Without it, the result is a map of all attributes."
@@ -114,7 +117,7 @@ func getAttr(date string) *Function {
 			if arg.Len() == 1 || arg.Index(1).Is(value.Null) && c.Parts[0].Item(1).Form == Constant {
 				return c.attribute(arg.Index(0), nil)
 			}
-			return applyGetAttr(c, arg)
+			return applyGetAttrPath(c, arg)
 		}
 	}
 	return f
@@ -142,6 +145,17 @@ func gatherAttribute(arg *Expr, s Scope) value.Value {
 func applyGetAttr(c *call, arg value.Value) value.Value {
 	arg = elements(arg)
 	return c.attribute(arg.Index(0), tail(arg))
+}
+
+// applyGetAttrPath is for the versions in which Heat uses the whole path as a key.
+func applyGetAttrPath(c *call, arg value.Value) value.Value {
+	c.stage = Checking
+	for i, step := range elements(arg).Items() {
+		if i > 1 && !c.need(step, value.Any&^(value.List|value.Map), "a key or an index as each step") {
+			return step
+		}
+	}
+	return applyGetAttr(c, arg)
 }
 
 func (c *call) attribute(resource value.Value, path []value.Value) value.Value {

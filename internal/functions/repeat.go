@@ -78,8 +78,11 @@ func (r *repetition) run(lists requirement) value.Value {
 	if r.inStep {
 		r.compareLengths()
 	}
-	if r.failed || slices.ContainsFunc(r.lists, value.Value.IsUnknown) {
+	switch {
+	case r.failed:
 		return unknown
+	case slices.ContainsFunc(r.lists, value.Value.IsUnknown):
+		return r.sampled()
 	}
 	rounds := r.rounds()
 	if rounds == 0 {
@@ -96,6 +99,19 @@ func (r *repetition) run(lists requirement) value.Value {
 		return unknown
 	}
 	return r.copies(template, rounds)
+}
+
+// sampled returns an unknown list with one copy as its sample, so that a mistake
+// in the template shows although the items are not known.
+func (r *repetition) sampled() value.Value {
+	fill := filling{call: r.call, placeholders: r.forEach.Keys()}
+	for _, list := range r.lists {
+		if !list.IsUnknown() && list.Len() == 0 {
+			return value.NewUnknown(value.List)
+		}
+		fill.items = append(fill.items, value.NewUnknown(value.String))
+	}
+	return value.NewListOf(fill.copyOf(newStencil(r.template, fill.placeholders)))
 }
 
 // rounds counts the copies to make, up to one more than the limit.

@@ -146,6 +146,6 @@ func rewritten(v value.Value) value.Value {
 	case v.Truth() == value.Yes:
 		return v // a resource's ID, which holds no placeholder
 	default:
-		return v.Named("")
+		return v.WithoutSample().Named("")
 	}
 }

@@ -26,6 +26,8 @@ type parts struct {
 
 	possible, declared Kind
 	truthy             bool
+	// sample is what each item of an unknown list is like.
+	sample *Value
 }
 
 func newParts(keys []string, items []Value) *parts {

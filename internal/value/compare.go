@@ -134,6 +134,9 @@ func (v Value) Hash() uint64 {
 		for _, item := range p.items {
 			inner = Mix(inner, item.Hash())
 		}
+		if p.sample != nil {
+			inner = Mix(inner, p.sample.Hash())
+		}
 		p.hash.Store(inner)
 	}
 	return Mix(hash, inner)

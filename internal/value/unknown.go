@@ -49,6 +49,29 @@ func NewEither(alternatives ...Value) Value {
 	return Value{kind: Unknown, marks: marks & Hidden, parts: p}
 }
 
+// NewListOf returns a list of unknown length, each item of which is like sample.
+func NewListOf(sample Value) Value {
+	v := NewUnknown(List)
+	v.parts.sample = &sample
+	return v
+}
+
+// Sample returns the value given to NewListOf.
+func (v Value) Sample() (Value, bool) {
+	if v.kind != Unknown || v.parts.sample == nil {
+		return Value{}, false
+	}
+	return v.parts.sample.Marked(v.marks), true
+}
+
+// WithoutSample returns v for a use that may change its items.
+func (v Value) WithoutSample() Value {
+	if _, ok := v.Sample(); ok {
+		v.parts = NewUnknown(List).parts
+	}
+	return v
+}
+
 // Named gives an unknown a symbol that says what it stands for, such as
 // `parameter size`. Within one stack, unknowns with one symbol are equal.
 func (v Value) Named(symbol string) Value {
@@ -77,7 +100,7 @@ func (v Value) Anonymous() Value {
 	case len(v.parts.items) > 0:
 		v.parts = &parts{possible: v.parts.possible, truthy: v.parts.truthy, hasUnknown: true, size: 1}
 	}
-	return v.Named("")
+	return v.WithoutSample().Named("")
 }
 
 // IsUnknown reports whether v itself is unknown. A list with an unknown item is not.

@@ -34,6 +34,10 @@ func (c *checker) read(schema *catalog.Schema, v value.Value, at site) *node {
 		c.readKeys(schema.Keys, n)
 	case n.value.Is(value.List) && schema.Item != nil:
 		c.readItems(schema.Item, n)
+	case schema.Item != nil:
+		if sample, ok := n.value.Sample(); ok && !sample.Is(value.Absent|value.Null) {
+			c.read(schema.Item, sample, n.below(syntax.Step{}, sample))
+		}
 	}
 	if !at.unchecked {
 		c.constrain(schema, n, v)
