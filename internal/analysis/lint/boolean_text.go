@@ -18,19 +18,28 @@ func booleanText(p *pass) {
 	for _, s := range p.substitutions {
 		for i, entry := range s.params.Node.Entries {
 			matches := s.matches[i]
-			if len(matches) == 0 || !p.isBoolean(s.params.Key(entry.Name)) {
+			if len(matches) == 0 || !p.becomesCapitalised(s.params.Key(entry.Name)) {
 				continue
 			}
 			for _, start := range matches[:min(len(matches), maxBooleanMatches)] {
-				if end := start + len(entry.Name); expectsLowerCase(s.text.Node.Text, start, end) {
-					p.report(entry.Key, diag.New(diag.BooleanText, s.params.Place.Key(entry.Name),
-						"%q becomes True or False, but the text expects true or false", entry.Name).
-						Relating(s.text.Place.Inside(start, end), "it is put in here"))
+				if end := start + len(entry.Name); expectsLowerCase(s.text, start, end) {
+					finding := diag.New(diag.BooleanText, s.params.Place.Key(entry.Name),
+						`%q becomes True or False, but the text expects true or false; give it the quoted string "true" or "false"`, entry.Name)
+					p.report(entry.Key, s.relate(finding, start, end, "it is put in on"))
 					break
 				}
 			}
 		}
 	}
+}
+
+// becomesCapitalised reports whether e is a boolean, or a string parameter whose default is one.
+func (p *pass) becomesCapitalised(e *functions.Expr) bool {
+	if parameter := p.parameterRead(e); parameter != nil && parameter.Type == value.StringParameter {
+		node, _ := p.defaultOf(parameter)
+		return node.Is(syntax.Bool)
+	}
+	return p.isBoolean(e)
 }
 
 func (p *pass) isBoolean(e *functions.Expr) bool {

@@ -1,20 +1,117 @@
 package lint
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"heat-ls/internal/catalog"
 	"heat-ls/internal/diag"
 	"heat-ls/internal/functions"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
 )
 
+// minSlipLength keeps short keys such as tcp and udp from being taken for each other.
+const minSlipLength = 4
+
 // deadPaths finds steps below a parameter or a known attribute that lead nowhere.
 // Heat checks no step, and gives "" or null.
 func deadPaths(p *pass) {
 	for _, r := range p.references {
-		if len(r.Path) > 0 && len(r.Call.Problems) == 0 && r.Role == functions.ReadsParameter {
+		if len(r.Path) == 0 || len(r.Call.Problems) > 0 {
+			continue
+		}
+		switch r.Role {
+		case functions.ReadsParameter:
 			p.checkParameterPath(r)
+			p.checkKnownValue(r, r.Path, `""`)
+		case functions.ReadsAttribute:
+			p.checkShape(r)
+			p.checkKnownValue(r, r.Path[1:], "null")
 		}
 	}
+}
+
+// checkShape follows a path through what the catalog records of an attribute.
+func (p *pass) checkShape(r functions.Reference) {
+	label := r.Path[0].Node.Text
+	shape := catalog.AttributeShape(p.typeName(r.Name), label)
+	for _, step := range r.Path[1:] {
+		if shape == nil || p.isReported(diag.UnreplacedIndex, step.Node) {
+			return
+		}
+		key, isKey := step.Node.Text, step.Node.Is(syntax.String)
+		dead := func(why string) diag.Diagnostic {
+			return diag.New(diag.DeadPath, step.Place, "%s %s, so this gives null", label, why)
+		}
+		var finding diag.Diagnostic
+		switch isMap := shape.Type == value.MapProperty; {
+		case isKey && shape.Type == value.ListProperty:
+			finding = dead(fmt.Sprintf("is a list and has no key %q", key))
+			if _, numeric := value.ParseInt(key); numeric {
+				finding.Message += "; write the index without quotes"
+			} else {
+				finding.Message += "; put an index before it"
+			}
+		case isKey && !isMap:
+			finding = dead(fmt.Sprintf("is a single value and has no key %q", key))
+		case isMap && step.Node.Is(syntax.Int):
+			finding = dead("is a map and has no item "+key).Offering("", shape.Keys.Names())
+		case isKey && shape.Keys != nil && shape.Keys[key] == nil:
+			finding = dead(fmt.Sprintf("has no key %q", key)).Offering(key, shape.Keys.Names())
+		case isKey && shape.CommonKeys[key] == nil && isSlip(key, shape.CommonKeys.Names()):
+			finding = dead(fmt.Sprintf("has no key %q", key)).Suggesting(key, shape.CommonKeys.Names())
+		case step.Form == functions.Constant:
+			shape, label = cmp.Or(shape.Keys[key], shape.CommonKeys[key], shape.Item), label+"."+key
+			continue
+		default:
+			shape, label = shape.Item, label+".*"
+			continue
+		}
+		p.report(step.Node, finding)
+		return
+	}
+}
+
+// checkKnownValue follows the last steps of a path through a value that the stack
+// itself makes. Optional keys are often read on purpose, so only a slip counts.
+func (p *pass) checkKnownValue(r functions.Reference, steps []*functions.Expr, result string) {
+	if len(steps) == 0 {
+		return
+	}
+	if whole := p.valueOf(r.Call); !whole.Known() || whole.Truth() != value.No {
+		return
+	}
+	v := p.valueOf(p.withoutSteps(r.Call, len(steps)))
+	for _, step := range steps {
+		if step.Form != functions.Constant || v.IsUnknown() || v.Marks()&value.Hidden != 0 {
+			return
+		}
+		key := step.Node.Text
+		if v.Is(value.Map) && !slices.Contains(v.Keys(), key) && isSlip(key, v.Keys()) {
+			p.report(step.Node, diag.New(diag.DeadPath, step.Place, "this value of %q has no key %q, so this gives %s", r.Name, key, result).Suggesting(key, v.Keys()))
+			return
+		}
+		v = functions.Follow(v, []value.Value{step.Value})
+	}
+}
+
+// withoutSteps returns a call with the last n items of its list left off.
+func (p *pass) withoutSteps(call *functions.Expr, n int) *functions.Expr {
+	entry := call.Node.Entries[0]
+	entry.Value = &syntax.Node{Kind: syntax.List, Items: entry.Value.Items[:len(entry.Value.Items)-n]}
+	return p.Template.Dialect.Language.Parse(&syntax.Node{Kind: syntax.Map, Entries: []syntax.Entry{entry}}, call.Place)
+}
+
+// isSlip reports whether key is nearly one of keys, and not just another of a
+// series, as eth1 is beside eth0.
+func isSlip(key string, keys []string) bool {
+	withoutDigits := func(s string) string { return strings.Join(strings.FieldsFunc(s, unicode.IsDigit), "") }
+	near := diag.NearMiss(key, keys)
+	return near != "" && len(near) >= minSlipLength && withoutDigits(near) != withoutDigits(key)
 }
 
 func (p *pass) checkParameterPath(r functions.Reference) {

@@ -16,7 +16,7 @@ func floatingIPRaces(p *pass) {
 	interfaces := map[string][]*template.Resource{} // by subnet, and by its network
 	for _, r := range p.Template.Resources.All {
 		switch p.typeName(r.Name) {
-		case "OS::Neutron::FloatingIP", "OS::Neutron::FloatingIPAssociation":
+		case "OS::Neutron::FloatingIP", "OS::Neutron::FloatingIPAssociation", "OS::Neutron::FloatingIPPortForward":
 			addresses = append(addresses, r)
 		case "OS::Neutron::RouterInterface":
 			for _, subnet := range p.resourcesIn(r.Properties.Key("subnet"), r.Properties.Key("subnet_id")) {
@@ -33,7 +33,7 @@ func floatingIPRaces(p *pass) {
 	}
 	order := ordering{pass: p, waits: map[[2]string]bool{}}
 	for _, address := range addresses {
-		for _, owner := range p.resourcesIn(address.Properties.Key("port_id")) {
+		for _, owner := range p.resourcesIn(address.Properties.Key("port_id"), address.Properties.Key("internal_port")) {
 			if uplink := order.missedUplink(address, p.Template.Resources.Get(owner), interfaces); uplink != nil {
 				p.report(address.Node, diag.New(diag.FloatingIPRace, address.Place.AsKey(),
 					"%q may be created before %q joins its subnet to the router, and then fails; make it depend on %[2]q", address.Name, uplink.Name).
@@ -74,7 +74,7 @@ func (o ordering) missedUplink(address, owner *template.Resource, interfaces map
 	case "":
 		return nil
 	case "OS::Neutron::Port":
-		// For an association, Heat finds the subnet only in the port's fixed_ips.
+		// For an association or a forwarded port, Heat finds the subnet only in the port's fixed_ips.
 		if o.typeName(address.Name) == "OS::Neutron::FloatingIP" || owner.Properties.Key("fixed_ips") != nil {
 			return nil
 		}

@@ -1,5 +1,5 @@
 // Package lint finds mistakes that Heat lets through. Each rule has its own
-// file, looks at one template or environment, and evaluates nothing.
+// file, and looks at one template or environment.
 package lint
 
 import (
@@ -9,6 +9,7 @@ import (
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 	"heat-ls/internal/template/environment"
+	"heat-ls/internal/value"
 )
 
 // Input is a template and what is known of its surroundings. The functions may be nil.
@@ -20,6 +21,8 @@ type Input struct {
 	// InInterface reports whether a caller passes the parameter, or the targets of
 	// one registry name share it.
 	InInterface func(parameter string) bool
+	// Eval evaluates an expression in one use of the template.
+	Eval func(*functions.Expr) (value.Value, []diag.Diagnostic)
 }
 
 // Run applies every rule to a template.
@@ -45,7 +48,7 @@ func Run(in Input) []diag.Diagnostic {
 	p.badIgnores()
 	for _, rule := range []func(*pass){
 		unknownFunctions, strayKeys, callsInDefaults, callsInText, ignoredArguments, misplacedKeys,
-		neverEqual, booleanText, placeholders, floatingIPRaces, indexVariables, deadPaths,
+		neverEqual, booleanText, placeholders, floatingIPRaces, unreplacedIndexes, deadPaths,
 		changedScalars, listSpaces,
 		unused, // last, because it reads what the others mention
 	} {
@@ -111,6 +114,16 @@ func (p *pass) typeOf(resource string) *catalog.Type {
 		return nil
 	}
 	return p.TypeOf(resource)
+}
+
+// valueOf gives an expression's value, or an unknown if that must not be shown.
+func (p *pass) valueOf(e *functions.Expr) value.Value {
+	if p.Eval != nil {
+		if v, _ := p.Eval(e); v.Marks()&value.Hidden == 0 {
+			return v
+		}
+	}
+	return value.NewUnknown(value.Any)
 }
 
 // typeName is a resource's built-in type, or "".

@@ -26,8 +26,8 @@ func neverEqual(p *pass) {
 		switch {
 		case right == nil:
 		case call.Function.Role == functions.Compares:
-			if !p.compare(left, right) {
-				p.compare(right, left)
+			if !p.compare(left, right) && !p.compare(right, left) && !p.compareName(left, right) {
+				p.compareName(right, left)
 			}
 		case call.Function.Name == "contains":
 			for i := range right.Node.Items {
@@ -72,6 +72,17 @@ func (p *pass) compare(read, other *functions.Expr) bool {
 		return false
 	}
 	p.report(other.Node, finding)
+	return true
+}
+
+// compareName reports a parameter's bare name that is compared with another constant.
+func (p *pass) compareName(name, other *functions.Expr) bool {
+	text := name.Node.Text
+	if !name.Node.Is(syntax.String) || p.Template.Parameters.Get(text) == nil || other.Form != functions.Constant || !other.Value.Known() || other.Node.Text == text {
+		return false
+	}
+	p.report(name.Node, diag.New(diag.NeverEqual, name.Place, "this is never true: %q is plain text here; read the parameter with %s", text, p.Template.Dialect.ParameterFunction))
+	p.mentioned[text] = true
 	return true
 }
 

@@ -8,14 +8,17 @@ import (
 	"heat-ls/internal/diag"
 	"heat-ls/internal/functions"
 	"heat-ls/internal/syntax"
+	"heat-ls/internal/value"
 )
 
 // maxSubstitutionWork bounds keys times text, past which a call is not looked at.
 const maxSubstitutionWork = 1 << 26
 
-// substitution is a call of the str_replace family whose text and keys are literal.
+// substitution is a call of the str_replace family whose keys are literal, and whose
+// text is literal or comes from get_file.
 type substitution struct {
-	call, text, params *functions.Expr
+	call, source, params *functions.Expr
+	text                 string
 	// matches holds the offsets at which each entry of params is replaced.
 	matches [][]int
 	// claimed marks the bytes of the text that some key replaces.
@@ -29,22 +32,39 @@ func (p *pass) findSubstitutions() (all []substitution) {
 			continue
 		}
 		argument := call.Parts[0]
-		s := substitution{call: call, text: argument.Key("template"), params: argument.Key("params")}
+		s := substitution{call: call, source: argument.Key("template"), params: argument.Key("params")}
 		if argument.Node.Is(syntax.List) {
-			s.params, s.text = argument.Item(0), argument.Item(1)
+			s.params, s.source = argument.Item(0), argument.Item(1)
 		}
-		if s.text == nil || s.params == nil || !s.text.Node.Is(syntax.String) || s.params.Form == functions.Call || s.params.Node.Partial ||
-			len(s.text.Node.Text)*len(s.params.Node.Entries) > maxSubstitutionWork {
+		if s.source == nil || s.params == nil || s.params.Form == functions.Call || s.params.Node.Partial {
 			continue
 		}
-		s.match()
-		all = append(all, s)
+		text := s.source.Value
+		if s.fromFile() {
+			text = p.valueOf(s.source)
+		}
+		if s.text = text.Str(); text.Is(value.String) && text.Known() && len(s.text)*len(s.params.Node.Entries) <= maxSubstitutionWork {
+			s.match()
+			all = append(all, s)
+		}
 	}
 	return all
 }
 
+func (s *substitution) fromFile() bool {
+	return s.source.Form == functions.Call && s.source.Function.Role == functions.ReadsFile
+}
+
+// relate points a finding at a part of the text.
+func (s *substitution) relate(d diag.Diagnostic, start, end int, message string) diag.Diagnostic {
+	if s.fromFile() {
+		return d.Relating(s.source.Place, "%s line %d of this file", message, 1+strings.Count(s.text[:start], "\n"))
+	}
+	return d.Relating(s.source.Place.Inside(start, end), "%s this line", message)
+}
+
 func (s *substitution) match() {
-	text, entries := s.text.Node.Text, s.params.Node.Entries
+	text, entries := s.text, s.params.Node.Entries
 	s.matches, s.claimed = make([][]int, len(entries)), make([]bool, len(text))
 	order := make([]int, len(entries))
 	for i := range order {
@@ -83,11 +103,12 @@ func placeholders(p *pass) {
 			}
 			place := s.params.Place.Key(entry.Name).AsKey()
 			if word != "" {
-				p.report(entry.Key, diag.New(diag.PlaceholderOverlap, place, "%q is also replaced inside %q; give that its own key, or rename this one", entry.Name, word).
-					Relating(s.text.Place.Inside(start, start+len(word)), "a part of this word is replaced"))
+				finding := diag.New(diag.PlaceholderOverlap, place, "%q is also replaced inside %q; give that its own key, or rename this one", entry.Name, word)
+				p.report(entry.Key, s.relate(finding, start, start+len(word), "the longer word is on"))
 			}
-			// The strict forms fail on an unused key, which is reported as an error.
-			if len(s.matches[i]) == 0 && !strings.HasSuffix(s.call.Function.Name, "strict") {
+			// The strict forms fail on an unused key, which is reported as an error. A file may
+			// be one of several that share a map of keys.
+			if len(s.matches[i]) == 0 && !s.fromFile() && !strings.HasSuffix(s.call.Function.Name, "strict") {
 				p.report(entry.Key, diag.New(diag.UnusedPlaceholder, place, "%q replaces nothing in the text", entry.Name).Repairing(diag.Repair{Action: diag.Remove}))
 			}
 		}
@@ -97,7 +118,7 @@ func placeholders(p *pass) {
 // overlap returns a longer word that the key matches a part of. A key that never
 // stands alone is taken to be glued on purpose, as is one joined by "_".
 func (s *substitution) overlap(key string, matches []int) (word string, start int) {
-	text, alone := s.text.Node.Text, false
+	text, alone := s.text, false
 	free := func(i int) bool { return i >= 0 && i < len(text) && !s.claimed[i] && isAlphanumeric(text[i]) }
 	for _, from := range matches {
 		to := from + len(key)

@@ -48,7 +48,7 @@ func (p *pass) reportStray(c *cursor, f *functions.Function, at int) {
 		Relating(place.Key(other.Name).AsKey(), "a call must be the only key of its map")
 	switch {
 	case at == 0 && c.node.Style == syntax.Flow && !slices.ContainsFunc(entries[1:], func(e syntax.Entry) bool { return !e.Value.Is(syntax.Null) }):
-		finding.Message += "; put the arguments in brackets"
+		finding.Message += "; put all the arguments in one pair of brackets"
 		finding.Repair.Action = diag.AddBrackets
 	case holdsArguments(c.node, f):
 		finding.Message += "; indent it below " + f.Name

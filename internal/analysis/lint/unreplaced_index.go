@@ -14,9 +14,9 @@ const (
 	defaultIndex  = "%index%"
 )
 
-// indexVariables finds a ResourceGroup's index variable where it is misspelt, or
+// unreplacedIndexes finds a ResourceGroup's index variable where it is misspelt, or
 // where Heat does not replace it.
-func indexVariables(p *pass) {
+func unreplacedIndexes(p *pass) {
 	if !strings.Contains(p.doc.Text, "%") && !strings.Contains(p.doc.Text, "index_var") {
 		return
 	}
