@@ -34,4 +34,4 @@ resources:
 
 outputs:
   address:
-    value: {get_attr: [server, accessIPv4]}
+    value: {get_attr: [server, addresses]}

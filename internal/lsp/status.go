@@ -32,7 +32,7 @@ func status(r *request, params *documentParams) (statusResult, error) {
 		Kind:     workspace.Foreign.String(),
 		Release:  r.snapshot.Catalog(path).Release(),
 		Releases: slices.Clone(catalog.Releases()),
-		Variant:  r.snapshot.Options().Variant,
+		Variant:  r.snapshot.Variant(),
 		Variants: append([]string{}, r.snapshot.Variants()...),
 	}
 	slices.Reverse(result.Releases)

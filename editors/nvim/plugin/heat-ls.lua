@@ -20,8 +20,20 @@ for _, extension in ipairs({ 'ya?ml', 'json', 'template', 'hot', 'env' }) do
 end
 vim.filetype.add({ filename = { ['.heat-ls.yaml'] = 'yaml.heat' }, pattern = patterns })
 
+local group = vim.api.nvim_create_augroup('heat-ls', {})
+
+vim.api.nvim_create_autocmd({ 'FocusGained', 'ShellCmdPost', 'TermLeave', 'BufWritePost' }, {
+  group = group,
+  desc = 'Have heat-ls look for changes on disk, which Neovim may not watch',
+  callback = function()
+    for _, client in ipairs(vim.lsp.get_clients({ name = 'heat_ls' })) do
+      client:notify('workspace/didChangeWatchedFiles', { changes = {} })
+    end
+  end,
+})
+
 vim.api.nvim_create_autocmd({ 'InsertLeave', 'BufWritePost' }, {
-  group = vim.api.nvim_create_augroup('heat-ls', {}),
+  group = group,
   desc = 'Notice that a new file has become a Heat file',
   callback = function(event)
     local options = vim.bo[event.buf]

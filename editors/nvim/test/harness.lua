@@ -41,7 +41,7 @@ function M.open(name)
 end
 
 function M.request(method, params)
-  local response = assert(client():request_sync(method, params, patience_ms, 0))
+  local response = assert(client():request_sync(method, params, patience_ms))
   assert(not response.err, vim.inspect(response.err))
   return response.result
 end

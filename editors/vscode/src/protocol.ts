@@ -13,8 +13,7 @@ export interface Location {
 
 export interface Status {
   version: string;
-  /** Empty for a file that is not Heat's. */
-  kind: '' | 'template' | 'environment' | 'settings';
+  kind: 'foreign' | 'template' | 'environment' | 'settings' | 'jinja';
   release: string;
   releases: string[];
   /** Empty when all variants are checked. */

@@ -23,9 +23,9 @@ export function registerStatus(server: Server): vscode.Disposable[] {
     if (turn !== latest) {
       return;
     }
-    status = answer;
+    status = answer?.kind === 'foreign' ? undefined : answer;
     void vscode.commands.executeCommand('setContext', 'heat-ls.kind', status?.kind);
-    if (!document || !status?.kind) {
+    if (!document || !status) {
       item.hide();
       return;
     }

@@ -18,7 +18,8 @@ func (g *Graph) title(t Template) string {
 	return filepath.ToSlash(relative)
 }
 
-func (r Resource) caption() string {
+// Caption gives the type, with a group's members and what a condition does.
+func (r Resource) Caption() string {
 	caption := r.Type
 	if len(r.Members) > 0 {
 		caption += " of " + strings.Join(r.Members, ", ")
@@ -38,7 +39,7 @@ func (g *Graph) DOT() string {
 			if r.Enabled != value.Yes {
 				style = ", style=dashed"
 			}
-			fmt.Fprintf(&b, "    %s [label=\"%s\\n%s\"%s]\n", r.ID, dotText(r.Name), dotText(r.caption()), style)
+			fmt.Fprintf(&b, "    %s [label=\"%s\\n%s\"%s]\n", r.ID, dotText(r.Name), dotText(r.Caption()), style)
 		}
 		// An edge can only end at a node, so a cluster needs one.
 		if anchors[t.ID] = t.ID; len(t.Resources) > 0 {
@@ -68,7 +69,7 @@ func (g *Graph) Mermaid() string {
 	for _, t := range g.Templates {
 		fmt.Fprintf(&b, "  subgraph %s [\"%s\"]\n", t.ID, mermaidText(g.title(t)))
 		for _, r := range t.Resources {
-			fmt.Fprintf(&b, "    %s[\"%s<br>%s\"]\n", r.ID, mermaidText(r.Name), mermaidText(r.caption()))
+			fmt.Fprintf(&b, "    %s[\"%s<br>%s\"]\n", r.ID, mermaidText(r.Name), mermaidText(r.Caption()))
 		}
 		b.WriteString("  end\n")
 	}

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"math"
 	"slices"
 	"strconv"
 
@@ -9,8 +10,11 @@ import (
 	"heat-ls/internal/value"
 )
 
-// Graph shows who waits for whom and who nests what. Each template is in it once,
-// as its first caller uses it, and the root is first.
+// maxTreeResources ends a tree, which can grow exponentially with its depth.
+const maxTreeResources = 5000
+
+// Graph shows who waits for whom and who nests what. The root is first, and a
+// template follows its first caller.
 type Graph struct {
 	Templates []Template
 	Edges     []Edge
@@ -54,30 +58,46 @@ type Edge struct {
 	Reason string
 }
 
-// NewGraph draws a template and all below it. A template outside the workspace is
-// shown without its resources.
+// NewGraph draws a template and all below it. Each template is in it once, as its
+// first caller uses it. One outside the workspace is shown without its resources.
 func NewGraph(files analysis.Files, root *analysis.Use) *Graph {
+	return build(files, root, math.MaxInt, func(_, _, file string) nesting { return nesting{file: file} })
+}
+
+// NewTree is NewGraph with a copy of a template for each resource that nests it.
+// Very large trees lack their last templates.
+func NewTree(files analysis.Files, root *analysis.Use) *Graph {
+	return build(files, root, maxTreeResources, func(caller, resource, file string) nesting { return nesting{caller, resource, file} })
+}
+
+// nesting identifies the uses of a template that are drawn as one.
+type nesting struct{ caller, resource, file string }
+
+func build(files analysis.Files, root *analysis.Use, maxResources int, identify func(caller, resource, file string) nesting) *Graph {
 	g := &Graph{}
-	queue := []*analysis.Use{root}
-	ids := map[string]string{root.File: "t0"}
+	queue, resources := []*analysis.Use{root}, 0
+	ids := map[nesting]string{identify("", "", root.File): templateID(0)}
 	for i := 0; i < len(queue); i++ {
 		use := queue[i]
-		t := Template{ID: ids[use.File], File: use.File}
-		if !files.File(use.File).Private {
+		t := Template{ID: templateID(i), File: use.File}
+		if file := files.File(use.File); !file.Private {
 			for _, child := range use.Children() {
-				if ids[child.File] == "" {
-					ids[child.File] = "t" + strconv.Itoa(len(queue))
+				if key := identify(t.ID, child.Resource, child.File); ids[key] == "" && resources < maxResources {
+					ids[key] = templateID(len(queue))
 					queue = append(queue, child)
+					resources += 1 + len(files.File(child.File).Template().Resources.All)
 				}
 			}
-			g.addResources(&t, files.File(use.File), use.Resources(), ids)
+			g.addResources(&t, file, use.Resources(), func(resource, file string) string { return ids[identify(t.ID, resource, file)] })
 		}
 		g.Templates = append(g.Templates, t)
 	}
 	return g
 }
 
-func (g *Graph) addResources(t *Template, file *analysis.File, resources []analysis.Resource, templateIDs map[string]string) {
+func templateID(index int) string { return "t" + strconv.Itoa(index) }
+
+func (g *Graph) addResources(t *Template, file *analysis.File, resources []analysis.Resource, nestedID func(resource, file string) string) {
 	ids := map[string]string{}
 	for i, resource := range resources {
 		ids[resource.Name] = t.ID + "r" + strconv.Itoa(i)
@@ -103,9 +123,9 @@ func (g *Graph) addResources(t *Template, file *analysis.File, resources []analy
 		for _, need := range resource.Needs {
 			link(ids[need.Name], Implied, need.Reason)
 		}
-		link(templateIDs[resource.Target.File], Nests, "")
+		link(nestedID(resource.Name, resource.Target.File), Nests, "")
 		for _, member := range resource.Members {
-			link(templateIDs[member.File], Nests, "")
+			link(nestedID(resource.Name, member.File), Nests, "")
 			if member.Written != "" && !slices.Contains(node.Members, member.Written) {
 				node.Members = append(node.Members, member.Written)
 			}

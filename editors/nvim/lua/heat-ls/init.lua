@@ -22,7 +22,7 @@ local function ask(method)
   if not client then
     return nil, 'the server is not attached to this buffer; see :checkhealth heat-ls'
   end
-  local response, problem = client:request_sync(method, { textDocument = vim.lsp.util.make_text_document_params() }, timeout_ms, 0)
+  local response, problem = client:request_sync(method, { textDocument = vim.lsp.util.make_text_document_params() }, timeout_ms)
   if not response or response.err then
     return nil, response and response.err.message or problem or 'the server has stopped'
   end

@@ -1,0 +1,76 @@
+package view
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"heat-ls/internal/analysis"
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/value"
+	"heat-ls/internal/workspace"
+)
+
+// UseOf returns the use of a template that the editor's views show, or says why there is none.
+func UseOf(ctx context.Context, snapshot *workspace.Snapshot, path string) (*analysis.Use, error) {
+	switch kind := snapshot.Kind(path); {
+	case snapshot.File(path).Private:
+		return nil, errors.New("this file is outside the workspace, and not open")
+	case kind == workspace.Jinja:
+		return nil, errors.New("this is a Jinja source; open the template that is rendered from it")
+	case kind != workspace.Template:
+		return nil, errors.New("this file is not a Heat template")
+	}
+	if use := snapshot.Use(ctx, path); use != nil {
+		return use, nil
+	}
+	return nil, errors.New("this template cannot be read; mend its errors first")
+}
+
+// Preview is the resolved template as a text to show beside its source.
+type Preview struct {
+	Text   string
+	source *syntax.Document
+}
+
+// NewPreview starts the text with comments that say whose values it shows.
+func NewPreview(snapshot *workspace.Snapshot, use *analysis.Use) Preview {
+	file := snapshot.File(use.File)
+	resolved := Resolve(file.Template(), use)
+	var text strings.Builder
+	comment := func(line string) { text.WriteString("# " + strings.Map(printable, line) + "\n") }
+	if use.Caller != nil {
+		comment("As nested by " + callChain(use))
+	}
+	if use.Dormant {
+		comment("The known values switch this nested stack off.")
+	}
+	if len(file.Doc().Errors) > 0 || resolved.Failed() {
+		comment("The template has mistakes, so parts are missing or unknown.")
+	}
+	text.WriteString(value.Render(resolved.Value, value.YAML) + "\n")
+	return Preview{Text: text.String(), source: file.Doc()}
+}
+
+// callChain gives the root's file and the resources that lead down from it.
+func callChain(use *analysis.Use) string {
+	var steps []string
+	for ; use.Caller != nil; use = use.Caller {
+		steps = append(steps, use.Resource)
+	}
+	slices.Reverse(steps)
+	return filepath.Base(use.File) + ": " + strings.Join(steps, " > ")
+}
+
+// Source returns where the template has what stands at an offset of the text. What a
+// function made leads to the key that holds the function.
+func (p Preview) Source(offset int) (syntax.Span, bool) {
+	path, onKey := syntax.ParseYAML(p.Text).At(offset)
+	place := syntax.Place{Path: path}
+	if onKey {
+		place = place.AsKey()
+	}
+	return p.source.Range(place), path != nil
+}
