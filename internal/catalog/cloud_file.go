@@ -135,3 +135,6 @@ func (c *Cloud) Catalog(release string) *Catalog {
 	slot.once.Do(func() { slot.catalog = c.over(builtIn(age)) })
 	return slot.catalog
 }
+
+// LooksLikeCloud reports whether text is a saved Cloud of any format, even a damaged one.
+func LooksLikeCloud(text string) bool { return strings.Contains(text, `"heat_ls_schema"`) }
