@@ -1,0 +1,195 @@
+package edit
+
+import (
+	"slices"
+	"strings"
+
+	"heat-ls/internal/syntax"
+)
+
+// Put writes a value at a path, with the maps on the way that do not exist yet. An
+// index just past a list's end appends. A new key goes last, unless order lists
+// it before one that the map has.
+func (e *Editor) Put(path *syntax.Path, v Value, order ...string) error {
+	if path == nil {
+		return ErrRefused
+	}
+	parent := e.doc.Node(path.Parent)
+	if parent == nil || parent.Is(syntax.Null) || len(parent.Entries)+len(parent.Items) == 0 && path.Parent != nil && parent.Style == syntax.Flow {
+		whole := Map(Field{path.Step.Key, v})
+		if path.IsIndex() {
+			whole = List(v)
+		}
+		return e.Put(path.Parent, whole, order...)
+	}
+	intended := func(next *syntax.Document) bool {
+		return v.matches(next.Node(path)) && sameOutside(e.doc.Root, next.Root, nil, path)
+	}
+	l := layoutOf(e.doc)
+	for _, l.retype = range []bool{false, true} {
+		for _, edits := range l.waysToPut(parent, path, v, order) {
+			if e.try(edits, intended) == nil {
+				return nil
+			}
+		}
+	}
+	return ErrRefused
+}
+
+// waysToPut lists alternatives, the most natural first.
+func (l layout) waysToPut(parent *syntax.Node, path *syntax.Path, v Value, order []string) [][]Edit {
+	switch old := l.doc.Node(path); {
+	case parent.Style != syntax.Block && parent.Style != syntax.Flow || parent.Is(syntax.List) != path.IsIndex():
+		return nil
+	case old != nil:
+		return [][]Edit{l.replace(path, old, v)}
+	}
+	members, next := l.members(parent), -1
+	if at := slices.Index(order, path.Step.Key); at >= 0 {
+		next = slices.IndexFunc(members, func(m member) bool { return slices.Contains(order[at:], m.name) })
+	}
+	if parent.Style == syntax.Flow {
+		return [][]Edit{l.insertInFlow(parent, members, next, path.Step, v)}
+	}
+	return l.waysIntoBlock(parent, members, next, path.Step, v)
+}
+
+// member is an entry or an item that is written in its collection, not merged into it.
+type member struct {
+	name string
+	// span starts at the key, the dash or the anchor.
+	span  syntax.Span
+	value *syntax.Node
+}
+
+func (l layout) members(n *syntax.Node) []member {
+	var all []member
+	from := n.Span.Start
+	for _, item := range n.Items {
+		if n.Style == syntax.Flow {
+			from++ // the bracket or comma
+		}
+		all = append(all, member{span: syntax.Span{Start: l.skip(from), End: item.Span.End}, value: item})
+		from = l.skip(item.Span.End)
+	}
+	for _, entry := range n.Entries {
+		if entry.Key.Span.Start >= n.Span.Start {
+			all = append(all, member{entry.Name, syntax.Span{Start: entry.Key.Span.Start, End: max(entry.Key.Span.End, entry.Value.Span.End)}, entry.Value})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b member) int { return a.span.Start - b.span.Start })
+	return all
+}
+
+func (l layout) replace(path *syntax.Path, old *syntax.Node, v Value) []Edit {
+	entry, flow := l.doc.Entry(path), inFlow(l.doc, path.Parent)
+	if entry == nil || flow {
+		text := l.inline(v, flow)
+		if entry != nil && l.startsLine(entry.Key.Span.Start) {
+			text = l.spread(v, l.margin(old.Span.Start))
+		}
+		if old.Span.Start == old.Span.End && !l.has(old.Span.Start-1, ' ') {
+			text = " " + text
+		}
+		return []Edit{{l.extent(old), text}}
+	}
+	afterColon := l.skip(entry.Key.Span.End) + 1
+	text, gone := l.below(v, l.indent(entry.Key.Span.Start)), l.extent(old)
+	if afterColon > gone.Start {
+		return nil
+	}
+	var edits []Edit
+	if l.sameLine(afterColon, gone.Start) {
+		edits = append(edits, deletion(afterColon, gone.End))
+	} else {
+		edits, gone.End = append(edits, deletion(l.lineBefore(gone.Start), gone.End)), afterColon
+	}
+	if strings.HasPrefix(text, l.newline) { // the comment stays beside the key
+		return append(edits, insertion(l.line(gone.End).End, text))
+	}
+	return append(edits, insertion(afterColon, text))
+}
+
+// lineBefore returns the end of the line before the one around an offset.
+func (l layout) lineBefore(offset int) int {
+	number, _ := l.doc.Lines().Position(offset)
+	return l.doc.Lines().Line(number - 1).End
+}
+
+func (l layout) waysIntoBlock(parent *syntax.Node, members []member, next int, step syntax.Step, v Value) [][]Edit {
+	indent := l.indent(parent.Span.Start)
+	text := "- " + l.inline(v, false)
+	if !step.IsIndex() {
+		text = l.scalar(step.Key, false) + ":" + l.below(v, indent)
+	}
+	separator := l.newline + indent
+	if len(members) > 1 && l.blankAbove(members[len(members)-1].span.Start) {
+		separator = l.newline + separator
+	}
+	before := func(i int) []Edit {
+		if i == 0 {
+			return []Edit{insertion(members[0].span.Start, text+separator)}
+		}
+		return []Edit{insertion(l.endOfMember(members[i-1].span.End, indent), separator+text)}
+	}
+	if next >= 0 {
+		return [][]Edit{before(next), {insertion(members[next].span.Start, text+l.newline+indent)}}
+	}
+	ways := [][]Edit{{insertion(l.endOfMember(parent.Span.End, indent), separator+text)}}
+	// The client strips the text, so a block scalar at its end has no final break, and would gain one.
+	if len(members) > 0 && !step.IsIndex() {
+		ways = append(ways, before(len(members)-1))
+	}
+	return ways
+}
+
+// endOfMember passes the rest of a member's last line, and the comments below that are deeper than indent.
+func (l layout) endOfMember(end int, indent string) int {
+	end = l.line(end).End
+	for line, ok := l.nextLine(end); ok; line, ok = l.nextLine(line.End) {
+		switch text := strings.TrimSpace(l.doc.Source(line)); {
+		case strings.HasPrefix(text, "#") && len(l.margin(line.Start)) > len(indent):
+			end = line.End
+		case text != "":
+			return end
+		}
+	}
+	return end
+}
+
+func (l layout) insertInFlow(parent *syntax.Node, members []member, next int, step syntax.Step, v Value) []Edit {
+	key := ""
+	if !step.IsIndex() {
+		key = l.scalar(step.Key, true) + l.colon
+	}
+	text, separator := key+l.inline(v, true), " "
+	if len(members) == 0 {
+		return []Edit{insertion(parent.Span.Start+1, text)}
+	}
+	last := members[len(members)-1].span.Start
+	if l.startsLine(last) {
+		text, separator = key+l.spread(v, l.margin(last)), l.newline+l.margin(last)
+		if l.blankAbove(last) {
+			separator = l.newline + separator
+		}
+	} else if l.json && !strings.HasSuffix(l.colon, " ") {
+		separator = ""
+	}
+	if next >= 0 {
+		return []Edit{insertion(members[next].span.Start, text+","+separator)}
+	}
+
+	closer := parent.Span.End - 1
+	end := l.skipBack(closer)
+	at := end
+	if !l.sameLine(end, closer) && l.startsLine(last) {
+		at = l.line(end).End // after a comment
+	}
+	switch {
+	case l.has(end-1, ','):
+		return []Edit{insertion(at, separator+text+",")}
+	case l.has(end-1, ':'):
+		return []Edit{insertion(end, " ,"), insertion(at, separator+text)}
+	}
+	return []Edit{insertion(end, ","), insertion(at, separator+text)}
+}
