@@ -1,0 +1,50 @@
+package describe
+
+import (
+	"cmp"
+	"strings"
+
+	"heat-ls/internal/catalog"
+	"heat-ls/internal/value"
+)
+
+// Attribute describes a built-in type's attribute, or what a path of keys and
+// indexes leads to below one. It is empty if the type declares no such attribute.
+func Attribute(cat *catalog.Catalog, t *catalog.Type, path []string) Description {
+	attribute := t.Attributes[path[0]]
+	if attribute == nil {
+		return nil
+	}
+	var kind, keys Line
+	if shape := attributeShape(t, path); isTyped(shape) {
+		inner := innermost(shape)
+		kind = words(Detail(shape))
+		keys = Join("", labelled("Keys", Names(inner.Keys.Names(), maxNames)), labelled("Usual keys", Names(inner.CommonKeys.Names(), 2*maxNames)))
+	}
+	summary := words(strings.Join(strings.Fields(attributeSummary(t, path[0])), " "))
+	if len(path) > 1 && summary != nil {
+		summary = Join(": ", Code(path[0]), summary)
+	}
+	url := cat.ReferenceURL(t.Name)
+	if url != "" && attribute.Support.Status != catalog.Hidden {
+		url += "-attr-" + path[0]
+	}
+	return heading(strings.Join(path, "."), kind, Join(" ", words("attribute of"), Code(t.Name))).
+		Paragraph(summary).Items(support(attribute.Support), keys).Paragraph(reference(url))
+}
+
+func attributeSummary(t *catalog.Type, name string) string {
+	return cmp.Or(catalog.AttributeSummary(t.Name, name), t.Attributes[name].Description)
+}
+
+// attributeShape returns what is known of the value at a path, or nil.
+func attributeShape(t *catalog.Type, path []string) *catalog.Schema {
+	shape := cmp.Or(catalog.AttributeShape(t.Name, path[0]), &catalog.Schema{Type: t.Attributes[path[0]].Type})
+	for _, step := range path[1:] {
+		if _, isIndex := value.ParseInt(step); shape == nil || shape.Type == value.ListProperty && !isIndex && step != "" {
+			return nil
+		}
+		shape = cmp.Or(shape.Keys[step], shape.CommonKeys[step], shape.Item)
+	}
+	return shape
+}

@@ -1,0 +1,97 @@
+package describe
+
+import (
+	"cmp"
+	"slices"
+
+	"heat-ls/internal/analysis"
+	"heat-ls/internal/catalog"
+	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/template"
+	"heat-ls/internal/template/environment"
+	"heat-ls/internal/workspace"
+)
+
+// maxMappings is how many of a name's registry entries are listed.
+const maxMappings = 5
+
+// TypeName describes a type as f writes it, for the resource of that name: a
+// built-in type, a name from a registry, or a template file.
+func TypeName(f *meaning.File, name, resource string) Description {
+	if template.IsFileType(name) {
+		if path, ok := f.Snapshot.Locate(f.Path, "", name); ok {
+			return File(f, path)
+		}
+		return nil
+	}
+	target := f.Resolve(name, resource)
+	var d Description
+	switch {
+	case target.File != "":
+		d = File(f, target.File)
+	case target.Type != nil:
+		d = Type(f.Catalog(), target.Type)
+	}
+	mappings := registryLines(f, target)
+	switch {
+	case len(mappings) > 0:
+		return heading(name, words("name in the resource registry")).Items(mappings...).Then(d)
+	case target.Type != nil && target.File == "" && target.Type.Name != name:
+		return heading(name, Join(" ", words("Heat's other name for"), Code(target.Type.Name))).Then(d)
+	}
+	return d
+}
+
+// registryLines lists the entries that lead to a target, and then the others for its name.
+func registryLines(f *meaning.File, target analysis.Target) []Line {
+	entries := slices.Clone(target.Entries)
+	for _, other := range f.Snapshot.RegistryEntries(target.Written) {
+		if !slices.ContainsFunc(entries, func(e *environment.Entry) bool { return e.Place.Equal(other.Place) }) {
+			entries = append(entries, other)
+		}
+	}
+	var lines []Line
+	for i, entry := range entries {
+		if len(lines) == maxMappings {
+			return append(lines, Text("%d more entries", len(entries)-i))
+		}
+		if f.Snapshot.File(entry.Place.File).Private {
+			continue
+		}
+		to, from := entry.Target, Line(nil)
+		if path, ok := f.Snapshot.TargetOf(entry); ok {
+			to = FileName(f, path)
+		}
+		if entry.Type != target.Written {
+			from = Code(entry.Type)
+		}
+		lines = append(lines, Join(" ", from, words("→"), Code(to), words("in"), Code(FileName(f, entry.Place.File))))
+	}
+	return lines
+}
+
+// File describes a template, or says why it cannot. It is empty for another kind of file.
+func File(f *meaning.File, path string) Description {
+	name := FileName(f, path)
+	switch file := f.Snapshot.File(path); {
+	case file.Generated:
+		return heading(name).Prose("The file is still to be generated from its Jinja source.")
+	case file.Unreadable != "":
+		return heading(name).Prose("The file " + file.Unreadable + ".")
+	case file.Private:
+		return heading(name).Prose("The file is outside the workspace, so its text is not shown.")
+	case f.Snapshot.Kind(path) == workspace.Template:
+		return Template(file.Template(), name)
+	}
+	return nil
+}
+
+func targetSummary(f *meaning.File, target analysis.Target) string {
+	switch child := nested(f, target); {
+	case child != nil:
+		return child.Description
+	case target.File == "" && target.Type != nil:
+		return cmp.Or(catalog.Summary(target.Type.Name), target.Type.Description)
+	}
+	return ""
+}

@@ -1,0 +1,82 @@
+package describe
+
+import (
+	"slices"
+	"strings"
+
+	"heat-ls/internal/template"
+	"heat-ls/internal/value"
+)
+
+// Parameter describes a template's parameter. Owner names the template, and is ""
+// for the one at hand.
+func Parameter(t *template.Template, p *template.Parameter, owner string) Description {
+	traits := []Line{words(t.Dialect.TypeName(p.Type))}
+	if p.Default.Is(value.Null) {
+		traits = append(traits, words("no default"))
+	}
+	if p.Hidden {
+		traits = append(traits, words("hidden"))
+	}
+	d := heading(p.Name, Join(", ", traits...), of("parameter", owner))
+	if strings.TrimSpace(p.Description) == "" {
+		d = d.Prose(p.Label)
+	}
+	d = d.Prose(p.Description)
+	if !p.Default.Is(value.Null) && !p.Hidden {
+		d = d.Items(Sentence(words("Defaults to"), Code(Brief(p.Default))))
+	}
+	for _, c := range p.Constraints {
+		if !p.Hidden || c.Kind != value.AllowedValues { // they would give the value away
+			d = d.Items(constraint("Must", c))
+		}
+	}
+	if p.Immutable {
+		d = d.Items(changeRefused)
+	}
+	return d
+}
+
+var pseudoParameters = map[string]string{
+	"OS::stack_id":   "The ID of the stack.",
+	"OS::stack_name": "The name of the stack. Heat makes one up for a nested stack.",
+	"OS::project_id": "The ID of the project that owns the stack.",
+	"AWS::StackId":   "The ARN of the stack.",
+	"AWS::StackName": "The name of the stack. Heat makes one up for a nested stack.",
+	"AWS::Region":    "A fixed region name, kept for templates written for AWS.",
+}
+
+func pseudoParameter(d *template.Dialect, name string) Description {
+	if !slices.Contains(d.PseudoParameters, name) {
+		return nil
+	}
+	return heading(name, words("string"), words("parameter that Heat sets")).Prose(pseudoParameters[name])
+}
+
+// Output describes a template's output. Owner is as for Parameter.
+func Output(o *template.Output, owner string) Description {
+	return heading(o.Name, of("output", owner)).Prose(o.Description)
+}
+
+// Template describes a template as a resource type, under the name of its file.
+func Template(t *template.Template, name string) Description {
+	var required, optional []string
+	for _, p := range t.Parameters.All {
+		if p.Default.Is(value.Null) {
+			required = append(required, p.Name)
+		} else {
+			optional = append(optional, p.Name)
+		}
+	}
+	return heading(name, words("template")).Prose(t.Description).Items(
+		labelled("Parameters without a default", Names(required, maxNames)),
+		labelled("Parameters with a default", Names(optional, maxNames)),
+		labelled("Outputs", Names(t.Outputs.Names, maxNames)))
+}
+
+func of(kind, owner string) Line {
+	if owner == "" {
+		return words(kind)
+	}
+	return Join(" ", words(kind+" of"), Code(owner))
+}

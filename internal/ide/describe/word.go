@@ -1,0 +1,157 @@
+package describe
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"heat-ls/internal/analysis"
+	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/template"
+)
+
+// Word describes what a word names, whatever the values in any stack. The word
+// need not be written: for a completion, set the Name of Site.Key or Site.Value.
+// The description is empty for data, and for a name that nothing defines.
+func Word(w meaning.Word) Description {
+	site, f := w.Site, w.Site.File
+	switch w.Kind {
+	case meaning.Keyword:
+		return Key(site.Parent.Keys.Find(w.Name))
+	case meaning.Choice:
+		return choice(w.Name, site.Choices)
+	case meaning.Version:
+		return version(site.Path.Step.Key, w.Name)
+	case meaning.ParameterType:
+		return parameterType(f.Template.Dialect, w.Name)
+	case meaning.CustomConstraint:
+		return customConstraint(f.Catalog(), w.Name)
+	case meaning.Parameter, meaning.Resource, meaning.Condition, meaning.Output, meaning.Mapping:
+		return definition(f, w.Kind, w.Name)
+	case meaning.Attribute:
+		if reading, ok := site.Reading(w.Name); ok {
+			return MemberAttribute(f, reading.Of.Target(), reading.Path)
+		}
+	case meaning.Type:
+		return TypeName(f, w.Name, site.Definition)
+	case meaning.Property:
+		return property(site)
+	case meaning.Function:
+		return Function(site.Parent.Function)
+	case meaning.Argument:
+		return Argument(site.Call.Function, w.Name)
+	case meaning.Setting:
+		return setting(f, f.Declarations(w.Name, site.RootOnly))
+	}
+	return nil
+}
+
+func version(key, name string) Description {
+	for _, d := range template.Dialects() {
+		if d.VersionKey == key && d.IsNamed(name) {
+			return Version(d)
+		}
+	}
+	return nil
+}
+
+func definition(f *meaning.File, kind meaning.Kind, name string) Description {
+	t := f.Template
+	_, isMapping := t.Mappings.Get(name)
+	switch {
+	case kind == meaning.Parameter && t.Parameters.Get(name) != nil:
+		return Parameter(t, t.Parameters.Get(name), "")
+	case kind == meaning.Parameter:
+		return pseudoParameter(t.Dialect, name)
+	case kind == meaning.Resource && t.Resources.Get(name) != nil:
+		r := t.Resources.Get(name)
+		summary := cmp.Or(r.Description, targetSummary(f, f.Resolve(r.Type.Text, name)))
+		return heading(name, Code(r.Type.Text), words("resource")).Prose(summary)
+	case kind == meaning.Condition && t.Conditions.Get(name) != nil:
+		return heading(name, words("condition"))
+	case kind == meaning.Output && t.Outputs.Get(name) != nil:
+		return Output(t.Outputs.Get(name), "")
+	case kind == meaning.Mapping && isMapping:
+		mapping, _ := t.Mappings.Get(name)
+		return heading(name, words("mapping")).Items(labelled("Keys", Names(mapping.Keys(), maxNames)))
+	}
+	return nil
+}
+
+func property(site *meaning.Site) Description {
+	if site.Schema == nil {
+		return nil
+	}
+	inPolicy := false
+	for above := site; above != nil; above = above.Parent {
+		inPolicy = inPolicy || above.Role == template.RoleUpdatePolicy
+	}
+	if inPolicy {
+		return updatePolicy(site.Owner.Type(), site.PropertyPath)
+	}
+	return MemberProperty(site.File, site.Owner.Target(), site.PropertyPath)
+}
+
+// MemberProperty is Property for any type, with a nested template's parameters as its properties.
+func MemberProperty(f *meaning.File, target analysis.Target, path []string) Description {
+	switch child := nested(f, target); {
+	case child != nil && child.Parameters.Get(path[0]) != nil:
+		return Parameter(child, child.Parameters.Get(path[0]), FileName(f, child.File))
+	case target.File == "" && target.Type != nil:
+		return Property(f.Catalog(), target.Type, path)
+	}
+	return nil
+}
+
+// MemberAttribute is Attribute for any type, with a nested template's outputs as its attributes.
+func MemberAttribute(f *meaning.File, target analysis.Target, path []string) Description {
+	switch child := nested(f, target); {
+	case child != nil && child.Outputs.Get(path[0]) != nil && len(path) == 1:
+		return Output(child.Outputs.Get(path[0]), FileName(f, child.File))
+	case target.File == "" && target.Type != nil:
+		return Attribute(f.Catalog(), target.Type, path)
+	}
+	return nil
+}
+
+// nested returns the template that a target stands for, if its text may be shown.
+func nested(f *meaning.File, target analysis.Target) *template.Template {
+	if target.File == "" || f.Snapshot.File(target.File).Private {
+		return nil
+	}
+	return f.Snapshot.File(target.File).Template()
+}
+
+// maxDeclarations is how many templates are named for one parameter of an environment.
+const maxDeclarations = 4
+
+func setting(f *meaning.File, declarations []meaning.Declaration) Description {
+	if len(declarations) == 0 {
+		return nil
+	}
+	// An environment's value is a secret if any template hides it.
+	first := max(0, slices.IndexFunc(declarations, func(d meaning.Declaration) bool { return d.Hidden }))
+	var others []string
+	for i, d := range declarations {
+		if i != first {
+			others = append(others, FileName(f, d.Template.File))
+		}
+	}
+	d := declarations[first]
+	return Parameter(d.Template, d.Parameter, FileName(f, d.Template.File)).Items(labelled("Also declared in", Names(others, maxDeclarations)))
+}
+
+// FileName names a file for the reader of f: from its workspace folder, or else
+// from f's own.
+func FileName(f *meaning.File, path string) string {
+	for _, folder := range f.Snapshot.Folders() {
+		if rest, inside := strings.CutPrefix(path, folder+string(filepath.Separator)); inside {
+			return filepath.ToSlash(rest)
+		}
+	}
+	if relative, err := filepath.Rel(filepath.Dir(f.Path), path); err == nil {
+		path = relative
+	}
+	return filepath.ToSlash(path)
+}
