@@ -19,6 +19,7 @@ type checkFlags struct {
 	baseline                string
 	writeBaseline, stats    bool
 	failOnWarnings, noHints bool
+	listStacks              bool
 }
 
 func (a *app) checkCommand() *cobra.Command {
@@ -45,6 +46,7 @@ func (a *app) checkCommand() *cobra.Command {
 	flags.StringVar(&f.baseline, "baseline", "", "leave out the findings that `FILE` lists")
 	flags.BoolVar(&f.writeBaseline, "write-baseline", false, "put the present errors and warnings in the file of --baseline")
 	flags.BoolVar(&f.stats, "stats", false, "print the counts of files, stacks and passes on standard error")
+	flags.BoolVar(&f.listStacks, "list-stacks", false, "print each stack with its environments, and check nothing")
 	return cmd
 }
 
@@ -57,6 +59,10 @@ func (a *app) check(ctx context.Context, f *checkFlags, args []string) error {
 	s, err := a.open(ctx, &f.stackFlags, args, meter.show("reading files"))
 	if err != nil {
 		return err
+	}
+	if f.listStacks {
+		meter.clear()
+		return s.listStacks(a.stdout)
 	}
 	report, err := s.Check(ctx, s.paths, meter.show("checking"))
 	if err != nil {

@@ -55,18 +55,15 @@ func (a *app) open(ctx context.Context, flags *stackFlags, args []string, progre
 	for _, name := range flags.environments {
 		options.Environments = append(options.Environments, s.absolute(name))
 	}
-	var folders []string
 	for _, name := range args {
 		if name == "-" {
 			name = flags.stdinName
 			s.stdin = s.absolute(name)
 		}
 		s.paths = append(s.paths, s.absolute(name))
-		folders = append(folders, s.projectAround(s.absolute(name)))
 	}
 	options.Named = s.paths
-	slices.Sort(folders)
-	s.workspace = workspace.New(slices.Compact(folders), options)
+	s.workspace = workspace.New(s.projects(flags.isolated), options)
 
 	if s.stdin != "" {
 		text, err := io.ReadAll(io.LimitReader(a.stdin, 2*syntax.MaxFileSize))
@@ -92,22 +89,33 @@ func (s *session) absolute(name string) string {
 	return filepath.Join(s.cwd, name)
 }
 
-// projectAround returns the folder in which to look for a path's callers and
-// environments: its project, or else the working directory if that holds the path
-// and is not a home or root folder, or else its own folder.
-func (s *session) projectAround(path string) string {
-	folder := path
-	if !isFolder(path) {
-		folder = filepath.Dir(path)
-	}
-	if project := workspace.ProjectOf(folder); project != "" {
-		return project
-	}
+// projects returns the folders in which to look for the callers and environments of
+// the paths. Outside a project the search starts from the working directory if that
+// holds the path and is not a home or root folder, or else from the path's own folder.
+func (s *session) projects(isolated bool) []string {
 	home, _ := os.UserHomeDir()
-	if relative, err := filepath.Rel(s.cwd, folder); err == nil && filepath.IsLocal(relative) && s.cwd != home && filepath.Dir(s.cwd) != s.cwd {
-		return s.cwd
+	var marked, unmarked []string
+	for _, folder := range s.paths {
+		if !isFolder(folder) {
+			folder = filepath.Dir(folder)
+		}
+		if project := workspace.ProjectOf(folder); project != "" {
+			marked = append(marked, project)
+		} else if relative, err := filepath.Rel(s.cwd, folder); err == nil && filepath.IsLocal(relative) && s.cwd != home && filepath.Dir(s.cwd) != s.cwd {
+			unmarked = append(unmarked, s.cwd)
+		} else {
+			unmarked = append(unmarked, folder)
+		}
 	}
-	return folder
+	slices.Sort(unmarked)
+	for _, folder := range slices.Compact(unmarked) {
+		if !isolated {
+			folder = workspace.Widen(folder)
+		}
+		marked = append(marked, folder)
+	}
+	slices.Sort(marked)
+	return slices.Compact(marked)
 }
 
 func isFolder(path string) bool {
@@ -164,6 +172,9 @@ func (a *app) openTemplate(ctx context.Context, flags *stackFlags, name string) 
 		return nil, nil, fmt.Errorf("%s has Jinja markup; render it first", s.relative(path))
 	case kind != workspace.Template:
 		return nil, nil, fmt.Errorf("%s is not a Heat template", s.relative(path))
+	}
+	if problems := s.SettingsProblems(path); len(problems) > 0 {
+		return nil, nil, errors.New(s.line(problems[0]))
 	}
 	use := s.Use(ctx, path)
 	if use == nil {

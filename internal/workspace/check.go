@@ -19,20 +19,14 @@ type Report struct {
 // Check checks files and whole folders on all cores, each file with the stacks
 // that it is part of. It reports on all that those stacks pull in.
 func (s *Snapshot) Check(ctx context.Context, paths []string, progress Progress) (*Report, error) {
-	p, wanted := s.plan(), pathSet(setOf(paths))
-	files, selected := map[string]bool{}, map[*group]bool{}
-	for _, path := range slices.Concat(paths, s.known()) {
-		if wanted.holds(path) && !s.Excluded(path) {
-			files[path] = s.named()[path] && s.Kind(path) != Foreign || p.basis.kinds[path] != Foreign
-			for _, g := range p.groupsOf(path) {
-				selected[g] = true
-			}
-			if own := s.settingsFor(path).Path; own != "" {
-				files[own] = true
-			}
+	p, files := s.plan(), map[string]bool{}
+	for _, path := range s.filesIn(paths) {
+		files[path] = s.named()[path] && s.Kind(path) != Foreign || p.basis.kinds[path] != Foreign
+		if own := s.settingsFor(path).Path; own != "" {
+			files[own] = true
 		}
 	}
-	groups := slices.DeleteFunc(slices.Clone(p.groups), func(g *group) bool { return !selected[g] })
+	groups, selected := s.groupsIn(paths)
 	if err := s.judge(ctx, groups, progress.part(0, 2)); err != nil {
 		return nil, err
 	}
@@ -65,6 +59,33 @@ func (s *Snapshot) Check(ctx context.Context, paths []string, progress Progress)
 	})
 	report.Findings = slices.Concat(found...)
 	return report, err
+}
+
+// StacksIn lists the stacks that Check would analyse for the same paths.
+func (s *Snapshot) StacksIn(paths []string) []*Stack {
+	var stacks []*Stack
+	groups, _ := s.groupsIn(paths)
+	for _, g := range groups {
+		stacks = append(stacks, g.stacks...)
+	}
+	return stacks
+}
+
+// filesIn adds to some paths the known files below them, and drops what is excluded.
+func (s *Snapshot) filesIn(paths []string) []string {
+	wanted := pathSet(setOf(paths))
+	return slices.DeleteFunc(slices.Concat(paths, s.known()), func(path string) bool { return !wanted.holds(path) || s.Excluded(path) })
+}
+
+// groupsIn gives the groups that judge the files in some paths, in the plan's order and as a set.
+func (s *Snapshot) groupsIn(paths []string) ([]*group, map[*group]bool) {
+	p, selected := s.plan(), map[*group]bool{}
+	for _, path := range s.filesIn(paths) {
+		for _, g := range p.groupsOf(path) {
+			selected[g] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(p.groups), func(g *group) bool { return !selected[g] }), selected
 }
 
 // pulledIn gives the templates and environments of a group's stacks, and any other

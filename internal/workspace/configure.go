@@ -69,15 +69,42 @@ func (s *Snapshot) Excluded(path string) bool { return s.settingsFor(path).Exclu
 
 // Catalog returns the resource types that a file is checked against.
 func (s *Snapshot) Catalog(path string) *catalog.Catalog {
-	for _, release := range []string{s.options.Release, s.settingsFor(path).Release} {
-		if release == "" {
+	file := s.settingsFor(path)
+	cat, release := catalog.Default(), ""
+	for _, name := range []string{file.Release, s.options.Release} {
+		if name == "" {
 			continue
 		}
-		if cat, err := catalog.Load(release); err == nil {
-			return cat
+		if named, err := catalog.Load(name); err == nil {
+			cat, release = named, named.Release()
 		}
 	}
-	return catalog.Default()
+	if cloud := s.schemaOf(file).cloud; cloud != nil {
+		return cloud.Catalog(release)
+	}
+	return cat
+}
+
+// schemaOf reads the schema that settings name, if they name one.
+func (s *Snapshot) schemaOf(file *settings.File) schema {
+	if file.Schema.Path == "" {
+		return schema{}
+	}
+	src := s.settingsSource(file.Schema.Path)
+	if src.real == "" || (pathSet{s.disk.realFolder(filepath.Dir(file.Path)): true}).holds(src.real) {
+		return src.schema() // the settings may lie above the workspace
+	}
+	return s.source(file.Schema.Path).schema()
+}
+
+// SettingsProblems lists the errors in the settings that apply to a file. Part of
+// such settings is ignored.
+func (s *Snapshot) SettingsProblems(path string) []Finding {
+	file := s.settingsFor(path).Path
+	if file == "" {
+		return nil
+	}
+	return slices.DeleteFunc(s.publish(file, [][]diag.Diagnostic{s.checkSettings(file)}, nil), func(f Finding) bool { return f.Severity != diag.Error })
 }
 
 // Variants lists the variants that the settings name, each as "stack/variant", or
@@ -101,7 +128,7 @@ func (s *Snapshot) CheckOptions() error {
 			return err
 		}
 	}
-	if choice := s.options.Variant; choice != "" && s.loaded() && !slices.ContainsFunc(s.Variants(), func(name string) bool { return selects(choice, name) }) {
+	if choice := s.options.Variant; choice != "" && s.loaded() && s.Variant() == "" {
 		return errors.New(diag.Diagnostic{Message: fmt.Sprintf("%s has no variant %q", settings.FileName, choice)}.Offering(choice, s.Variants()).Message)
 	}
 	return nil
@@ -123,6 +150,9 @@ func (s *Snapshot) checkSettings(path string) []diag.Diagnostic {
 		case s.Kind(ref.Path) == wrong:
 			problems = append(problems, diag.New(diag.BadSettings, ref.Place, "%q is of the wrong kind: it is a Heat %s", ref.Text, wrong))
 		}
+	}
+	if fault := s.schemaOf(file).fault; fault != "" {
+		problems = append(problems, diag.New(diag.BadSettings, file.Schema.Place, "the schema %q %s", file.Schema.Text, fault))
 	}
 	for _, stack := range file.Stacks {
 		check(stack.Template, Environment)

@@ -130,16 +130,14 @@ func (s *Snapshot) analyze(ctx context.Context, stack *Stack, doubted []string) 
 			Chosen:       !stack.Guessed,
 			Deferred:     slices.Concat(s.deferred(stack), doubted),
 		}
-		var lenders []string
 		for _, l := range stack.loans {
-			lenders = append(lenders, l.environment)
 			entries := s.File(l.environment).Environment().Entries
 			if i := slices.IndexFunc(entries, func(e environment.Entry) bool { return e.Type == l.name && len(e.Resources) == 0 }); i >= 0 {
 				input.Borrowed = append(input.Borrowed, &entries[i])
 			}
 		}
 		result, err := s.engine.cache.Analyze(ctx, s.reader(), input)
-		return result, lenders, err
+		return result, stack.Lenders(), err
 	})
 }
 

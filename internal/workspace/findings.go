@@ -80,6 +80,9 @@ func (s *Snapshot) findings(ctx context.Context, path string, groups []*group) (
 	if s.Excluded(path) {
 		return nil, nil
 	}
+	if note, stranger := s.strangerNote(path, groups); stranger {
+		return s.publish(path, [][]diag.Diagnostic{note}, nil), nil
+	}
 	var batches [][]diag.Diagnostic
 	var linted []diag.Diagnostic
 	var use *analysis.Use

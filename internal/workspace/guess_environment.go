@@ -88,32 +88,59 @@ func (m *matcher) sharingStem(path string) []string {
 // bestFitting finds the nearest roots that know most of what an environment sets.
 func (m *matcher) bestFitting(path string) []string {
 	o := m.outline(path, true)
-	hits, total := map[string]int{}, 0
-	count := func(index map[string][]string, names ...string) {
-		for _, name := range names {
-			total++
-			for _, root := range index[name] {
-				hits[root]++
-			}
-		}
+	var types []string
+	for _, entry := range o.entries {
+		types = append(types, entry.Type)
 	}
-	// A root must declare all of "parameters", so they say the most.
-	if count(m.byParameter, o.parameters...); total == 0 {
-		count(m.byDefault, o.defaults...)
-		for _, entry := range o.entries {
-			count(m.byType, entry.Type)
-		}
+	declared, defaulted, typed := countHits(m.byParameter, o.parameters), countHits(m.byDefault, o.defaults), countHits(m.byType, types)
+	evidence := func(root string) int { return declared[root] + defaulted[root] + typed[root] }
+
+	var roots []string
+	for _, hits := range []map[string]int{declared, defaulted, typed} {
+		roots = slices.AppendSeq(roots, maps.Keys(hits))
 	}
-	maps.DeleteFunc(hits, func(root string, n int) bool {
-		steps := distance(path, root)
-		return 2*n < total || steps > 0 && 2*n == total || steps > 1 && n < 2 && len(o.parameters) == 0
+	slices.Sort(roots)
+	roots = slices.DeleteFunc(slices.Compact(roots), func(root string) bool {
+		// A root must declare all of "parameters", so they say the most.
+		known, total := declared[root], len(o.parameters)
+		if total == 0 {
+			known, total = evidence(root), len(o.defaults)+len(types)
+		}
+		return !fits(known, total, evidence(root), distance(path, root))
 	})
-	roots := nearest(path, slices.Sorted(maps.Keys(hits)))
+	if slices.ContainsFunc(roots, func(root string) bool { return typed[root] > 0 }) {
+		roots = slices.DeleteFunc(roots, func(root string) bool { return typed[root] == 0 })
+	}
+	roots = nearest(path, roots)
 	best := 0
 	for _, root := range roots {
-		best = max(best, hits[root])
+		best = max(best, evidence(root))
 	}
-	return slices.DeleteFunc(roots, func(root string) bool { return hits[root] < best })
+	return slices.DeleteFunc(roots, func(root string) bool { return evidence(root) < best })
+}
+
+// fits asks more of a template the farther it lies from the environment, since
+// unrelated stacks share names such as "image".
+func fits(known, total, evidence, steps int) bool {
+	switch steps {
+	case 0:
+		return 2*known >= total
+	case 1:
+		return 2*known > total
+	default:
+		return 5*known >= 4*total && evidence >= 2
+	}
+}
+
+// countHits tells, for each template, how many of the names an index lists it under.
+func countHits(index map[string][]string, names []string) map[string]int {
+	hits := map[string]int{}
+	for _, name := range names {
+		for _, root := range index[name] {
+			hits[root]++
+		}
+	}
+	return hits
 }
 
 func nearest(path string, others []string) []string {

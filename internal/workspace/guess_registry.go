@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"cmp"
+	"math"
 	"path/filepath"
 	"slices"
 )
@@ -45,16 +46,24 @@ func (p *planner) guessGroup(root string) *group {
 
 // offers lists the distinct targets that registries have for a type, nearest first.
 // Those in the root's own line of folders shut out all others, and beyond that
-// line an environment that has a template of its own lends nothing.
+// line an environment that has a template of its own lends nothing. As with scopes,
+// a folder that maps the name to a file hides the folders above it.
 func (p *planner) offers(typeName, root string) []mapping {
 	all := lookUp(p.providers, p.wildcards, typeName)
 	if len(all) == 0 || p.s.Catalog(root).Type(typeName) != nil {
 		return nil
 	}
 	folder := filepath.Dir(root)
+	highest := math.MaxInt
+	for _, m := range all {
+		if up, down := route(folder, filepath.Dir(m.environment)); down == 0 && up < highest && m.path != "" && p.readable(m.path) {
+			highest = up
+		}
+	}
 	var near, far []mapping
 	for _, m := range all {
 		switch up, down := route(folder, filepath.Dir(m.environment)); {
+		case up > highest:
 		case up == 0 || down == 0:
 			near = append(near, m)
 		case !p.owned[m.environment]:

@@ -30,8 +30,6 @@ func (k Kind) String() string {
 	return [...]string{"foreign", "template", "environment", "settings", "jinja"}[k]
 }
 
-var jinjaMarkers = []string{".j2", ".jinja2", ".jinja"}
-
 // Kind tells what a file is.
 func (s *Snapshot) Kind(path string) Kind {
 	if filepath.Base(path) == settings.FileName {

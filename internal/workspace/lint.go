@@ -14,7 +14,9 @@ import (
 // lintTemplate runs the lints, with the types that the resources have in one use.
 func (s *Snapshot) lintTemplate(path string, use *analysis.Use) []diag.Diagnostic {
 	callers := sync.OnceValue(func() []Call { return s.Callers(path) })
-	return lint.Run(lint.Input{
+	// A registry's target that no known template calls has a caller that cannot be read.
+	unseen := func() bool { return len(s.NamesOf(path)) > 0 && len(callers()) == 0 }
+	in := lint.Input{
 		Template: s.File(path).Template(),
 		Catalog:  s.Catalog(path),
 		TypeOf: func(name string) *catalog.Type {
@@ -26,9 +28,13 @@ func (s *Snapshot) lintTemplate(path string, use *analysis.Use) []diag.Diagnosti
 			return nil
 		},
 		InInterface: func(parameter string) bool {
-			return s.isShared(path, parameter) || slices.ContainsFunc(callers(), func(call Call) bool { return s.mayPass(call, parameter) })
+			return unseen() || s.isShared(path, parameter) || slices.ContainsFunc(callers(), func(call Call) bool { return s.mayPass(call, parameter) })
 		},
-	})
+	}
+	if use != nil {
+		in.Eval = use.Eval
+	}
+	return lint.Run(in)
 }
 
 func (s *Snapshot) mayPass(call Call, parameter string) bool {

@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"heat-ls/internal/workspace/settings"
 )
 
 // Locate turns a reference written in the file from into a path, as Heat's client
@@ -123,21 +121,4 @@ func (s *Snapshot) List(folder string) []FolderEntry {
 		list = append(list, FolderEntry{name, folders[name]})
 	}
 	return list
-}
-
-// ProjectOf returns the folder to search for the callers and environments of what
-// lies in a folder: the top of its repository, or else the highest with a settings
-// file, or else "". A home folder counts as neither.
-func ProjectOf(folder string) string {
-	home, _ := os.UserHomeDir()
-	project := ""
-	for ; folder != "" && folder != home; folder = parentOf(folder) {
-		if _, err := os.Lstat(filepath.Join(folder, ".git")); err == nil {
-			return folder
-		}
-		if _, err := os.Lstat(filepath.Join(folder, settings.FileName)); err == nil {
-			project = folder
-		}
-	}
-	return project
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"heat-ls/internal/analysis"
+	"heat-ls/internal/catalog"
 )
 
 // Stack is one way to deploy a root template.
@@ -26,6 +27,16 @@ type Stack struct {
 
 // loan is one registry entry of an environment that is not part of the stack.
 type loan struct{ environment, name string }
+
+// Lenders lists the environments that only lend the stack a registry entry, sorted.
+func (st *Stack) Lenders() []string {
+	var lenders []string
+	for _, l := range st.loans {
+		lenders = append(lenders, l.environment)
+	}
+	slices.Sort(lenders)
+	return slices.Compact(lenders)
+}
 
 // key identifies the stack's result. Arguments are left out, since a change of
 // options or settings drops all results.
@@ -66,6 +77,8 @@ type plan struct {
 	targets map[string][]string
 	// defaulted are the names in any environment's parameter_defaults.
 	defaulted map[string]bool
+	// rendered are the files that Jinja sources name by a pattern.
+	rendered []filePattern
 
 	// mu guards what comes after planning: groups for templates that their callers
 	// turn out not to use.
@@ -79,16 +92,34 @@ type edge struct{ caller, typeName string }
 type basis struct {
 	// cache is new after each change of options, folders or settings.
 	cache    *analysis.Cache
+	schemas  map[string]*catalog.Cloud
 	loaded   bool
 	known    []string
 	kinds    map[string]Kind
 	readable map[string]bool
 	outlines map[view]uint64
+	jinja    map[string]*analysis.File
+}
+
+func newBasis(s *Snapshot) basis {
+	b := basis{
+		cache: s.engine.cache, schemas: map[string]*catalog.Cloud{}, loaded: s.loaded(), known: s.known(),
+		kinds: map[string]Kind{}, readable: map[string]bool{}, outlines: map[view]uint64{}, jinja: map[string]*analysis.File{},
+	}
+	for _, file := range s.allSettings() {
+		b.schemas[file.Path] = s.schemaOf(file).cloud
+	}
+	return b
 }
 
 func (b *basis) holdsFor(s *Snapshot) bool {
 	if b.cache != s.engine.cache || b.loaded != s.loaded() || !slices.Equal(b.known, s.known()) {
 		return false
+	}
+	for path, cloud := range b.schemas {
+		if s.schemaOf(s.settingsSource(path).settings()).cloud != cloud {
+			return false
+		}
 	}
 	for path, kind := range b.kinds {
 		if s.discoveredKind(path) != kind {
@@ -97,6 +128,11 @@ func (b *basis) holdsFor(s *Snapshot) bool {
 	}
 	for path, readable := range b.readable {
 		if (s.File(path).Unreadable == "") != readable {
+			return false
+		}
+	}
+	for path, file := range b.jinja {
+		if s.File(path) != file {
 			return false
 		}
 	}

@@ -54,7 +54,7 @@ func newPlanner(s *Snapshot) *planner {
 	return &planner{
 		s: s,
 		plan: &plan{
-			basis:     basis{cache: s.engine.cache, loaded: s.loaded(), known: s.known(), kinds: map[string]Kind{}, readable: map[string]bool{}, outlines: map[view]uint64{}},
+			basis:     newBasis(s),
 			reaching:  map[string][]*group{},
 			pinned:    map[string]bool{},
 			callers:   map[string]map[edge]bool{},
@@ -154,6 +154,8 @@ func (p *planner) index() {
 			p.environments = append(p.environments, path)
 			p.indexEnvironment(path)
 		case Jinja:
+			p.basis.jinja[path] = p.s.File(path)
+			p.rendered = append(p.rendered, renderedPatterns(p.s.File(path))...)
 			p.indexCalls(path)
 			p.indexEnvironment(path)
 		case Foreign, Settings:

@@ -70,7 +70,7 @@ func (s *Snapshot) publish(path string, batches [][]diag.Diagnostic, linted []di
 	severities := s.settingsFor(path).Severities
 	var findings []Finding
 	for _, d := range lint.Fold(distinct(doc, batches), linted) {
-		d = s.allowForMachine(d, doc)
+		d = s.allowForAbsence(d, doc)
 		if severity, set := severities[d.Code]; set {
 			d.Severity = severity
 		}
@@ -87,21 +87,23 @@ func (s *Snapshot) publish(path string, batches [][]diag.Diagnostic, linted []di
 	})
 }
 
-// allowForMachine softens a missing file whose path is absolute, since the stack
-// may be created from another machine.
-func (s *Snapshot) allowForMachine(d diag.Diagnostic, doc *syntax.Document) diag.Diagnostic {
+// allowForAbsence softens a missing file that may be there when the stack is created.
+func (s *Snapshot) allowForAbsence(d diag.Diagnostic, doc *syntax.Document) diag.Diagnostic {
 	if d.Code != diag.MissingFile || d.Severity != diag.Error || s.options.Isolated {
 		return d
 	}
 	node := doc.Node(d.Place.Path)
-	if node == nil || !isAbsolute(node.Text) {
+	if node == nil {
 		return d
 	}
-	path, ok := s.Locate(d.Place.File, "", node.Text)
-	if !ok || s.File(path).Unreadable != missing || s.inside().holds(path) || s.mapped().holds(path) {
-		return d
+	switch path, ok := s.Locate(d.Place.File, "", node.Text); {
+	case !ok || s.File(path).Unreadable != missing:
+	case slices.ContainsFunc(s.plan().rendered, func(p filePattern) bool { return p.matches(path) }):
+		return noting(d.AtMost(diag.Warning), "unless it is rendered along with the Jinja sources that name files like it")
+	case isAbsolute(node.Text) && !s.inside().holds(path) && !s.mapped().holds(path):
+		return noting(d.AtMost(diag.Warning), "if it is on another machine, add it to the mappings in "+settings.FileName)
 	}
-	return noting(d.AtMost(diag.Warning), "if it is on another machine, add it to the mappings in "+settings.FileName)
+	return d
 }
 
 // withNotes resolves the related places, and takes out all that may quote a file

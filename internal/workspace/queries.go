@@ -43,10 +43,7 @@ func (s *Snapshot) spareGroup(path string) *group {
 func (s *Snapshot) EnvironmentsOf(path string) []string {
 	var own, lenders []string
 	for _, stack := range s.Stacks(path) {
-		own = append(own, stack.Environments...)
-		for _, l := range stack.loans {
-			lenders = append(lenders, l.environment)
-		}
+		own, lenders = append(own, stack.Environments...), append(lenders, stack.Lenders()...)
 	}
 	seen := map[string]bool{}
 	return slices.DeleteFunc(append(own, lenders...), func(path string) bool {

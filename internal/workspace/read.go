@@ -117,22 +117,3 @@ func (d *disk) explainMissing(path string) (similar string, generated bool) {
 	}
 	return "", false
 }
-
-// generates reports whether a Jinja source may be rendered to a file of that
-// name. x.j2.yaml and x.yaml.j2 give x.yaml. TripleO renders x.role.j2.yaml once
-// for each role, to ROLE-x.yaml, and x.network.j2.yaml to each network's name.
-func generates(source, name string) bool {
-	for _, marker := range jinjaMarkers {
-		before, after, found := strings.Cut(source, marker)
-		switch {
-		case !found:
-		case before+after == name:
-			return true
-		case strings.HasSuffix(before, ".role") && strings.HasSuffix(name, "-"+strings.TrimSuffix(before, ".role")+after):
-			return true
-		case strings.HasSuffix(before, ".network") && after != "" && strings.HasSuffix(name, after):
-			return true
-		}
-	}
-	return false
-}

@@ -1,6 +1,8 @@
 package workspace
 
 import (
+	"slices"
+
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 )
@@ -23,32 +25,52 @@ func (s *Snapshot) Secrets(path string) []syntax.Span {
 		}
 	}
 
-	var spans []syntax.Span
-	var declarations *syntax.Node
-	defaultKey := ""
-	if s.isTemplate(path) {
-		t := s.File(path).Template()
-		declarations, defaultKey = t.Doc.Root.Get(t.Dialect.Parameters), t.Dialect.ParameterKeys.Name(template.RoleDefault)
+	root := s.Doc(path).Root
+	if root == nil {
+		return nil
 	}
-	var visit func(*syntax.Node)
-	visit = func(node *syntax.Node) {
-		for _, item := range node.Items {
-			visit(item)
-		}
-		for _, entry := range node.Entries {
-			secret := entry.Value
-			if node == declarations {
-				secret = secret.Get(defaultKey)
-			}
-			if hidden[entry.Name] && secret != nil && (node == declarations || !secret.Is(syntax.Map) || defaultKey == "") {
-				spans = append(spans, secret.Span)
-			} else {
-				visit(entry.Value)
+	finder := &secretFinder{hidden: hidden}
+	if !s.isTemplate(path) {
+		finder.visit(root)
+		return finder.spans
+	}
+	dialect := s.File(path).Template().Dialect
+	finder.dialect = dialect
+	for _, section := range root.Entries {
+		for _, definition := range section.Value.Entries {
+			if section.Name != dialect.Parameters || !hidden[definition.Name] {
+				finder.visit(definition.Value)
+			} else if secret := definition.Value.Get(dialect.ParameterKeys.Name(template.RoleDefault)); secret != nil {
+				finder.spans = append(finder.spans, secret.Span)
 			}
 		}
 	}
-	if root := s.Doc(path).Root; root != nil {
-		visit(root)
+	return finder.spans
+}
+
+// secretFinder collects the values that are written under the name of a hidden parameter.
+type secretFinder struct {
+	hidden map[string]bool
+	// dialect is nil in a file that has no functions.
+	dialect *template.Dialect
+	spans   []syntax.Span
+}
+
+func (f *secretFinder) visit(node *syntax.Node) {
+	for _, item := range node.Items {
+		f.visit(item)
 	}
-	return spans
+	for _, entry := range node.Entries {
+		if f.hidden[entry.Name] && !f.isReference(entry.Value) {
+			f.spans = append(f.spans, entry.Value.Span)
+		} else {
+			f.visit(entry.Value)
+		}
+	}
+}
+
+// isReference recognises a call that holds nothing but names.
+func (f *secretFinder) isReference(node *syntax.Node) bool {
+	d := f.dialect
+	return d != nil && len(node.Entries) == 1 && slices.Contains([]string{d.ParameterFunction, d.ResourceFunction, d.AttributeFunction}, node.Entries[0].Name)
 }

@@ -79,7 +79,7 @@ func (s *Snapshot) source(path string) *source {
 		return src
 	}
 	src := s.disk.read(path)
-	if src.Unreadable == "" && !s.inside().holds(src.real) && !s.mapped().holds(src.real) {
+	if src.Unreadable == "" && !s.inside().holds(src.real) {
 		return src.asPrivate()
 	}
 	return src

@@ -1,9 +1,12 @@
 package workspace
 
 import (
+	"fmt"
 	"sync"
 
 	"heat-ls/internal/analysis"
+	"heat-ls/internal/catalog"
+	"heat-ls/internal/syntax"
 	"heat-ls/internal/workspace/settings"
 )
 
@@ -17,6 +20,7 @@ type source struct {
 	templateMemo, environmentMemo memo[*outline]
 	settingsMemo                  memo[*settings.File]
 	privateMemo                   memo[*source]
+	schemaMemo                    memo[schema]
 }
 
 type memo[T any] struct {
@@ -43,6 +47,31 @@ func (src *source) asEnvironment() *outline {
 
 func (src *source) settings() *settings.File {
 	return src.settingsMemo.get(func() *settings.File { return settings.Read(src.Path, src.Text) })
+}
+
+// schema is the outcome of reading a file that "schema pull" wrote.
+type schema struct {
+	cloud *catalog.Cloud
+	// fault completes the sentence "the file ...".
+	fault string
+}
+
+func (src *source) schema() schema {
+	return src.schemaMemo.get(func() schema {
+		switch {
+		case src.Unreadable != "":
+			return schema{fault: src.Unreadable}
+		case src.Private:
+			return schema{fault: "is outside the workspace"}
+		case len(src.Text) > syntax.MaxFileSize:
+			return schema{fault: fmt.Sprintf("is larger than the %d MiB that heat-ls reads", syntax.MaxFileSize>>20)}
+		}
+		cloud, err := catalog.ReadCloud(src.Text)
+		if err != nil {
+			return schema{fault: err.Error()}
+		}
+		return schema{cloud: cloud}
+	})
 }
 
 func (src *source) asPrivate() *source {

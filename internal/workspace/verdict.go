@@ -9,6 +9,7 @@ import (
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/diag"
 	"heat-ls/internal/syntax"
+	"heat-ls/internal/template"
 )
 
 // verdict is what the stacks of a group find between them.
@@ -84,6 +85,10 @@ func (s *Snapshot) allowForGuesses(ctx context.Context, g *group, stack *Stack, 
 	for _, d := range result.Diagnostics {
 		switch {
 		case d.Code == diag.MissingParameter && d.Severity != diag.Error && s.mayArrive(d.Repair.Names):
+		case d.Code == diag.MissingParameter && g.open:
+			found = append(found, d.AtMost(diag.Hint)) // the unseen caller brings its environments
+		case d.Severity == diag.Error && s.isReplaceableDefault(g, d.Place):
+			found = append(found, noting(d.AtMost(diag.Warning), "unless parameter_defaults replaces this default"))
 		case slices.ContainsFunc(stack.loans, func(l loan) bool { return l.environment == d.Place.File }), slices.Contains(stack.Environments, d.Place.File):
 			found = append(found, d.AtMost(diag.Warning))
 		default:
@@ -95,6 +100,9 @@ func (s *Snapshot) allowForGuesses(ctx context.Context, g *group, stack *Stack, 
 	for _, path := range stack.Environments {
 		o := s.outline(view{path, true})
 		doubted = slices.Concat(doubted, o.parameters, o.defaults)
+	}
+	for _, path := range stack.Lenders() {
+		doubted = append(doubted, s.outline(view{path, true}).defaults...)
 	}
 	reason := "with the values of a guessed environment"
 	if g.open {
@@ -115,6 +123,18 @@ func (s *Snapshot) allowForGuesses(ctx context.Context, g *group, stack *Stack, 
 		}
 	}
 	return found, nil
+}
+
+// isReplaceableDefault reports whether a place lies in a nested template's default
+// that an environment of the workspace, or of an unseen caller, may take the place of.
+func (s *Snapshot) isReplaceableDefault(g *group, place syntax.Place) bool {
+	steps := place.Path.Steps()
+	if len(steps) < 3 || place.File == g.root && !g.open || !s.isTemplate(place.File) {
+		return false
+	}
+	dialect := s.File(place.File).Template().Dialect
+	return steps[0].Key == dialect.Parameters && steps[2].Key == dialect.ParameterKeys.Name(template.RoleDefault) &&
+		(g.open || s.plan().defaulted[steps[1].Key])
 }
 
 // mayArrive reports whether some environment has a default for each parameter.

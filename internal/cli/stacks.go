@@ -1,0 +1,43 @@
+package cli
+
+import (
+	"io"
+	"slices"
+	"strings"
+
+	"heat-ls/internal/workspace"
+)
+
+// listStacks shows what the settings, the flags and discovery made of the session's paths.
+func (s *session) listStacks(w io.Writer) error {
+	var lines []string
+	for _, stack := range s.StacksIn(s.paths) {
+		lines = append(lines, visible(s.describeStack(stack))+"\n")
+	}
+	slices.Sort(lines)
+	_, err := io.WriteString(w, strings.Join(slices.Compact(lines), ""))
+	return err
+}
+
+func (s *session) describeStack(stack *workspace.Stack) string {
+	line := s.relative(stack.Root)
+	for _, path := range stack.Environments {
+		line += " -e " + s.relative(path)
+	}
+	var notes, lenders []string
+	if stack.Variant != "" {
+		notes = append(notes, "variant "+stack.Variant)
+	} else if stack.Guessed && len(stack.Environments) > 0 {
+		notes = append(notes, "guessed")
+	}
+	for _, path := range stack.Lenders() {
+		lenders = append(lenders, s.relative(path))
+	}
+	if len(lenders) > 0 {
+		notes = append(notes, "types from "+strings.Join(lenders, ", "))
+	}
+	if len(notes) > 0 {
+		line += " (" + strings.Join(notes, "; ") + ")"
+	}
+	return line
+}

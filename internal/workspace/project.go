@@ -1,0 +1,53 @@
+package workspace
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"heat-ls/internal/workspace/settings"
+)
+
+// ProjectOf returns the folder to search for the callers and environments of what
+// lies in a folder: the top of its repository, or else the highest with a settings
+// file, or else "". A home folder counts as neither.
+func ProjectOf(folder string) string {
+	home, _ := os.UserHomeDir()
+	project := ""
+	for ; folder != "" && folder != home; folder = parentOf(folder) {
+		if _, err := os.Lstat(filepath.Join(folder, ".git")); err == nil {
+			return folder
+		}
+		if _, err := os.Lstat(filepath.Join(folder, settings.FileName)); err == nil {
+			project = folder
+		}
+	}
+	return project
+}
+
+// Widen stands in for ProjectOf where nothing marks a project's top. It climbs from
+// a folder to each one shortly above it in which a template or an environment
+// names a file below.
+func Widen(folder string) string {
+	home, _ := os.UserHomeDir()
+	p := newPlanner(New(nil, Options{Isolated: true}).Snapshot())
+	above := parentOf(folder)
+	for steps := 1; steps <= maxDistance && above != home && parentOf(above) != ""; steps++ {
+		if p.reachesInto(above, pathSet{folder: true}) {
+			folder, steps = above, 0
+		}
+		above = parentOf(above)
+	}
+	return folder
+}
+
+func (p *planner) reachesInto(folder string, below pathSet) bool {
+	return slices.ContainsFunc(p.s.disk.list(folder), func(entry os.DirEntry) bool {
+		path := filepath.Join(folder, entry.Name())
+		if !entry.Type().IsRegular() || !sniff(path) || p.s.Kind(path) == Foreign {
+			return false
+		}
+		return slices.ContainsFunc(p.linksOf(path).calls, func(l link) bool { return below.holds(l.path) }) ||
+			slices.ContainsFunc(p.mappingsOf(path), func(m mapping) bool { return below.holds(m.path) })
+	})
+}
