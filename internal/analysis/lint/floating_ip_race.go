@@ -19,7 +19,7 @@ func floatingIPRaces(p *pass) {
 		case "OS::Neutron::FloatingIP", "OS::Neutron::FloatingIPAssociation", "OS::Neutron::FloatingIPPortForward":
 			addresses = append(addresses, r)
 		case "OS::Neutron::RouterInterface":
-			for _, subnet := range p.resourcesIn(r.Properties.Key("subnet"), r.Properties.Key("subnet_id")) {
+			for _, subnet := range p.namesIn(r.Properties.Key("subnet"), r.Properties.Key("subnet_id")) {
 				for _, name := range append(p.networkOf(subnet), subnet) {
 					interfaces[name] = append(interfaces[name], r)
 				}
@@ -33,8 +33,8 @@ func floatingIPRaces(p *pass) {
 	}
 	order := ordering{pass: p, waits: map[[2]string]bool{}}
 	for _, address := range addresses {
-		for _, owner := range p.resourcesIn(address.Properties.Key("port_id"), address.Properties.Key("internal_port")) {
-			if uplink := order.missedUplink(address, p.Template.Resources.Get(owner), interfaces); uplink != nil {
+		for _, owner := range p.namesIn(address.Properties.Key("port_id"), address.Properties.Key("internal_port")) {
+			if uplink := order.missedUplink(address, owner, interfaces); uplink != nil {
 				p.report(address.Node, diag.New(diag.FloatingIPRace, address.Place.AsKey(),
 					"%q may be created before %q joins its subnet to the router, and then fails; make it depend on %[2]q", address.Name, uplink.Name).
 					Relating(uplink.Place.AsKey(), "the router interface"))
@@ -44,17 +44,20 @@ func floatingIPRaces(p *pass) {
 }
 
 func (p *pass) networkOf(subnet string) []string {
-	properties := p.Template.Resources.Get(subnet).Properties
-	return p.resourcesIn(properties.Key("network"), properties.Key("network_id"))
+	r := p.Template.Resources.Get(subnet)
+	if r == nil {
+		return nil
+	}
+	return p.namesIn(r.Properties.Key("network"), r.Properties.Key("network_id"))
 }
 
-// resourcesIn lists the declared resources that expressions refer to.
-func (p *pass) resourcesIn(exprs ...*functions.Expr) []string {
+// namesIn lists the resources that expressions refer to, and the parameters that they read whole.
+func (p *pass) namesIn(exprs ...*functions.Expr) []string {
 	var names []string
 	for _, e := range exprs {
 		for _, r := range functions.References(e) {
 			reads := r.Role == functions.ReadsResource || r.Role == functions.ReadsAttribute || r.Role == functions.ReadsEither
-			if reads && p.Template.Resources.Get(r.Name) != nil {
+			if reads && p.Template.Resources.Get(r.Name) != nil || p.parameterRead(r.Call) != nil {
 				names = append(names, r.Name)
 			}
 		}
@@ -69,18 +72,17 @@ type ordering struct {
 }
 
 // missedUplink returns an interface of the owner's subnet, unless the address waits for one.
-func (o ordering) missedUplink(address, owner *template.Resource, interfaces map[string][]*template.Resource) *template.Resource {
-	switch o.typeName(owner.Name) {
-	case "":
+func (o ordering) missedUplink(address *template.Resource, ownerName string, interfaces map[string][]*template.Resource) *template.Resource {
+	owner := o.Template.Resources.Get(ownerName)
+	if owner == nil || o.typeName(ownerName) == "" {
 		return nil
-	case "OS::Neutron::Port":
-		// For an association or a forwarded port, Heat finds the subnet only in the port's fixed_ips.
-		if o.typeName(address.Name) == "OS::Neutron::FloatingIP" || owner.Properties.Key("fixed_ips") != nil {
-			return nil
-		}
+	}
+	// For an association or a forwarded port, Heat finds the subnet only in the port's fixed_ips.
+	if o.typeName(ownerName) == "OS::Neutron::Port" && (o.typeName(address.Name) == "OS::Neutron::FloatingIP" || owner.Properties.Key("fixed_ips") != nil) {
+		return nil
 	}
 	var uplinks []*template.Resource
-	for _, used := range o.resourcesIn(owner.Properties) {
+	for _, used := range o.namesIn(owner.Properties) {
 		uplinks = append(uplinks, interfaces[used]...)
 	}
 	if len(uplinks) == 0 || slices.ContainsFunc(uplinks, func(uplink *template.Resource) bool { return o.waitsFor(address.Name, uplink.Name) }) {
@@ -95,7 +97,7 @@ func (o ordering) waitsFor(name, target string) bool {
 		return waits || name == target
 	}
 	o.waits[key] = false // ends a cycle
-	needs := o.resourcesIn(r.Properties, r.Metadata)
+	needs := o.namesIn(r.Properties, r.Metadata)
 	for _, dependency := range r.DependsOn {
 		needs = append(needs, dependency.Text)
 	}

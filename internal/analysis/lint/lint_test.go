@@ -14,8 +14,6 @@ import (
 	"heat-ls/internal/template"
 )
 
-// The rules themselves are tested by the marker files in testdata/marker/lint.
-
 func input(text string) lint.Input {
 	t, types := template.Read("main.yaml", syntax.Parse(text)), catalog.Default()
 	return lint.Input{Template: t, Catalog: types, TypeOf: func(name string) *catalog.Type { return types.Type(t.Resources.Get(name).Type.Text) }}

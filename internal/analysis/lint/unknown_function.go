@@ -56,16 +56,17 @@ func (p *pass) whyNotCalled(entry syntax.Entry, names []string) (string, diag.Re
 		}
 		return name + " is called only in a condition", diag.Repair{}
 	}
-	if !strings.ContainsAny(name, "_-: ") && !strings.HasPrefix(name, "get") && name == strings.ToLower(name) && name != "ref" && len(name) < len("listjoin") {
-		return "", diag.Repair{} // a short plain word is near too many functions
-	}
 
 	reason := fmt.Sprintf("%s has no function %q", d.Format, name)
 	if meant := counterpart(d, name); meant != "" {
 		return reason, diag.Repair{NearMiss: meant}
 	}
-	if meant := diag.NearMiss(name, names); meant != "" && (distinctive(meant) || strings.EqualFold(meant, name)) && p.fits(d.Language, meant, entry) {
-		return reason, diag.Repair{NearMiss: meant}
+	if meant := diag.NearMiss(name, names); meant != "" {
+		// A plain word near a plain name is data, unless it holds that function's own keys.
+		telling := distinctive(meant) || strings.EqualFold(meant, name) || entry.Value.Is(syntax.Map) && len(d.Language.Values.Lookup(meant).Keys) > 0
+		if telling && p.fits(d.Language, meant, entry) {
+			return reason, diag.Repair{NearMiss: meant}
+		}
 	}
 	if strings.HasPrefix(name, "Fn::") || distinctive(name) && functions.FirstHOT(name, false) != "" {
 		return reason, diag.Repair{}
@@ -89,8 +90,11 @@ func counterpart(d *template.Dialect, name string) string {
 			return d.AttributeFunction
 		}
 	}
-	if name == "get_attribute" || name == "get_parameter" {
-		return map[string]string{"get_attribute": d.AttributeFunction, "get_parameter": d.ParameterFunction}[name]
+	switch name {
+	case "get_attribute":
+		return d.AttributeFunction
+	case "get_parameter", "Fn::Ref":
+		return d.ParameterFunction
 	}
 	return ""
 }

@@ -146,7 +146,7 @@ func (p *pass) isPlaceholder(c *cursor, text string) bool {
 	return false
 }
 
-// indexSlip finds a word between percent signs, or after one, that was meant as index.
+// indexSlip finds a word between percent signs, or beside one, that was meant as index.
 func indexSlip(text, index string) (at int, slip string) {
 	for at < len(text) {
 		i := strings.IndexByte(text[at:], '%')
@@ -157,6 +157,9 @@ func indexSlip(text, index string) (at int, slip string) {
 		if strings.HasPrefix(text[at:], index) {
 			at += len(index)
 			continue
+		}
+		if start := at + 1 - len(index[1:]); start >= 0 && "%"+text[start:at+1] == index && (start == 0 || !isAlphanumeric(text[start-1]) && text[start-1] != '%') {
+			return start, text[start : at+1]
 		}
 		end := at + 1
 		for end < len(text) && (isLower(text[end]) || isUpper(text[end])) {
