@@ -53,7 +53,9 @@ func (e *evaluation) parameter(p *template.Parameter) {
 	if len(e.unit.findings) == 0 && e.role != asPreview {
 		// In a nested template parameter_defaults takes the default's place.
 		declared := p.Default
-		if e.role == asNested {
+		if e.role == asNested && slices.Contains(e.setting.deferred, p.Name) {
+			declared = value.Value{}
+		} else if e.role == asNested {
 			declared = fallback
 		}
 		e.checkDefault(p, declared.Marked(marks))

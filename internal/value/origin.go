@@ -66,7 +66,11 @@ func (v Value) From(origin *Origin) Value {
 func (v Value) Written(place syntax.Place) Value { return v.From(&Origin{Place: place}) }
 
 // Like returns v as a conversion of other: with its origin, and hidden if any of it is.
+// A collection that has kept its hidden parts is not hidden as a whole.
 func (v Value) Like(other Value) Value {
+	if v.Is(List|Map) && v.DeepMarks()&Hidden != 0 {
+		return v.From(other.origin).Marked(other.marks & Hidden)
+	}
 	return v.From(other.origin).Marked(other.DeepMarks() & Hidden)
 }
 
