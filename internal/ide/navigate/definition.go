@@ -1,0 +1,99 @@
+package navigate
+
+import (
+	"slices"
+
+	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/template"
+)
+
+// Definition returns the text at a cursor and where it is declared, likeliest
+// first. A registry name leads to its templates and then to its entries.
+func (x *Index) Definition(path string, offset int) (origin syntax.Span, targets []Location) {
+	f := x.File(path)
+	if link, ok := x.LinkAt(path, offset); ok {
+		return link.Span, x.tops([]string{link.Target})
+	}
+	if o, ok := x.At(path, offset); ok {
+		if o.Symbols[0].Kind == meaning.Type {
+			targets = x.tops(x.templatesNamed(o.Word))
+		}
+		for _, symbol := range o.Symbols {
+			for _, place := range x.Declarations(symbol) {
+				targets = append(targets, x.locate(place))
+			}
+		}
+		return o.Location().Span, distinct(targets)
+	}
+	at, _ := f.Doc.At(offset)
+	site := f.At(at)
+	word, isWord := f.WordAt(offset)
+	switch node := site.Node; {
+	case isWord && word.Kind == meaning.Type && !word.OnKey:
+		targets = x.tops(x.templatesNamed(word))
+		for _, entry := range x.Wildcards(path, word.Name) {
+			targets = append(targets, x.locate(entry.Place.AsKey()))
+		}
+		return word.Span(), targets
+	case isWord && (word.Kind == meaning.ParameterKey || word.Kind == meaning.MappingKey):
+		if place, ok := keyInValue(word); ok {
+			return word.Span(), []Location{x.locate(place)}
+		}
+	case node != nil && node.Style == syntax.Alias && node.Span.Touches(offset):
+		return node.Span, []Location{{path, f.Doc.Anchored(node).Span}}
+	}
+	return syntax.Span{}, nil
+}
+
+// templatesNamed lists the templates that a word which is a type may stand for.
+func (x *Index) templatesNamed(word meaning.Word) []string {
+	f := word.Site.File
+	var templates []string
+	if f.Template != nil && word.Kind == meaning.Type {
+		templates = append(templates, f.Resolve(word.Name, word.Site.Definition).File)
+		for _, call := range x.Snapshot.Calls(f.Path) {
+			if call.Type.Place.Path.Equal(word.Site.Path) {
+				return distinct(append(templates, x.callees(call)...))
+			}
+		}
+	}
+	return distinct(append(templates, x.registry().resolve(f.Path, word.Name, "").templates...))
+}
+
+// tops gives the start of each file that can be read.
+func (x *Index) tops(paths []string) []Location {
+	var tops []Location
+	for _, path := range paths {
+		if path != "" && x.Snapshot.File(path).Unreadable == "" {
+			tops = append(tops, Location{File: path})
+		}
+	}
+	return tops
+}
+
+// locate gives the text of a key without its quotes, or of a value.
+func (x *Index) locate(place syntax.Place) Location {
+	f := x.File(place.File)
+	if entry := f.Doc.Entry(place.Path); entry != nil {
+		return Location{f.Path, meaning.Word{Node: entry.Key, Site: &meaning.Site{File: f}}.Span()}
+	}
+	return Location{f.Path, f.Doc.Range(place)}
+}
+
+// keyInValue finds a step of a path in the parameter's default or in the mapping.
+func keyInValue(word meaning.Word) (syntax.Place, bool) {
+	f := word.Site.File
+	d := f.Template.Dialect
+	place := syntax.Place{File: f.Path}.Key(d.Mappings).Key(word.Site.Subject)
+	if word.Kind == meaning.ParameterKey {
+		place = syntax.Place{File: f.Path}.Key(d.Parameters).Key(word.Site.Subject).Key(d.ParameterKeys.Name(template.RoleDefault))
+	}
+	dotted := place.Path.String()
+	for _, step := range append(slices.Clip(word.Site.Steps), word.Name) {
+		dotted += "." + step
+	}
+	var ok bool
+	place.Path, ok = f.Doc.Lookup(dotted)
+	return place, ok
+}

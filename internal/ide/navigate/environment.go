@@ -1,0 +1,179 @@
+package navigate
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/template/environment"
+	"heat-ls/internal/workspace"
+)
+
+type audienceKey struct {
+	environment string
+	rootOnly    bool
+}
+
+// audience lists the roots of an environment's stacks and then, unless rootOnly,
+// all templates that they or the environment's own registry may nest.
+func (x *Index) audience(env string, rootOnly bool) []string {
+	key := audienceKey{env, rootOnly}
+	templates, ok := x.audiences[key]
+	if ok {
+		return templates
+	}
+	for _, stack := range x.Snapshot.Stacks(env) {
+		templates = append(templates, stack.Root)
+	}
+	if templates = distinct(templates); !rootOnly && len(templates) > 0 {
+		for _, link := range x.Links(env) {
+			templates = append(templates, link.Target)
+		}
+		templates = x.withNested(templates)
+	}
+	x.audiences[key] = templates
+	return templates
+}
+
+func (x *Index) withNested(roots []string) []string {
+	var templates []string
+	seen := map[string]bool{}
+	add := func(paths []string) {
+		for _, path := range paths {
+			if !seen[path] && x.File(path).Template != nil {
+				seen[path] = true
+				templates = append(templates, path)
+			}
+		}
+	}
+	add(roots)
+	for i := 0; i < len(templates); i++ {
+		for _, call := range x.Snapshot.Calls(templates[i]) {
+			add(x.callees(call))
+		}
+	}
+	return templates
+}
+
+// settingSymbols lists the parameters that an environment or the settings set.
+func (x *Index) settingSymbols(word meaning.Word) []Symbol {
+	f, rootOnly := word.Site.File, word.Site.RootOnly
+	if f.Kind == workspace.Settings {
+		return x.declaredIn(x.settingsAudience(word.Site), meaning.Parameter, word.Name)
+	}
+	audience := x.audience(f.Path, rootOnly)
+	symbols := x.declaredIn(audience, meaning.Parameter, word.Name)
+	isChosen := slices.ContainsFunc(x.Snapshot.Stacks(f.Path), func(stack *workspace.Stack) bool { return !stack.Guessed })
+	switch {
+	case len(symbols) > 0 || isChosen || rootOnly && len(audience) > 0:
+		return symbols
+	case rootOnly:
+		return nearest(f.Path, x.declaredIn(x.fittingRoots(f), meaning.Parameter, word.Name))
+	}
+	// Defaults are often written for a stack that cannot be seen, such as a generated one.
+	return nearest(f.Path, x.declaredIn(x.paths(), meaning.Parameter, word.Name))
+}
+
+// fittingRoots lists the templates that Heat would accept an environment's parameters for.
+func (x *Index) fittingRoots(env *meaning.File) []string {
+	given := x.Snapshot.File(env.Path).Environment().Parameters
+	return slices.DeleteFunc(slices.Clone(x.paths()), func(path string) bool {
+		t := x.File(path).Template
+		return t == nil || slices.ContainsFunc(given, func(s environment.Setting) bool { return t.Parameters.Get(s.Name) == nil })
+	})
+}
+
+// nearest keeps the symbols in the innermost folder around a file that has any.
+func nearest(path string, symbols []Symbol) []Symbol {
+	for folder := filepath.Dir(path); ; folder = filepath.Dir(folder) {
+		inside := slices.DeleteFunc(slices.Clone(symbols), func(s Symbol) bool { return !isIn(folder, s.File) })
+		if len(inside) > 0 || folder == filepath.Dir(folder) {
+			return inside
+		}
+	}
+}
+
+func isIn(folder, path string) bool {
+	relative, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(relative)
+}
+
+// settingsAudience lists the templates of the stack that a site of the settings
+// is in, or outside any stack all in the settings' folder.
+func (x *Index) settingsAudience(site *meaning.Site) []string {
+	f, steps := site.File, site.Path.Steps()
+	if steps[0].Key != "stacks" {
+		return slices.DeleteFunc(slices.Clone(x.paths()), func(path string) bool { return !isIn(filepath.Dir(f.Path), path) })
+	}
+	var roots []string
+	rootKey := (*syntax.Path)(nil).Child(steps[0]).Child(steps[1]).Key("template")
+	for _, link := range x.Links(f.Path) {
+		if link.Place.Path.Equal(rootKey) {
+			roots = append(roots, link.Target)
+		}
+	}
+	if site.RootOnly {
+		return roots
+	}
+	return x.withNested(roots)
+}
+
+// registryResourceSymbols follows the keys under a registry's "resources" down from
+// the roots. Below a group a key names a member, which is no symbol.
+func (x *Index) registryResourceSymbols(word meaning.Word) []Symbol {
+	env, keys := word.Site.File.Path, word.Site.Path.Steps()[2:]
+	templates := x.audience(env, true)
+	if len(templates) == 0 {
+		for _, symbol := range nearest(env, x.matching(x.paths(), keys[0].Key)) {
+			templates = append(templates, symbol.File)
+		}
+	}
+	type nested struct {
+		file   *meaning.File
+		member *meaning.Member
+	}
+	var members []nested
+	for _, key := range keys[:len(keys)-1] {
+		named := members
+		for _, symbol := range x.matching(distinct(templates), key.Key) {
+			if f := x.File(symbol.File); f.Member(symbol.Name) != nil {
+				named = append(named, nested{f, f.Member(symbol.Name)})
+			}
+		}
+		templates, members = nil, nil
+		for _, n := range named {
+			if len(n.member.Members()) == 0 {
+				templates = append(templates, x.templatesOf(n.file, []*meaning.Member{n.member})...)
+			}
+			for _, member := range n.member.Members() {
+				members = append(members, nested{n.file, member})
+			}
+		}
+	}
+	return x.matching(distinct(templates), word.Name)
+}
+
+// matching lists the resources of templates that a registry's key names.
+func (x *Index) matching(templates []string, key string) []Symbol {
+	var symbols []Symbol
+	for _, path := range templates {
+		if t := x.File(path).Template; t != nil {
+			for _, name := range t.Resources.Names {
+				if matches(key, name) {
+					symbols = append(symbols, Symbol{meaning.Resource, path, name})
+				}
+			}
+		}
+	}
+	return symbols
+}
+
+func isPattern(key string) bool { return strings.ContainsAny(key, "*?[") }
+
+func matches(key, resource string) bool {
+	matched, _ := path.Match(strings.ReplaceAll(key, "[!", "[^"), resource) // a malformed pattern matches nothing
+	return matched || key == resource
+}

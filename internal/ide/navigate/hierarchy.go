@@ -1,0 +1,68 @@
+package navigate
+
+import (
+	"slices"
+
+	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/syntax"
+)
+
+// Nesting says that one template nests another.
+type Nesting struct {
+	Caller, Callee string
+	// Types are where the caller names it, and Resources those that nest it.
+	Types     []syntax.Span
+	Resources []string
+}
+
+// TemplatesAt lists the templates that the type at a cursor stands for, and
+// anywhere else in a template that template itself.
+func (x *Index) TemplatesAt(path string, offset int) []string {
+	var named []string
+	if link, ok := x.LinkAt(path, offset); ok {
+		named = []string{link.Target}
+	} else if word, ok := x.File(path).WordAt(offset); ok && word.Kind == meaning.Type {
+		named = x.templatesNamed(word)
+	}
+	if named = slices.DeleteFunc(named, x.isNoTemplate); len(named) > 0 {
+		return named
+	}
+	return slices.DeleteFunc([]string{path}, x.isNoTemplate)
+}
+
+func (x *Index) isNoTemplate(path string) bool {
+	return path == "" || x.File(path).Template == nil || x.Snapshot.File(path).Private
+}
+
+// Callees lists what a template nests, in the order of the text.
+func (x *Index) Callees(path string) []Nesting {
+	if x.isNoTemplate(path) {
+		return nil
+	}
+	var nestings []Nesting
+	for _, call := range x.Snapshot.Calls(path) {
+		for _, callee := range slices.DeleteFunc(x.callees(call), x.isNoTemplate) {
+			i := slices.IndexFunc(nestings, func(n Nesting) bool { return n.Callee == callee })
+			if i < 0 {
+				i, nestings = len(nestings), append(nestings, Nesting{Caller: path, Callee: callee})
+			}
+			n := &nestings[i]
+			n.Types = distinct(append(n.Types, valueSpan(x.File(path), call.Type.Place.Path)))
+			n.Resources = distinct(append(n.Resources, call.Resource))
+		}
+	}
+	return nestings
+}
+
+// Callers lists what nests a template, by file.
+func (x *Index) Callers(path string) []Nesting { return x.callers()[path] }
+
+func (x *Index) findCallers() map[string][]Nesting {
+	callers := map[string][]Nesting{}
+	for _, path := range x.paths() {
+		for _, n := range x.Callees(path) {
+			callers[n.Callee] = append(callers[n.Callee], n)
+		}
+	}
+	return callers
+}

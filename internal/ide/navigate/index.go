@@ -1,0 +1,77 @@
+// Package navigate finds what a name stands for and where else it is written,
+// across the files of a workspace, and describes the structure of one file.
+//
+// A Symbol is one declaration. An Occurrence is a name in the text, and may mean
+// several symbols: a property goes to every target of a registry name, and a
+// parameter default to every template that declares it. Symbols that are tied
+// together in this way are a Family, and can only change their name together.
+package navigate
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/workspace"
+)
+
+// Location is a range of a file.
+type Location struct {
+	File string
+	Span syntax.Span
+}
+
+func sortedLocations(locations []Location) []Location {
+	slices.SortFunc(locations, func(a, b Location) int {
+		return cmp.Or(strings.Compare(a.File, b.File), cmp.Compare(a.Span.Start, b.Span.Start), cmp.Compare(a.Span.End, b.Span.End))
+	})
+	return slices.Compact(locations)
+}
+
+// Index answers the questions of one request. It reads only what they need, and is
+// not safe for concurrent use. Once ctx has ended its answers are incomplete.
+type Index struct {
+	Snapshot *workspace.Snapshot
+
+	ctx       context.Context
+	paths     func() []string
+	registry  func() *registry
+	callers   func() map[string][]Nesting
+	files     map[string]*meaning.File
+	audiences map[audienceKey][]string
+}
+
+// NewIndex returns the index of a snapshot, for the request that ctx belongs to.
+func NewIndex(ctx context.Context, snapshot *workspace.Snapshot) *Index {
+	x := &Index{
+		Snapshot: snapshot, ctx: ctx, paths: sync.OnceValue(snapshot.HeatFiles),
+		files: map[string]*meaning.File{}, audiences: map[audienceKey][]string{},
+	}
+	x.registry, x.callers = sync.OnceValue(x.readRegistry), sync.OnceValue(x.findCallers)
+	return x
+}
+
+// File opens a file once.
+func (x *Index) File(path string) *meaning.File {
+	if x.files[path] == nil {
+		x.files[path] = meaning.Open(x.ctx, x.Snapshot, path)
+	}
+	return x.files[path]
+}
+
+// Files lists the workspace's Heat files, sorted.
+func (x *Index) Files() []string { return x.paths() }
+
+// distinct drops repeats, and keeps the order.
+func distinct[T comparable](list []T) []T {
+	seen := make(map[T]bool, len(list))
+	return slices.DeleteFunc(list, func(item T) bool {
+		repeated := seen[item]
+		seen[item] = true
+		return repeated
+	})
+}

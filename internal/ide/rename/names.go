@@ -1,0 +1,111 @@
+package rename
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/ide/navigate"
+	"heat-ls/internal/template"
+)
+
+// referenceOutput is the output that Heat takes for a nested stack's own reference.
+const referenceOutput = "OS::stack_id"
+
+// checkOldName refuses a name that is not the workspace's to change.
+func (r *renaming) checkOldName() error {
+	for _, symbol := range r.Symbols {
+		t := r.index.File(symbol.File).Template
+		switch {
+		case r.index.Snapshot.File(symbol.File).Private:
+			return fmt.Errorf("%q is declared in a file outside the workspace", r.from)
+		case r.kind == meaning.Parameter && slices.Contains(t.Dialect.PseudoParameters, r.from):
+			return fmt.Errorf("%q is one of Heat's own parameters", r.from)
+		case len(r.index.Declarations(symbol)) == 0:
+			return fmt.Errorf("%s declares no %s %q", shortPath(r.index.Snapshot, symbol.File), nouns[r.kind], r.from)
+		}
+	}
+	return r.checkFixed(r.from)
+}
+
+// checkFixed refuses a name, old or new, that has a meaning of its own in Heat.
+func (r *renaming) checkFixed(name string) error {
+	if r.kind == meaning.Type {
+		return r.checkTypeName(name)
+	}
+	if r.kind == meaning.Output && name == referenceOutput {
+		return fmt.Errorf("Heat takes an output named %q for the stack's own reference", name) //nolint:staticcheck // a proper noun
+	}
+	for _, symbol := range r.Symbols {
+		_, typeNames := r.index.Alternatives(symbol.File)
+		for _, typeName := range typeNames {
+			typ := r.index.Snapshot.Catalog(symbol.File).Type(typeName)
+			if typ != nil && (r.kind == meaning.Parameter && typ.Properties[name] != nil || r.kind == meaning.Output && typ.Attributes[name] != nil) {
+				return fmt.Errorf("%s stands in for %s, which has its own %q", shortPath(r.index.Snapshot, symbol.File), typeName, name)
+			}
+		}
+	}
+	return nil
+}
+
+func (r *renaming) checkTypeName(name string) error {
+	if strings.HasSuffix(name, "*") {
+		return fmt.Errorf("%q is a pattern, not a name", name)
+	}
+	for _, path := range r.neighbours() {
+		if r.index.Snapshot.Catalog(path).Has(name) {
+			return fmt.Errorf("%s is one of Heat's own types", name)
+		}
+		if entries := r.index.Wildcards(path, name); len(entries) > 0 {
+			return fmt.Errorf("the wildcard at %s also covers %s", wherePlace(r.index.Snapshot, entries[0].Place), name)
+		}
+	}
+	return nil
+}
+
+// checkNewName refuses a name that cannot be had, or that is taken.
+func (r *renaming) checkNewName() error {
+	switch {
+	case r.to == "":
+		return errors.New("the new name is empty")
+	case strings.ContainsFunc(r.to, unicode.IsControl):
+		return errors.New("a name cannot hold a line break or another control character")
+	case r.kind == meaning.Resource && strings.Contains(r.to, "/"):
+		return errors.New(`a resource's name cannot hold "/"`)
+	case r.kind == meaning.Output && (r.to == "show" || strings.HasPrefix(r.to, meaning.MemberPrefix)):
+		return fmt.Errorf("%q already has a meaning as an attribute of a nested stack", r.to)
+	case r.kind == meaning.Type && template.IsFileType(r.to):
+		return fmt.Errorf("%q would be taken for a file", r.to)
+	}
+	if err := r.checkFixed(r.to); err != nil {
+		return err
+	}
+	for _, symbol := range r.Symbols {
+		if t := r.index.File(symbol.File).Template; r.kind == meaning.Parameter && slices.Contains(t.Dialect.PseudoParameters, r.to) {
+			return fmt.Errorf("%q is one of Heat's own parameters", r.to)
+		}
+		for _, rival := range r.rivals(symbol) {
+			if places := r.index.Declarations(rival); len(places) > 0 {
+				return fmt.Errorf("the %s at %s is already named %q", nouns[rival.Kind], wherePlace(r.index.Snapshot, places[0]), r.to)
+			}
+		}
+	}
+	return nil
+}
+
+// rivals are the symbols that must not exist for one to take the new name.
+func (r *renaming) rivals(symbol navigate.Symbol) []navigate.Symbol {
+	named := func(kind meaning.Kind) navigate.Symbol {
+		return navigate.Symbol{Kind: kind, File: symbol.File, Name: r.to}
+	}
+	switch r.kind {
+	case meaning.Type:
+		return r.index.TypeSymbols(symbol.File, r.to)
+	case meaning.Parameter, meaning.Resource: // Heat refuses one name for both
+		return []navigate.Symbol{named(meaning.Parameter), named(meaning.Resource)}
+	}
+	return []navigate.Symbol{named(r.kind)}
+}

@@ -1,0 +1,125 @@
+package rename_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"heat-ls/internal/ide/edit"
+	"heat-ls/internal/ide/rename"
+	"heat-ls/internal/markertest"
+	"heat-ls/internal/workspace"
+)
+
+func TestMarkers(t *testing.T) {
+	markertest.Run(t, "../../../testdata/marker/rename", markertest.Markers{
+		// rename(cursor, new name, golden)
+		"rename": func(m *markertest.Marker) {
+			at, s := m.Location(0), m.Test.Snapshot
+			if _, span, err := rename.Prepare(m.Test.Context(), s, at.File, at.Span.Start); err == nil && span != at.Span {
+				m.Errorf("prepared %s", m.Test.Show(markertest.Location{File: at.File, Span: span}))
+			}
+			if result, err := rename.Symbol(m.Test.Context(), s, at.File, at.Span.Start, m.Text(1)); err != nil {
+				m.Errorf("refused: %v", err)
+			} else {
+				m.Test.Golden(m.Text(2), changedLines(m.Test, result))
+			}
+		},
+		// refuse(cursor, new name, reason)
+		"refuse": func(m *markertest.Marker) {
+			at := m.Location(0)
+			if result, err := rename.Symbol(m.Test.Context(), m.Test.Snapshot, at.File, at.Span.Start, m.Text(1)); err == nil {
+				m.Errorf("not refused:\n%s", changedLines(m.Test, result))
+			} else if !m.Matches(2, err.Error()) {
+				m.Errorf("refused for another reason: %v", err)
+			}
+		},
+		// move(golden, from, to, from, to...)
+		"move": func(m *markertest.Marker) {
+			var moves []rename.Move
+			for i := 1; i < len(m.Args); i += 2 {
+				moves = append(moves, rename.Move{From: m.Test.Path(m.Text(i)), To: m.Test.Path(m.Text(i + 1))})
+			}
+			m.Test.Golden(m.Text(0), changedLines(m.Test, rename.Files(m.Test.Context(), m.Test.Snapshot, moves)))
+		},
+		// renameAll() renames every declaration in turn. Some may be refused.
+		"renameAll": func(m *markertest.Marker) {
+			if made, _ := renameAll(m.Test.T, m.Test.Snapshot, rand.New(rand.NewPCG(1, 2))); made == 0 {
+				m.Errorf("every rename was refused")
+			}
+		},
+	})
+}
+
+// changedLines shows each line that the edits change as it will be, and then the notes.
+func changedLines(t *markertest.Test, result rename.Result) string {
+	var out strings.Builder
+	for _, path := range result.Edits.Files() {
+		old := strings.Split(t.Snapshot.File(path).Text, "\n")
+		for i, line := range strings.Split(edited(t.T, t.Snapshot, result.Edits, path), "\n") {
+			if i >= len(old) || line != old[i] {
+				fmt.Fprintf(&out, "%s:%d: %s\n", t.Relative(path), i+1, strings.TrimSpace(line))
+			}
+		}
+	}
+	for _, note := range result.Notes {
+		fmt.Fprintln(&out, note)
+	}
+	return out.String()
+}
+
+func edited(t testing.TB, s *workspace.Snapshot, edits edit.Set, path string) string {
+	t.Helper()
+	text, err := edit.Apply(s.File(path).Text, edits[path])
+	if err != nil {
+		t.Fatal(err)
+	}
+	return text
+}
+
+// load writes files to a new folder, and reads that as a workspace.
+func load(t testing.TB, files map[string]string) *workspace.Snapshot {
+	t.Helper()
+	root := t.TempDir()
+	for name, text := range files {
+		path := filepath.Join(root, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	s, err := workspace.New([]string{root}, workspace.Options{}).Load(t.Context(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func TestMoveRewritesAbsolutePaths(t *testing.T) {
+	s := load(t, map[string]string{"lib/web.yaml": "heat_template_version: wallaby\n"})
+	root := s.Folders()[0]
+	text := func(name string) string {
+		return fmt.Sprintf("heat_template_version: wallaby\nresources:\n  a: {type: 'file://%s/%s'}\n  b: {type: '%[1]s/%[2]s'}\n", filepath.ToSlash(root), name)
+	}
+	main := filepath.Join(root, "main.yaml")
+	s = s.WithText(main, text("lib/web.yaml"))
+	result := rename.Files(t.Context(), s, []rename.Move{{From: filepath.Join(root, "lib"), To: filepath.Join(root, "parts", "front")}})
+	if got, want := edited(t, s, result.Edits, main), text("parts/front/web.yaml"); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestDeclarationOutsideTheWorkspaceIsLeftAlone(t *testing.T) {
+	outside := load(t, map[string]string{"web.yaml": "heat_template_version: wallaby\nparameters:\n  port: {type: number}\n"}).Templates()[0]
+	text := fmt.Sprintf("heat_template_version: wallaby\nresources:\n  a: {type: '%s', properties: {port: 1}}\n", outside)
+	s := load(t, map[string]string{"main.yaml": text})
+	_, err := rename.Symbol(t.Context(), s, s.Templates()[0], strings.LastIndex(text, "port"), "listener")
+	if err == nil || !strings.Contains(err.Error(), "outside the workspace") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -1,0 +1,212 @@
+package rename
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"heat-ls/internal/ide/edit"
+	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/workspace"
+)
+
+// rewriter gathers new texts for keys and scalars, by file and node.
+type rewriter map[string]map[*syntax.Node]*rewording
+
+// rewording is the change to one node.
+type rewording struct {
+	// words are the paths at which the change is meant. Aliases may give the node others.
+	words []meaning.Word
+	// parts are edits of the node's value, not of its source.
+	parts []edit.Edit
+}
+
+// replace puts text in place of a part of a word.
+func (w rewriter) replace(word meaning.Word, part syntax.Span, text string) {
+	path := word.Site.File.Path
+	if w[path] == nil {
+		w[path] = map[*syntax.Node]*rewording{}
+	}
+	if w[path][word.Node] == nil {
+		w[path][word.Node] = &rewording{}
+	}
+	change, e := w[path][word.Node], edit.Edit{Span: part, Text: text}
+	if change.words = append(change.words, word); !slices.Contains(change.parts, e) {
+		change.parts = append(change.parts, e)
+	}
+}
+
+// apply returns the edits, and the snapshot that has them.
+func (w rewriter) apply(snapshot *workspace.Snapshot) (edit.Set, *workspace.Snapshot, error) {
+	set, after := edit.Set{}, snapshot
+	for _, path := range slices.Sorted(maps.Keys(w)) {
+		edits, text, err := rewriteFile(snapshot, path, w[path])
+		if err != nil {
+			return nil, nil, err
+		}
+		set.Add(path, edits...)
+		after = after.WithText(path, text)
+	}
+	return set, after, nil
+}
+
+// fileRewrite makes the changes to one file.
+type fileRewrite struct {
+	snapshot *workspace.Snapshot
+	path     string
+	doc      *syntax.Document
+	changes  map[*syntax.Node]*rewording
+	texts    map[*syntax.Node]string
+}
+
+// rewriteFile fails unless the new text reads as the old, but for the changes.
+func rewriteFile(snapshot *workspace.Snapshot, path string, changes map[*syntax.Node]*rewording) ([]edit.Edit, string, error) {
+	f := &fileRewrite{snapshot, path, snapshot.Doc(path), changes, map[*syntax.Node]string{}}
+	for node, change := range changes {
+		var err error
+		if f.texts[node], err = edit.Apply(change.words[0].Name, change.parts); err != nil {
+			return nil, "", fmt.Errorf("%s would need two different texts, since an alias repeats it", f.where(node))
+		}
+	}
+	edits, err := edit.Sorted(f.edits())
+	if err != nil {
+		return nil, "", err
+	}
+	text, err := edit.Apply(f.doc.Text, edits)
+	if err != nil {
+		return nil, "", err
+	}
+	return edits, text, f.compare(f.doc.Root, snapshot.WithText(path, text).Doc(path).Root, nil)
+}
+
+func (f *fileRewrite) edits() []edit.Edit {
+	var edits []edit.Edit
+	seen := map[*syntax.Node]bool{}
+	var visit func(n *syntax.Node)
+	visit = func(n *syntax.Node) {
+		if seen[n] {
+			return
+		}
+		seen[n] = true
+		text, changed := f.texts[n]
+		anchorText, anchorChanged := f.texts[f.doc.Anchored(n)]
+		switch {
+		case n.Style == syntax.Alias && changed && anchorChanged && text == anchorText:
+		case changed:
+			edits = append(edits, f.write(n, text)...)
+		case anchorChanged: // an alias that means something else keeps the old text
+			edits = append(edits, f.write(n, n.Text)...)
+		}
+		for _, item := range n.Items {
+			visit(item)
+		}
+		for _, entry := range n.Entries {
+			visit(entry.Key)
+			visit(entry.Value)
+		}
+	}
+	visit(f.doc.Root)
+	return edits
+}
+
+// write gives a node a new text in its own style, and so too the keys that it shadows.
+func (f *fileRewrite) write(n *syntax.Node, text string) []edit.Edit {
+	if n.Style == syntax.Literal || n.Style == syntax.Folded {
+		var edits []edit.Edit
+		for _, part := range f.changes[n].parts {
+			edits = append(edits, edit.Edit{Span: f.doc.Range(f.changes[n].words[0].Site.Place().Inside(part.Span.Start, part.Span.End)), Text: part.Text})
+		}
+		return edits
+	}
+	spans := []syntax.Span{n.Span}
+	for _, duplicate := range slices.Backward(f.doc.Duplicates) {
+		if slices.Contains(spans, duplicate.Winner) {
+			spans = append(spans, duplicate.Shadowed)
+		}
+	}
+	edits := make([]edit.Edit, len(spans))
+	for i, span := range spans {
+		edits[i] = edit.Edit{Span: span, Text: f.quotedLike(span, text)}
+	}
+	return edits
+}
+
+// quotedLike keeps the quotes of the scalar at a span, and adds some where they are needed.
+func (f *fileRewrite) quotedLike(span syntax.Span, text string) string {
+	switch source := f.doc.Source(span); {
+	case strings.HasPrefix(source, "'"):
+		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
+	case strings.HasPrefix(source, `"`) || syntax.NeedsQuotes(text, f.inFlow(span.Start)):
+		return syntax.Quote(text)
+	}
+	return text
+}
+
+func (f *fileRewrite) inFlow(offset int) bool {
+	path, _ := f.doc.At(offset)
+	return path == nil || f.doc.Node(path.Parent).Style != syntax.Block
+}
+
+// compare walks the old and the new tree as Heat sees them.
+func (f *fileRewrite) compare(old, now *syntax.Node, path *syntax.Path) error {
+	if now == nil || len(old.Items) != len(now.Items) {
+		return f.misread(old)
+	}
+	if old.Kind < syntax.List && now.Text != f.expected(old, old.Text, path) {
+		return f.misreadAt(old, path)
+	}
+	for i, item := range old.Items {
+		if err := f.compare(item, now.Items[i], path.Item(i)); err != nil {
+			return err
+		}
+	}
+	for _, entry := range old.Entries {
+		if name := f.expected(entry.Key, entry.Name, path.Key(entry.Name)); name != entry.Name && old.Entry(name) != nil {
+			return fmt.Errorf("%s already has the key %q", f.where(old.Entry(name).Key), name)
+		}
+	}
+	if len(old.Entries) != len(now.Entries) {
+		return fmt.Errorf("a merge key would give %s other entries than it has now; write them out there", f.show(path))
+	}
+	for i, entry := range old.Entries {
+		inner := path.Key(entry.Name)
+		if now.Entries[i].Name != f.expected(entry.Key, entry.Name, inner) {
+			return f.misreadAt(entry.Key, inner)
+		}
+		if err := f.compare(entry.Value, now.Entries[i].Value, inner); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// expected gives the text that a node should have at one of its paths.
+func (f *fileRewrite) expected(n *syntax.Node, old string, path *syntax.Path) string {
+	if f.changes[n] != nil && slices.ContainsFunc(f.changes[n].words, func(w meaning.Word) bool { return w.Site.Path.Equal(path) }) {
+		return f.texts[n]
+	}
+	return old
+}
+
+func (f *fileRewrite) misreadAt(n *syntax.Node, path *syntax.Path) error {
+	if f.changes[n] == nil || f.expected(n, "", path) != "" {
+		return f.misread(n)
+	}
+	return fmt.Errorf("an anchor shares %s with %s, where it means something else; write it out there", f.where(n), f.show(path))
+}
+
+func (f *fileRewrite) misread(n *syntax.Node) error {
+	return fmt.Errorf("the text at %s would be read differently after the change", f.where(n))
+}
+
+func (f *fileRewrite) where(n *syntax.Node) string { return where(f.snapshot, f.path, n.Span.Start) }
+
+// show cuts a path short of where the keys of a parameter's value, which may be hidden, begin.
+func (f *fileRewrite) show(path *syntax.Path) string {
+	for path.Len() > 2 {
+		path = path.Parent
+	}
+	return fmt.Sprintf("%q", path)
+}

@@ -1,0 +1,65 @@
+package lsp
+
+import (
+	"path/filepath"
+	"strings"
+
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"heat-ls/internal/ide/navigate"
+	"heat-ls/internal/syntax"
+)
+
+func init() {
+	advertise("callHierarchyProvider", true)
+	handle("textDocument/prepareCallHierarchy", (*request).prepareCallHierarchy)
+	handle("callHierarchy/incomingCalls", (*request).incomingCalls)
+	handle("callHierarchy/outgoingCalls", (*request).outgoingCalls)
+}
+
+func (r *request) prepareCallHierarchy(params *protocol.TextDocumentPositionParams) ([]protocol.CallHierarchyItem, error) {
+	var items []protocol.CallHierarchyItem
+	for _, path := range r.index().TemplatesAt(r.at(*params)) {
+		items = append(items, r.templateItem(path, r.snapshot.NamesOf(path)))
+	}
+	return items, nil
+}
+
+func (r *request) incomingCalls(params *protocol.CallHierarchyIncomingCallsParams) ([]protocol.CallHierarchyIncomingCall, error) {
+	if err := r.awaitWorkspace(); err != nil {
+		return nil, err
+	}
+	calls := []protocol.CallHierarchyIncomingCall{}
+	for _, n := range r.index().Callers(pathOf(params.Item.URI)) {
+		calls = append(calls, protocol.CallHierarchyIncomingCall{From: r.templateItem(n.Caller, n.Resources), FromRanges: r.typeRanges(n)})
+	}
+	return calls, nil
+}
+
+func (r *request) outgoingCalls(params *protocol.CallHierarchyOutgoingCallsParams) ([]protocol.CallHierarchyOutgoingCall, error) {
+	if err := r.awaitWorkspace(); err != nil {
+		return nil, err
+	}
+	calls := []protocol.CallHierarchyOutgoingCall{}
+	for _, n := range r.index().Callees(pathOf(params.Item.URI)) {
+		calls = append(calls, protocol.CallHierarchyOutgoingCall{To: r.templateItem(n.Callee, n.Resources), FromRanges: r.typeRanges(n)})
+	}
+	return calls, nil
+}
+
+// templateItem shows a template beside the names that it goes by.
+func (r *request) templateItem(path string, names []string) protocol.CallHierarchyItem {
+	detail := strings.Join(names, ", ")
+	return protocol.CallHierarchyItem{
+		Name: filepath.Base(path), Kind: protocol.SymbolKindFile, Detail: &detail, URI: r.uri(path),
+		Range: r.rangeOf(path, syntax.Span{End: len(r.snapshot.File(path).Text)}),
+	}
+}
+
+func (r *request) typeRanges(n navigate.Nesting) []protocol.Range {
+	ranges := make([]protocol.Range, len(n.Types))
+	for i, span := range n.Types {
+		ranges[i] = r.rangeOf(n.Caller, span)
+	}
+	return ranges
+}

@@ -1,0 +1,74 @@
+package lsp
+
+import (
+	"strings"
+
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"heat-ls/internal/ide/rename"
+)
+
+func init() {
+	advertise("renameProvider", protocol.RenameOptions{PrepareProvider: new(true)})
+	handle("textDocument/prepareRename", (*request).prepareRename)
+	handle("textDocument/rename", (*request).rename)
+	// Any file can be the target of a get_file.
+	everything := protocol.FileOperationFilter{Scheme: new("file"), Pattern: protocol.FileOperationPattern{Glob: "**/*"}}
+	advertise("workspace.fileOperations.willRename", protocol.FileOperationRegistrationOptions{Filters: []protocol.FileOperationFilter{everything}})
+	handle("workspace/willRenameFiles", (*request).willRenameFiles)
+}
+
+func (r *request) prepareRename(params *protocol.TextDocumentPositionParams) (*protocol.RangeWithPlaceholder, error) {
+	if err := r.awaitWorkspace(); err != nil {
+		return nil, err
+	}
+	path, offset := r.at(*params)
+	name, span, err := rename.Prepare(r.ctx, r.snapshot, path, offset)
+	return &protocol.RangeWithPlaceholder{Range: r.rangeOf(path, span), Placeholder: name}, err
+}
+
+func (r *request) rename(params *protocol.RenameParams) (*protocol.WorkspaceEdit, error) {
+	if err := r.awaitDisk(); err != nil {
+		return nil, err
+	}
+	path, offset := r.at(params.TextDocumentPositionParams)
+	result, err := rename.Symbol(r.ctx, r.snapshot, path, offset, params.NewName)
+	if err != nil {
+		return nil, err
+	}
+	caution := strings.Join(result.Notes, " ")
+	if caution != "" && !r.showsCautions() {
+		r.server.warn(caution)
+	}
+	return r.workspaceEdit(result.Edits, caution)
+}
+
+func (r *request) willRenameFiles(params *protocol.RenameFilesParams) (*protocol.WorkspaceEdit, error) {
+	if err := r.awaitDisk(); err != nil {
+		return nil, err
+	}
+	moves := make([]rename.Move, len(params.Files))
+	for i, file := range params.Files {
+		moves[i] = rename.Move{From: pathOf(file.OldURI), To: pathOf(file.NewURI)}
+	}
+	result := rename.Files(r.ctx, r.snapshot, moves)
+	if len(result.Notes) > 0 {
+		r.server.warn(strings.Join(result.Notes, " "))
+	}
+	if len(result.Edits) == 0 {
+		return nil, nil
+	}
+	return r.workspaceEdit(result.Edits, "")
+}
+
+// awaitDisk is awaitWorkspace with a fresh look at the disk. Edits for a closed file
+// carry no version, so those made from a stale text would damage it.
+func (r *request) awaitDisk() error {
+	if err := r.awaitWorkspace(); err != nil {
+		return err
+	}
+	if _, changed := r.server.workspace.Recheck(); changed {
+		r.server.diagnose()
+	}
+	return r.catchUp()
+}
