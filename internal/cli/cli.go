@@ -81,6 +81,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.checkCommand(),
 		a.evalCommand(),
 		a.graphCommand(),
+		a.explainCommand(),
 		a.schemaCommand(),
 		a.versionCommand(),
 	)

@@ -31,3 +31,12 @@ func (c Code) Rule() Rule { return rules[c] }
 func Rules() []Rule {
 	return slices.SortedFunc(maps.Values(rules), func(a, b Rule) int { return cmp.Compare(a.Code, b.Code) })
 }
+
+// Codes lists the codes of all rules, sorted, as text.
+func Codes() []string {
+	var codes []string
+	for _, rule := range Rules() {
+		codes = append(codes, string(rule.Code))
+	}
+	return codes
+}

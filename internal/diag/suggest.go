@@ -25,7 +25,7 @@ func NearMiss(name string, candidates []string) string {
 		if candidate == name || len(candidate) > len(name)+limit || len(candidate) < len(name)-limit {
 			continue
 		}
-		distance := edits(lower, strings.ToLower(candidate))
+		distance := Edits(lower, strings.ToLower(candidate))
 		if distance < limit || distance == limit && (best == "" || candidate < best) {
 			best, limit = candidate, distance
 		}
@@ -33,8 +33,8 @@ func NearMiss(name string, candidates []string) string {
 	return best
 }
 
-// edits counts the edits between two names, with one swap of neighbours as one.
-func edits(a, b string) int {
+// Edits counts the edits between two names, with one swap of neighbours as one.
+func Edits(a, b string) int {
 	i := 0
 	for i < min(len(a), len(b)) && a[i] == b[i] {
 		i++

@@ -106,12 +106,12 @@ func (p *pass) withoutSteps(call *functions.Expr, n int) *functions.Expr {
 	return p.Template.Dialect.Language.Parse(&syntax.Node{Kind: syntax.Map, Entries: []syntax.Entry{entry}}, call.Place)
 }
 
-// isSlip reports whether key is nearly one of keys, and not just another of a
-// series, as eth1 is beside eth0.
+// isSlip reports whether key is one edit from one of keys, as min_size is not from
+// max_size, and is not just another of a series, as eth1 is beside eth0.
 func isSlip(key string, keys []string) bool {
 	withoutDigits := func(s string) string { return strings.Join(strings.FieldsFunc(s, unicode.IsDigit), "") }
 	near := diag.NearMiss(key, keys)
-	return near != "" && len(near) >= minSlipLength && withoutDigits(near) != withoutDigits(key)
+	return len(near) >= minSlipLength && diag.Edits(strings.ToLower(key), strings.ToLower(near)) <= 1 && withoutDigits(near) != withoutDigits(key)
 }
 
 func (p *pass) checkParameterPath(r functions.Reference) {

@@ -51,7 +51,6 @@ func (f *file) badIgnores() {
 	at := func(span syntax.Span) syntax.Place {
 		return syntax.Place{File: f.name, Part: syntax.AtOffsets, Span: span}
 	}
-	var known []string
 	for _, d := range directives(f.doc) {
 		if d.codes == nil {
 			f.found = append(f.found, diag.New(diag.BadIgnore, at(d.comment), "this comment has no effect; write %s ignore[code] or %[1]s ignore-file[code]", directivePrefix))
@@ -61,12 +60,7 @@ func (f *file) badIgnores() {
 			if diag.Code(code).Rule().Code != "" {
 				continue
 			}
-			if known == nil {
-				for _, rule := range diag.Rules() {
-					known = append(known, string(rule.Code))
-				}
-			}
-			f.found = append(f.found, diag.New(diag.BadIgnore, at(span), "heat-ls has no rule %q", code).Suggesting(code, known))
+			f.found = append(f.found, diag.New(diag.BadIgnore, at(span), "heat-ls has no rule %q", code).Suggesting(code, diag.Codes()))
 		}
 	}
 }
