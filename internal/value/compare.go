@@ -82,7 +82,8 @@ func Equal(a, b Value) Answer {
 		}
 		return Maybe
 	case a.Is(Float) || b.Is(Float):
-		return AnswerOf(a.Float() == b.Float())
+		// A large integer differs from the float that it rounds to.
+		return AnswerOf(a.Float() == b.Float() && !less(a, b) && !less(b, a))
 	case a.Is(List | Map):
 		return equalParts(a.parts, b.parts)
 	default:

@@ -56,7 +56,7 @@ func isCronItem(item string, position int) Answer {
 	case position == cronDayOfMonth:
 		item = strings.Replace(item, "-l", "-31", 1)
 	case position == cronDayOfWeek:
-		if day, nth, ok := strings.Cut(item, "#"); ok && onlyOf(nth, "12345", 1, 1) {
+		if day, nth, ok := strings.Cut(item, "#"); ok && day != "*" && day != "r" && onlyOf(nth, "12345", 1, 1) {
 			item = day
 		} else if day, ok := strings.CutPrefix(item, "l"); ok && onlyOf(day, decimalDigits, 1, 1) {
 			item = day

@@ -98,6 +98,9 @@ func (c Constraint) checkPattern(v Value) *Refusal {
 	}
 	switch p.covers(v.text) {
 	case No:
+		if !pyregexp.Exact(c.Text, v.text) {
+			return nil
+		}
 		return c.refuse(v)
 	case Maybe:
 		reason := fmt.Sprintf("was not checked, because the pattern %s is too costly to run (the limit is %v)", showPattern(c.Text), PatternTimeLimit)

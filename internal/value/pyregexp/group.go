@@ -62,6 +62,7 @@ func (p *parser) addedFlags() string {
 	if strings.Contains(letters, "L") || strings.Contains(letters, "a") && strings.Contains(letters, "u") {
 		p.fail("the flags %q cannot be used on text", letters)
 	}
+	p.foldsCase = p.foldsCase || strings.Contains(letters, "i")
 	return letters
 }
 
@@ -112,6 +113,7 @@ func (p *parser) closeGroup() {
 
 func (p *parser) plainGroup(opening string) piece {
 	inner := p.body("(?" + opening)
+	p.atomic = p.atomic || opening == ">"
 	if opening[0] == '<' && inner.least != inner.most {
 		p.fail("a look-behind must match a fixed number of characters")
 	}

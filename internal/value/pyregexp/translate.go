@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 const (
@@ -31,6 +32,21 @@ func GroupNames(pattern string) map[string]int {
 		return nil
 	}
 	return p.names
+}
+
+// Exact reports whether the translation of pattern surely treats text as Python
+// does. The two fold the case of some letters beyond ASCII differently, and
+// Python's versions disagree on \B in empty text and on atomic matching.
+func Exact(pattern, text string) bool {
+	p := newParser(pattern)
+	if _, err := p.translate(); err != nil || p.atomic {
+		return false
+	}
+	beyondASCII := func(r rune) bool { return r > unicode.MaxASCII }
+	if text == "" {
+		return !strings.Contains(pattern, `\B`)
+	}
+	return !p.foldsCase || !strings.ContainsFunc(text+pattern, beyondASCII)
 }
 
 func newParser(pattern string) *parser {
@@ -73,6 +89,8 @@ type parser struct {
 	groups        []*piece
 	names         map[string]int
 	highestTested int
+	foldsCase     bool
+	atomic        bool
 	err           error
 }
 
@@ -231,7 +249,7 @@ func (p *parser) repeat(item piece, least, most int64) piece {
 	if p.take("?") {
 		text += "?"
 	} else if p.take("+") {
-		text = "(?>" + text + ")"
+		text, p.atomic = "(?>"+text+")", true
 	}
 	return piece{text: text, least: min(item.least*least, unbounded), most: min(item.most*most, unbounded), repeated: true}
 }

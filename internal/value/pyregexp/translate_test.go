@@ -1,0 +1,51 @@
+package pyregexp_test
+
+import (
+	"errors"
+	"maps"
+	"strings"
+	"testing"
+
+	"github.com/dlclark/regexp2/v2"
+
+	"heat-ls/internal/value/pyregexp"
+)
+
+func TestPatternsThatPythonRefuses(t *testing.T) {
+	for _, pattern := range []string{
+		"(", "a)", "[a", "*a", "a**", "a{2,1}", "[z-a]", `[\w-a]`, `\p{L}`,
+		`\e`, `a\`, `\x4`, `\1`, `(a\1)`, `\400`, "(?<n>a)", "(?P<1>a)", "(?P<n>a)(?P<n>b)",
+		"(?P=n)", "(?<=a+)b", "(?(2)a)", "(a)(?(1)b|c|d)", "(?L)a", "(?i-i:a)", "(?z)", "^*",
+	} {
+		if _, err := pyregexp.Translate(pattern); err == nil || errors.Is(err, errors.ErrUnsupported) {
+			t.Errorf("%s: got %v, want a mistake", pattern, err)
+		}
+	}
+}
+
+func TestPatternsThatCannotBeJudged(t *testing.T) {
+	for _, pattern := range []string{`a\z`, "a(?i)b", `\N{DIGIT ONE}`, "a{9999999999}", strings.Repeat("(", 5000)} {
+		if _, err := pyregexp.Translate(pattern); !errors.Is(err, errors.ErrUnsupported) {
+			t.Errorf("%.20s: got %v", pattern, err)
+		}
+	}
+}
+
+func TestGroupNames(t *testing.T) {
+	if got := pyregexp.GroupNames("(a)(?:b)(?P<outer>c(?P<inner>d))"); !maps.Equal(got, map[string]int{"outer": 2, "inner": 3}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func FuzzTranslationsCompile(f *testing.F) {
+	for _, seed := range []string{`(?x) [^\W\d] {2,} # c`, `(?P<a>x)?(?(a)\1|\b)`, `(?i:[]\-a-z])*?(?<!\x41)$`} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, pattern string) {
+		if translated, err := pyregexp.Translate(pattern); err == nil {
+			if _, err := regexp2.Compile(translated); err != nil {
+				t.Errorf("%q became %q: %v", pattern, translated, err)
+			}
+		}
+	})
+}
