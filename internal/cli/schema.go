@@ -14,6 +14,7 @@ import (
 
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/cloud"
+	"heat-ls/internal/syntax"
 	"heat-ls/internal/workspace"
 	"heat-ls/internal/workspace/settings"
 )
@@ -92,6 +93,9 @@ func (a *app) pull(ctx context.Context, options cloud.Options, output string) er
 		return err
 	}
 	text, err := pulled.Encode()
+	if len(text) > syntax.MaxFileSize {
+		err = fmt.Errorf("it would be larger than the %d MiB that heat-ls reads", syntax.MaxFileSize>>20)
+	}
 	if err == nil {
 		err = workspace.WriteFile(path, text)
 	}

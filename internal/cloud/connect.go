@@ -33,6 +33,11 @@ func connect(ctx context.Context, options Options) (*heat, error) {
 	if err != nil {
 		return nil, err
 	}
+	for _, address := range []string{a.auth.IdentityEndpoint, options.Endpoint} {
+		if address != "" && hostOf(address) == "" {
+			return nil, errors.New("the auth_url and the endpoint must start with https:// or http:// and a host")
+		}
+	}
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.TLSClientConfig = a.tls
 	client := http.Client{Transport: transport, Timeout: options.Timeout, CheckRedirect: stayOnHost}
@@ -74,12 +79,12 @@ func stayOnHost(next *http.Request, earlier []*http.Request) error {
 	}
 }
 
-// hostOf leaves out the rest of an address, which may hold a password.
+// hostOf leaves out the rest of an address, which may hold a password. It returns "" for a bad one.
 func hostOf(address string) string {
-	if parsed, err := url.Parse(address); err == nil && parsed.Host != "" {
+	if parsed, err := url.Parse(address); err == nil && (parsed.Scheme == "https" || parsed.Scheme == "http") {
 		return parsed.Host
 	}
-	return "an address that is not a URL"
+	return ""
 }
 
 func (h *heat) get(ctx context.Context, path string, reply any) error {
