@@ -115,6 +115,28 @@ func (f *File) Declarations(name string, rootOnly bool) []Declaration {
 // roots of its stacks and then, unless rootOnly, all that they nest. For a file
 // that is in no stack they are all the workspace has. Private files are left out.
 func (f *File) Templates(rootOnly bool) []*template.Template {
+	var roots []string
+	for _, stack := range f.Snapshot.Stacks(f.Path) {
+		roots = append(roots, stack.Root)
+	}
+	return f.templatesBelow(roots, rootOnly)
+}
+
+// Templates is File.Templates for a Setting at or below the site. Inside a stack of
+// the settings file, only that stack counts.
+func (s *Site) Templates() []*template.Template {
+	f := s.File
+	for above := s; above != nil && f.Kind == workspace.Settings; above = above.Parent {
+		if name := above.Node.Get("template"); name != nil && above.Keys.Find("template") != nil {
+			if root, ok := f.Snapshot.Locate(f.Path, "", name.Text); ok {
+				return f.templatesBelow([]string{root}, s.RootOnly)
+			}
+		}
+	}
+	return f.Templates(s.RootOnly)
+}
+
+func (f *File) templatesBelow(roots []string, rootOnly bool) []*template.Template {
 	var paths []string
 	seen := map[string]bool{}
 	add := func(more ...string) {
@@ -125,9 +147,7 @@ func (f *File) Templates(rootOnly bool) []*template.Template {
 			}
 		}
 	}
-	for _, stack := range f.Snapshot.Stacks(f.Path) {
-		add(stack.Root)
-	}
+	add(roots...)
 	switch {
 	case len(paths) == 0:
 		add(f.Snapshot.Templates()...)

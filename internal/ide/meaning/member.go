@@ -22,6 +22,8 @@ type Member struct {
 
 	file  *File
 	given *syntax.Node
+	// members are found once, since that may evaluate a call.
+	members []*Member
 }
 
 // nesting names the properties through which a type nests others.
@@ -79,38 +81,37 @@ func (m *Member) Forwards() bool { return m.nesting().forwards }
 
 // Members returns what a group, or a stack resource, nests.
 func (m *Member) Members() []*Member {
-	var members []*Member
-	add := func(name, given *syntax.Node) {
-		if typeName := m.file.textOf(name); typeName != "" {
-			members = append(members, &Member{Resource: m.Resource, TypeName: typeName, Group: m, file: m.file, given: given})
+	if m.members != nil {
+		return m.members
+	}
+	add := func(name value.Value, given *syntax.Node) {
+		if typeName := name.Str(); typeName != "" && name.Marks()&value.Hidden == 0 {
+			m.members = append(m.members, &Member{Resource: m.Resource, TypeName: typeName, Group: m, file: m.file, given: given})
 		}
 	}
 	switch n := m.nesting(); {
 	case n.definition != "":
-		add(m.given.Get(n.definition).Get("type"), m.given.Get(n.definition).Get("properties"))
+		add(m.file.evaluate(m.given.Get(n.definition).Get("type")), m.given.Get(n.definition).Get("properties"))
 	case n.template != "":
-		add(m.given.Get(n.template).Get("get_file"), m.given.Get(n.properties))
-	case n.types != "" && m.given.Get(n.types) != nil:
-		for _, name := range m.given.Get(n.types).Items {
+		add(m.file.evaluate(m.given.Get(n.template).Get("get_file")), m.given.Get(n.properties))
+	case n.types != "":
+		for _, name := range m.file.evaluate(m.given.Get(n.types)).Items() {
 			add(name, m.given.Get(n.properties))
 		}
 	}
-	return members
+	return m.members
 }
 
-// textOf gives the string that a node is or evaluates to, or "".
-func (f *File) textOf(n *syntax.Node) string {
+// evaluate gives a node's value in the template's first use, or null.
+func (f *File) evaluate(n *syntax.Node) value.Value {
 	switch {
-	case n.Is(syntax.String):
-		return n.Text
-	case !n.Is(syntax.Map) || f.Use() == nil:
-		return ""
+	case n == nil:
+		return value.Value{}
+	case n.Is(syntax.String) || f.Use() == nil:
+		return value.FromNode(n)
 	}
 	v, _ := f.Use().Eval(f.Template.Dialect.Language.Parse(n, syntax.Place{File: f.Path}))
-	if v.Marks()&value.Hidden != 0 {
-		return ""
-	}
-	return v.Str()
+	return v
 }
 
 // Resolve says what a type name stands for, for the resource of that name. A name

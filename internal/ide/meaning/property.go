@@ -31,6 +31,14 @@ func (s *Site) expectProperties(owners ...*Member) {
 	})
 }
 
+// AsPropertiesOf returns the site of a resource's or a member's properties as it
+// would be under another type.
+func (s *Site) AsPropertiesOf(typeName string) *Site {
+	site := *s
+	site.expectProperties(&Member{Resource: s.Definition, TypeName: typeName, file: s.File})
+	return &site
+}
+
 func sharedProperties(owners []*Member) catalog.Schemas {
 	if len(owners) == 1 {
 		return owners[0].properties()

@@ -1,0 +1,164 @@
+// Package complete suggests what can be typed at a cursor, also in half-typed text.
+//
+// syntax.Cursor says where a word would land, and meaning what is expected there.
+// That gives suggestions, which are free of any format; a slot then writes each as
+// block YAML, flow YAML or JSON.
+package complete
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"heat-ls/internal/ide/describe"
+	"heat-ls/internal/ide/edit"
+	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/workspace"
+)
+
+// maxItems keeps the answer small where a workspace has thousands of names.
+const maxItems = 400
+
+// Options say how the editor asks.
+type Options struct {
+	// Snippets says that the editor expands snippets. Without them an item stays on
+	// one line, since editors differ in how they indent plain text.
+	Snippets bool
+	// Unasked says that punctuation or a space was typed, and no word.
+	Unasked bool
+}
+
+// List is what can be typed at a cursor, best first.
+type List struct {
+	Items []Item
+	// Incomplete says that items were left out, which a longer word may bring in.
+	Incomplete bool
+}
+
+// Kind is what an item stands for.
+type Kind uint8
+
+// The kinds of item.
+const (
+	Keyword Kind = iota
+	Property
+	Attribute
+	Type
+	Function
+	Parameter
+	Reference
+	Value
+	File
+	Folder
+	Skeleton
+)
+
+// Item is one thing that can be typed.
+type Item struct {
+	Label, Detail string
+	Kind          Kind
+	Documentation describe.Description
+	Deprecated    bool
+	// Filter is what the text from the start of Edit is matched against.
+	Filter string
+	// Edit lies on the cursor's line. A snippet's further lines end in LF and leave
+	// out that line's indentation, as editors expect.
+	Edit      edit.Edit
+	IsSnippet bool
+	// Also supplies a comma that is missing before Edit.
+	Also []edit.Edit
+	// Continues says that there is more to suggest where the item leaves the cursor.
+	Continues bool
+}
+
+// suggestion is an item before it is written.
+type suggestion struct {
+	label, detail string
+	kind          Kind
+	about         func() describe.Description
+	deprecated    bool
+	// text is a value, or a map whose entries are to be added.
+	text fragment
+	// siblings are the entries, or the items, that follow a value.
+	siblings  []fragment
+	continues bool
+}
+
+// At lists what can be typed at an offset of a file.
+func At(ctx context.Context, snapshot *workspace.Snapshot, path string, offset int, options Options) List {
+	file := meaning.Open(ctx, snapshot, path)
+	s, ok := slotAt(file.Doc, offset, options.Snippets)
+	if !ok {
+		return List{}
+	}
+	suggestions := suggest(file.Repaired(s.Doc), s)
+	if options.Unasked && s.Prefix == "" && !s.Quoted {
+		// A list that opens by itself takes the Enter key, so it must be one that is needed.
+		suggestions = slices.DeleteFunc(suggestions, func(g suggestion) bool { return s.MayBeKey || g.text.form != scalarForm })
+	}
+	list := List{Incomplete: len(suggestions) > maxItems}
+	if list.Incomplete {
+		suggestions = likeliest(suggestions, s.Prefix)
+	}
+	for _, g := range suggestions {
+		list.Items = append(list.Items, s.item(g))
+	}
+	return list
+}
+
+func suggest(file *meaning.File, s *slot) []suggestion {
+	if skeletons := skeletons(file, s); skeletons != nil || file.Kind == workspace.Foreign {
+		return skeletons
+	}
+	site := file.At(s.Path)
+	switch {
+	case s.OnKey:
+		return keys(site, s)
+	case s.MayBeKey && site.Shape == meaning.ListShape:
+		return slices.Concat(firstItems(site, s), calls(site, s))
+	}
+	return slices.Concat(values(site, s), keys(site, s))
+}
+
+// firstItems suggests the start of a list that has no dash yet.
+func firstItems(list *meaning.Site, s *slot) []suggestion {
+	first := list.Item(0)
+	items := slices.Concat(values(first, s), names(first, s))
+	for i := range items {
+		items[i].text, items[i].siblings = listOf(items[i].text), nil
+	}
+	return items
+}
+
+// likeliest keeps the suggestions that have the typed letters, with those that
+// have them in one piece first.
+func likeliest(all []suggestion, typed string) []suggestion {
+	typed = strings.ToLower(typed)
+	var whole, scattered []suggestion
+	for _, g := range all {
+		switch label := strings.ToLower(g.label); {
+		case strings.Contains(label, typed):
+			whole = append(whole, g)
+		case hasInOrder(label, typed):
+			scattered = append(scattered, g)
+		}
+	}
+	kept := append(whole, scattered...)
+	return kept[:min(len(kept), maxItems)]
+}
+
+func hasInOrder(text, letters string) bool {
+	for _, letter := range letters {
+		var found bool
+		if _, text, found = strings.Cut(text, string(letter)); !found {
+			return false
+		}
+	}
+	return true
+}
+
+// about describes a word as if it were written with that name.
+func about(word meaning.Word, name string) func() describe.Description {
+	word.Name = name
+	return func() describe.Description { return describe.Word(word) }
+}

@@ -1,0 +1,68 @@
+package complete
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"heat-ls/internal/ide/describe"
+	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/template"
+	"heat-ls/internal/template/environment"
+	"heat-ls/internal/workspace"
+)
+
+// skeletons suggests how to start a file that has nothing but the word.
+func skeletons(file *meaning.File, s *slot) []suggestion {
+	if file.Kind == workspace.Settings || s.Path != nil || s.hasValue || len(s.others(s.Doc.Root)) > 0 || !s.json && (s.Indent > 0 || s.OnKey) {
+		return nil
+	}
+	s.json = s.json || filepath.Ext(file.Path) == ".json"
+	var all []suggestion
+	for _, d := range slices.Backward(template.Dialects()) {
+		isNewest := !slices.ContainsFunc(all, func(g suggestion) bool { return strings.HasPrefix(g.label, d.VersionKey) })
+		if isNewest && file.Catalog().HasVersion(d.VersionKey, d.Date) {
+			all = slices.Insert(all, 0, templateSkeleton(d))
+		}
+	}
+	return append(all, suggestion{
+		label: environment.DefaultsKey + " …", detail: "new environment", kind: Skeleton,
+		text: mapOf(mapOf().under(environment.DefaultsKey), mapOf().under(environment.RegistryKey)),
+	})
+}
+
+func templateSkeleton(d *template.Dialect) suggestion {
+	return suggestion{
+		label: d.VersionKey + " …", detail: "new " + d.Format + " template", kind: Skeleton,
+		about: func() describe.Description { return describe.Version(d) },
+		text: mapOf(
+			scalar(word, d.Date).under(d.VersionKey), scalar(blank, "What the stack is for").under(d.Description),
+			mapOf().under(d.Parameters), mapOf().under(d.Resources), mapOf().under(d.Outputs),
+		),
+	}
+}
+
+func writeDocument(w *writer, document fragment) string {
+	w.quote = syntax.Plain
+	if w.json {
+		return w.flow(document, new("")) + w.LineEnd
+	}
+	sections := make([]string, len(document.parts))
+	for i, section := range document.parts {
+		sections[i] = w.blockEntry(section, "") + w.LineEnd
+	}
+	return strings.Join(sections, w.LineEnd)
+}
+
+// newDefinition suggests a parameter, resource or output that is still to be named.
+func newDefinition(section *meaning.Site, s *slot) []suggestion {
+	definition := section.Entry("")
+	noun := map[meaning.Kind]string{meaning.Parameter: "parameter", meaning.Resource: "resource", meaning.Output: "output"}[definition.Key().Kind]
+	if noun == "" || s.Prefix != "" || s.hasValue || !s.snippets {
+		return nil
+	}
+	entry := outline(definition)
+	entry.key = new(scalar(blank, "name"))
+	return []suggestion{{label: "new " + noun, kind: Skeleton, text: mapOf(entry)}}
+}

@@ -1,0 +1,232 @@
+package complete
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"heat-ls/internal/ide/edit"
+	"heat-ls/internal/syntax"
+)
+
+// slot is the word at the cursor and the text around it.
+type slot struct {
+	syntax.Cursor
+	style                      edit.Style
+	json, snippets, flushLists bool
+	// span is the word with its quotes, and quote the opening one.
+	span  syntax.Span
+	quote string
+	// node is the word in the repaired tree.
+	node *syntax.Node
+	// hasValue says that the word is a key with a colon, or with lines below it.
+	hasValue bool
+	// closing ends the brackets that are open, or is the comma before the next entry.
+	closing string
+	comma   []edit.Edit
+}
+
+// slotAt fails where a word would land nowhere, or in the middle of something else.
+func slotAt(doc *syntax.Document, offset int, snippets bool) (*slot, bool) {
+	s := &slot{Cursor: doc.Cursor(offset), snippets: snippets}
+	// JSON may lack a comma, which is supplied. In YAML a new error means a wrong indentation.
+	if s.Doc == nil || !doc.JSON && len(doc.Errors) == 0 && len(s.Doc.Errors) > 0 {
+		return nil, false
+	}
+	s.span, s.closing, s.json, s.style = s.Word, s.Unclosed, edit.IsJSON(s.Doc), edit.StyleOf(s.Doc)
+	s.flushLists, _ = hasFlushLists(s.Doc.Root, s.style)
+	if s.Quoted {
+		s.span.Start--
+		s.quote = doc.Text[s.span.Start:s.Word.Start]
+		var open bool
+		if s.closing, open = strings.CutPrefix(s.closing, s.quote); !open {
+			s.span.End++
+		}
+	} else if s.isPunctuation(doc.Source(s.Word)) {
+		return nil, false
+	}
+	s.findNode()
+	if s.node == nil || followsMarkup(doc, s.span.Start) || s.node.Style == syntax.Literal || s.node.Style == syntax.Folded || spansLines(s.Doc, s.node.Span) {
+		return nil, false
+	}
+	return s, !s.Flow || s.findCommas(doc)
+}
+
+// isPunctuation recognises what only looks like a word because a letter could be
+// typed before it, or after a key's colon.
+func (s *slot) isPunctuation(word string) bool {
+	return word != "" && strings.ContainsAny(word[:1], " \t#-?:,[]{}&*!|>'\"") ||
+		s.OnKey && s.Flow && strings.HasSuffix(word, ":") && !strings.HasSuffix(word, "::")
+}
+
+var markup = regexp.MustCompile(`(^|[\s\[{,])(\?|[!&][\w!-]*)\s+$`)
+
+// followsMarkup recognises a tag, an anchor or the mark of an explicit key, after
+// which an entry or a call may not be able to stand.
+func followsMarkup(doc *syntax.Document, offset int) bool {
+	line, _ := doc.Lines().Position(offset)
+	return !doc.JSON && markup.MatchString(doc.Text[doc.Lines().Line(line).Start:offset])
+}
+
+func (s *slot) findNode() {
+	s.node = s.Doc.Node(s.Path)
+	if !s.OnKey {
+		return
+	}
+	entries := s.node.Entries
+	s.node = nil
+	if i := slices.IndexFunc(entries, func(e syntax.Entry) bool { return e.Key.Span.Touches(s.Word.Start) }); i >= 0 {
+		s.node, s.hasValue = entries[i].Key, s.HasColon || !s.Flow && entries[i].Value.Kind != syntax.Null
+	}
+}
+
+func spansLines(doc *syntax.Document, span syntax.Span) bool {
+	return strings.ContainsAny(doc.Source(span), "\r\n")
+}
+
+// findCommas supplies those that a new word lacks, and fails if it touches its neighbour.
+func (s *slot) findCommas(doc *syntax.Document) bool {
+	before, after := neighbours(doc, s.span)
+	if before > 0 && !strings.ContainsAny(doc.Text[before-1:before], "[{,:") {
+		if before == s.span.Start {
+			return false
+		}
+		s.comma = []edit.Edit{{Span: syntax.Span{Start: before, End: before}, Text: ","}}
+	}
+	if s.closing == "" && !s.HasColon && after < len(doc.Text) && !strings.ContainsAny(doc.Text[after:after+1], "]},") {
+		s.closing = ","
+		// In sound text, a value that is followed by another has taken that one's place.
+		return s.OnKey || len(doc.Errors) > 0 || s.Path != nil && s.Path.IsIndex()
+	}
+	return true
+}
+
+// neighbours returns where the text before a span ends and the text after it
+// starts, leaving out white space and comments.
+func neighbours(doc *syntax.Document, span syntax.Span) (before, after int) {
+	const space = " \t\r\n"
+	before = len(strings.TrimRight(doc.Text[:span.Start], space))
+	after = len(doc.Text) - len(strings.TrimLeft(doc.Text[span.End:], space))
+	for _, comment := range slices.Backward(doc.Comments()) {
+		if comment.Start < before && before <= comment.End {
+			before = len(strings.TrimRight(doc.Text[:comment.Start], space))
+		}
+	}
+	for _, comment := range doc.Comments() {
+		if comment.Start == after {
+			after = len(doc.Text) - len(strings.TrimLeft(doc.Text[comment.End:], space))
+		}
+	}
+	return before, after
+}
+
+// others lists the keys of a map, or the items of a list, but for the word itself.
+func (s *slot) others(collection *syntax.Node) map[string]bool {
+	others := map[string]bool{}
+	if collection == nil {
+		return others
+	}
+	for _, entry := range collection.Entries {
+		if entry.Key != s.node {
+			others[entry.Name] = true
+		}
+	}
+	for _, item := range collection.Items {
+		if item != s.node {
+			others[item.Text] = true
+		}
+	}
+	return others
+}
+
+func (s *slot) item(g suggestion) Item {
+	w := &writer{Style: s.style, json: s.json, snippet: s.snippets, flushLists: s.flushLists}
+	if s.Quoted {
+		w.quote = s.node.Style
+	}
+	if s.snippets {
+		w.LineEnd = "\n"
+	}
+	text, whole := s.write(w, g)
+	if whole {
+		text += s.closing
+	}
+	item := Item{
+		Label: g.label, Detail: g.detail, Kind: g.kind, Deprecated: g.deprecated, Filter: s.quote + g.label,
+		Edit: edit.Edit{Span: s.span, Text: text}, IsSnippet: s.snippets, Also: s.comma,
+		Continues: g.continues && (w.stops > 0 || g.kind == Folder),
+	}
+	// Neovim never replaces text after the cursor, so the closing quote is reused if it can be.
+	if rest, ok := strings.CutSuffix(text, s.quote); ok && s.span.End > s.Word.End {
+		item.Edit = edit.Edit{Span: syntax.Span{Start: s.span.Start, End: s.Word.End}, Text: rest}
+	}
+	if g.about != nil {
+		item.Documentation = g.about()
+	}
+	return item
+}
+
+// write renders a suggestion, and says whether it is whole or ends where a value is due.
+func (s *slot) write(w *writer, g suggestion) (text string, whole bool) {
+	f, startsEntry := g.text, s.OnKey || s.MayBeKey
+	switch {
+	case g.kind == Skeleton && s.Path == nil && !s.OnKey:
+		return writeDocument(w, f), true
+	case f.form == mapForm && s.hasValue && s.HasColon:
+		return w.scalar(*f.parts[0].key, s.Flow), true
+	case f.form == mapForm && s.hasValue:
+		return w.scalar(*f.parts[0].key, s.Flow) + ":", true
+	case f.form == mapForm && startsEntry && !s.snippets:
+		return s.writeKey(w, f.parts[0]), false
+	case !s.snippets && f.form == listForm && f.parts[0].form == mapForm:
+		return "- " + s.writeKey(w, f.parts[0].parts[0]), false
+	case f.form == mapForm && s.OnKey && s.Flow:
+		indent, separator := s.flowLines(w, s.span.Start)
+		return w.flowParts(f.parts, indent, separator), true
+	case f.form != scalarForm && startsEntry:
+		f.inline = false
+		return w.block(f, s.blockIndent(s.span.Start)), true
+	case f.form != scalarForm:
+		return w.flow(f, nil), true
+	}
+	return w.scalar(f, s.Flow) + s.writeSiblings(w, g.siblings), true
+}
+
+// writeKey is for an editor that cannot put the cursor inside the text.
+func (s *slot) writeKey(w *writer, entry fragment) string {
+	key := w.scalar(*entry.key, s.Flow) + ":"
+	if s.Flow || entry.form == scalarForm || entry.inline {
+		return key + " "
+	}
+	return key
+}
+
+func (s *slot) writeSiblings(w *writer, siblings []fragment) string {
+	if len(siblings) == 0 || !s.snippets || s.MayBeKey {
+		return ""
+	}
+	if s.Path.IsIndex() {
+		return ", " + w.flowParts(siblings, nil, ", ")
+	}
+	key := s.Doc.Entry(s.Path).Key.Span.Start
+	if s.Flow {
+		indent, separator := s.flowLines(w, key)
+		return separator + w.flowParts(siblings, indent, separator)
+	}
+	indent := s.blockIndent(key)
+	return w.LineEnd + indent + w.block(mapOf(siblings...), indent)
+}
+
+// flowLines gives each entry a line if the one at an offset starts its own.
+func (s *slot) flowLines(w *writer, offset int) (indent *string, separator string) {
+	if s.style.StartsLine(offset) {
+		return new(""), "," + w.LineEnd
+	}
+	return nil, ", "
+}
+
+// blockIndent is how far an offset lies past its line's indentation: behind a dash, say.
+func (s *slot) blockIndent(offset int) string {
+	_, column := s.Doc.Lines().Position(offset)
+	return strings.Repeat(" ", column-len(s.style.Indent(offset)))
+}

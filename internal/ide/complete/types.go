@@ -1,0 +1,122 @@
+package complete
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"heat-ls/internal/catalog"
+	"heat-ls/internal/ide/describe"
+	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/template"
+	"heat-ls/internal/template/environment"
+	"heat-ls/internal/workspace"
+)
+
+// types suggests template files, names from the registry and built-in types.
+func types(site *meaning.Site, s *slot) []suggestion {
+	file := site.File
+	all := files(site, s.Prefix, func(path string) bool {
+		return template.IsFileType(path) && file.Snapshot.Kind(path) == workspace.Template
+	})
+	if !strings.Contains(s.Prefix, "/") {
+		all = distinct(slices.Concat(all, typeNames(file, asWord(site))))
+	}
+	if site.Role != template.RoleType {
+		return all
+	}
+	properties := site.Parent.Keys.Name(template.RoleProperties)
+	if site.Parent.Node.Entry(properties) != nil {
+		return all
+	}
+	for i, g := range all {
+		given := site.Parent.Entry(properties).AsPropertiesOf(g.label)
+		if required := requiredEntries(given, nil); len(required) > 0 {
+			all[i].siblings = []fragment{mapOf(required...).under(properties)}
+			all[i].continues = isGuided(given, mapOf(required...))
+		}
+	}
+	return all
+}
+
+func typeNames(file *meaning.File, suggest func(string, Kind) suggestion) []suggestion {
+	var usual, last []suggestion
+	for _, name := range file.Snapshot.RegistryNames() {
+		if !strings.Contains(name, "*") {
+			g := suggest(name, Type)
+			g.detail = "from the registry"
+			usual = append(usual, g)
+		}
+	}
+	cat := file.Catalog()
+	for _, name := range cat.TypeNames() {
+		t, g := cat.Type(name), suggest(name, Type)
+		g.detail, g.deprecated = catalog.Summary(name), isDiscouraged(t.Support)
+		switch {
+		case t.Support.Status == catalog.Hidden || t.Unavailable:
+		case t.Support.Status != "" || file.Template != nil && !sharesVendor(file.Template.Dialect, name):
+			last = append(last, g)
+		default:
+			usual = append(usual, g)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(cat.Aliases())) {
+		if t := cat.Type(cat.Aliases()[name]); t != nil && t.Support.Status != catalog.Hidden {
+			g := suggest(name, Type)
+			g.detail = "other name for " + t.Name
+			last = append(last, g)
+		}
+	}
+	return append(usual, last...)
+}
+
+// sharesVendor reports whether a type has the prefix, OS or AWS, of the dialect's own names.
+func sharesVendor(d *template.Dialect, typeName string) bool {
+	vendor, _, _ := strings.Cut(typeName, "::")
+	return slices.ContainsFunc(d.PseudoParameters, func(name string) bool { return strings.HasPrefix(name, vendor+"::") })
+}
+
+// urlEscaper is needed because Heat's client opens every file by URL.
+var urlEscaper = strings.NewReplacer("%", "%25", "#", "%23", "?", "%3F")
+
+// files suggests what is in the folder that has been typed so far.
+func files(site *meaning.Site, typed string, wanted func(path string) bool) []suggestion {
+	file, cut := site.File, strings.LastIndex(typed, "/")+1
+	lead := typed[:cut]
+	folder, ok := file.Snapshot.Locate(file.Path, baseURL(site), lead+".")
+	if !ok {
+		return nil
+	}
+	var found, folders []suggestion
+	addFolder := func(name string) {
+		folders = append(folders, suggestion{label: name, kind: Folder, text: scalar(stem, name), continues: true})
+	}
+	for _, entry := range file.Snapshot.List(folder) {
+		name, path := lead+urlEscaper.Replace(entry.Name), filepath.Join(folder, entry.Name)
+		switch {
+		case strings.HasPrefix(entry.Name, ".") && !strings.HasPrefix(typed[cut:], "."):
+		case entry.IsFolder:
+			addFolder(name + "/")
+		case path != file.Path && wanted(path):
+			found = append(found, suggestion{
+				label: name, kind: File, text: scalar(word, name),
+				about: func() describe.Description { return describe.File(file, path) },
+			})
+		}
+	}
+	if strings.ReplaceAll(lead, "../", "") == "" && len(file.Snapshot.List(filepath.Dir(folder))) > 0 {
+		addFolder(lead + "../")
+	}
+	return append(found, folders...)
+}
+
+// baseURL returns the registry's base_url that is in force at a site, or "".
+func baseURL(site *meaning.Site) string {
+	for above := site.Parent; above != nil && site.File.Kind == workspace.Environment; above = above.Parent {
+		if base := above.Node.Get(environment.BaseKey); base != nil {
+			return base.Text
+		}
+	}
+	return ""
+}

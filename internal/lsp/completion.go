@@ -1,0 +1,72 @@
+package lsp
+
+import (
+	"fmt"
+
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"heat-ls/internal/ide/complete"
+	"heat-ls/internal/ide/edit"
+)
+
+func init() {
+	handle("textDocument/completion", (*request).completion)
+	advertise("completionProvider", protocol.CompletionOptions{TriggerCharacters: []string{" ", ":", "/", ".", `"`}})
+}
+
+const itemCapabilities = "textDocument.completion.completionItem."
+
+var completionKinds = map[complete.Kind]protocol.CompletionItemKind{
+	complete.Keyword:   protocol.CompletionItemKindKeyword,
+	complete.Property:  protocol.CompletionItemKindProperty,
+	complete.Attribute: protocol.CompletionItemKindField,
+	complete.Type:      protocol.CompletionItemKindClass,
+	complete.Function:  protocol.CompletionItemKindFunction,
+	complete.Parameter: protocol.CompletionItemKindVariable,
+	complete.Reference: protocol.CompletionItemKindReference,
+	complete.Value:     protocol.CompletionItemKindValue,
+	complete.File:      protocol.CompletionItemKindFile,
+	complete.Folder:    protocol.CompletionItemKindFolder,
+	complete.Skeleton:  protocol.CompletionItemKindSnippet,
+}
+
+func (r *request) completion(params *protocol.CompletionParams) (protocol.CompletionList, error) {
+	path, offset := r.at(params.TextDocumentPositionParams)
+	list := complete.At(r.ctx, r.snapshot, path, offset, complete.Options{
+		Snippets: r.client.supports(itemCapabilities + "snippetSupport"),
+		Unasked:  params.Context != nil && params.Context.TriggerKind == protocol.CompletionTriggerKindTriggerCharacter,
+	})
+	items := make([]protocol.CompletionItem, len(list.Items))
+	for i, item := range list.Items {
+		items[i] = r.completionItem(path, item)
+		items[i].SortText = new(fmt.Sprintf("%04d", i))
+	}
+	return protocol.CompletionList{IsIncomplete: list.Incomplete, Items: items}, nil
+}
+
+func (r *request) completionItem(path string, item complete.Item) protocol.CompletionItem {
+	textEdit := func(e edit.Edit) protocol.TextEdit {
+		return protocol.TextEdit{Range: r.rangeOf(path, e.Span), NewText: e.Text}
+	}
+	result := protocol.CompletionItem{Label: item.Label, Kind: new(completionKinds[item.Kind]), FilterText: &item.Filter, TextEdit: textEdit(item.Edit)}
+	for _, e := range item.Also {
+		result.AdditionalTextEdits = append(result.AdditionalTextEdits, textEdit(e))
+	}
+	if item.Detail != "" {
+		result.Detail = &item.Detail
+	}
+	if len(item.Documentation) > 0 {
+		result.Documentation = r.markup(itemCapabilities+"documentationFormat", item.Documentation)
+	}
+	if item.Deprecated {
+		result.Tags = []protocol.CompletionItemTag{protocol.CompletionItemTagDeprecated}
+	}
+	if item.IsSnippet {
+		result.InsertTextFormat, result.InsertTextMode = new(protocol.InsertTextFormatSnippet), new(protocol.InsertTextModeAdjustIndentation)
+	}
+	// The command is VS Code's own, and other editors complain of one that they lack.
+	if item.Continues && r.client.supports("experimental.triggerSuggest") {
+		result.Command = &protocol.Command{Title: "Suggest", Command: "editor.action.triggerSuggest"}
+	}
+	return result
+}

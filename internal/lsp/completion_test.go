@@ -1,0 +1,93 @@
+package lsp_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"heat-ls/internal/lsp/lsptest"
+)
+
+type completionItem struct {
+	Label, FilterText, SortText string
+	InsertTextFormat            int
+	Documentation               struct{ Kind, Value string }
+	TextEdit                    lsptest.TextEdit
+	AdditionalTextEdits         []lsptest.TextEdit
+	Command                     *struct{ Command string }
+}
+
+func completionsAt(e *lsptest.Editor, params lsptest.Object) []completionItem {
+	var list struct{ Items []completionItem }
+	e.Call("textDocument/completion", params, &list)
+	return list.Items
+}
+
+func completionOf(t *testing.T, e *lsptest.Editor, name, marked, label string) completionItem {
+	t.Helper()
+	items := completionsAt(e, e.At(name, marked))
+	i := slices.IndexFunc(items, func(item completionItem) bool { return item.Label == label })
+	if i < 0 {
+		t.Fatalf("%q is not among the %d items at %q", label, len(items), marked)
+	}
+	if !slices.IsSortedFunc(items, func(a, b completionItem) int { return strings.Compare(a.SortText, b.SortText) }) {
+		t.Error("the items are not in the order of their sort texts")
+	}
+	return items[i]
+}
+
+const halfTypedType = "heat_template_version: wallaby\r\nresources:\r\n  \"😀\": {type: OS::Neutron::\r\n"
+
+func TestCompletionWithSnippets(t *testing.T) {
+	e := lsptest.Start(t, "", lsptest.WithCapabilities(`{"experimental": {"triggerSuggest": true},
+		"textDocument": {"completion": {"completionItem": {"snippetSupport": true, "documentationFormat": ["markdown"]}}}}`))
+	e.OpenText("main.yaml", halfTypedType)
+	item := completionOf(t, e, "main.yaml", "Neutron::|", "OS::Neutron::Port")
+	if got := e.TextIn("main.yaml", item.TextEdit.Range); got != "OS::Neutron::" {
+		t.Errorf("the item replaces %q", got)
+	}
+	if item.TextEdit.NewText != "OS::Neutron::Port, properties: {network: $1}}" || item.InsertTextFormat != 2 || item.Documentation.Kind != "markdown" {
+		t.Errorf("got %+v", item)
+	}
+	if item := completionOf(t, e, "main.yaml", "Neutron::|", "OS::Heat::ResourceGroup"); item.Command == nil {
+		t.Error("the member's type is not suggested next")
+	}
+}
+
+func TestCompletionWithoutSnippets(t *testing.T) {
+	e := lsptest.Start(t, "")
+	e.OpenText("main.yaml", halfTypedType)
+	item := completionOf(t, e, "main.yaml", "Neutron::|", "OS::Heat::ResourceGroup")
+	if item.TextEdit.NewText != "OS::Heat::ResourceGroup}" || item.InsertTextFormat != 0 || item.Documentation.Kind != "plaintext" || item.Command != nil {
+		t.Errorf("got %+v", item)
+	}
+
+	e.OpenText("new.yaml", "# New.\r\n")
+	e.Edit("new.yaml", completionOf(t, e, "new.yaml", "\n|", "heat_template_version …").TextEdit)
+	if text := e.Text("new.yaml"); strings.Count(text, "\n") != strings.Count(text, "\r\n") || strings.Contains(text, "$") {
+		t.Errorf("got %q", text)
+	}
+	e.Expect("new.yaml")
+}
+
+func TestCompletionSuppliesAComma(t *testing.T) {
+	e := lsptest.Start(t, "")
+	e.OpenText("main.json", "{\n  \"heat_template_version\": \"wallaby\"\n  \"desc\"\n}")
+	item := completionOf(t, e, "main.json", "desc|", "description")
+	e.Edit("main.json", append(item.AdditionalTextEdits, item.TextEdit)...)
+	if got := e.Text("main.json"); got != "{\n  \"heat_template_version\": \"wallaby\",\n  \"description\": \n}" || item.FilterText != `"description` {
+		t.Errorf("got %q, filtered by %q", got, item.FilterText)
+	}
+}
+
+func TestASpaceOpensOnlyListsOfNames(t *testing.T) {
+	e := lsptest.Start(t, "")
+	e.OpenText("main.yaml", "heat_template_version: wallaby\nparameters:\n  a:\n    type: \noutputs:\n  o:\n    value: \n")
+	for marked, opens := range map[string]bool{"type: |": true, "value: |": false} {
+		params := e.At("main.yaml", marked)
+		params["context"] = lsptest.Object{"triggerKind": 2, "triggerCharacter": " "}
+		if items := completionsAt(e, params); len(items) > 0 != opens {
+			t.Errorf("got %d items at %q", len(items), marked)
+		}
+	}
+}
