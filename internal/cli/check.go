@@ -15,6 +15,7 @@ import (
 
 type checkFlags struct {
 	stackFlags
+	fixFlags
 	format, color           *choice
 	baseline                string
 	writeBaseline, stats    bool
@@ -38,6 +39,7 @@ func (a *app) checkCommand() *cobra.Command {
 		},
 	}
 	f.addTo(cmd)
+	f.addFixTo(cmd)
 	f.format = addChoice(cmd, "format", "the output's format", "text", "json", "sarif", "github", "junit")
 	f.color = addChoice(cmd, "color", "when to show coloured excerpts", "auto", "always", "never")
 	flags := cmd.Flags()
@@ -70,6 +72,11 @@ func (a *app) check(ctx context.Context, f *checkFlags, args []string) error {
 	}
 	meter.clear()
 	a.noteSkipped(s, report)
+	if f.fix || f.diff {
+		if report, err = a.fix(ctx, f, s, report); report == nil || err != nil {
+			return err
+		}
+	}
 
 	if f.noHints {
 		report.Findings = slices.DeleteFunc(report.Findings, func(found workspace.Finding) bool { return found.Severity == diag.Hint })

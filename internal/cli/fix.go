@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"heat-ls/internal/diag"
+	"heat-ls/internal/ide/fix"
+	"heat-ls/internal/workspace"
+)
+
+type fixFlags struct{ fix, diff bool }
+
+func (f *fixFlags) addFixTo(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.fix, "fix", false, "make the fixes that cannot change a valid template, then report what remains")
+	cmd.Flags().BoolVar(&f.diff, "diff", false, "print the fixes of --fix as a unified diff in place of the findings, and write nothing")
+}
+
+// fix writes the safe fixes of the files that were named, and returns the report on
+// what remains. With --diff it prints them, sets the status and returns nil.
+func (a *app) fix(ctx context.Context, f *checkFlags, s *session, report *workspace.Report) (*workspace.Report, error) {
+	switch {
+	case f.diff && f.format.chosen != "text":
+		return nil, errors.New("--diff prints a diff, and so takes no --format")
+	case !f.diff && s.stdin != "":
+		return nil, errors.New("--fix cannot write to standard input; --diff shows its fixes")
+	}
+	var files []string
+	for _, finding := range report.Findings {
+		if s.names(finding.Place.File) {
+			files = append(files, finding.Place.File)
+		}
+	}
+	outcome, err := fix.All(ctx, s.Snapshot, slices.Compact(files), func(found workspace.Finding) bool { return !f.noHints || found.Severity != diag.Hint })
+	if err != nil {
+		return nil, err
+	}
+	summary := fmt.Sprintf("%s in %s", counted(outcome.Fixes, "finding"), counted(len(outcome.Files), "file"))
+	if f.diff {
+		a.note("--fix would mend %s", summary)
+		if outcome.Fixes > 0 {
+			a.status = statusFound
+		}
+		return nil, a.printDiffs(s, outcome)
+	}
+	if outcome.Fixes == 0 {
+		return report, nil
+	}
+
+	var failures []error
+	for _, path := range outcome.Files {
+		if err := replaceText(path, s.File(path).Text, outcome.Snapshot.File(path).Text); err != nil {
+			failures = append(failures, fmt.Errorf("cannot fix %s: %w", visible(s.relative(path)), err))
+		}
+	}
+	if failures != nil {
+		return nil, errors.Join(failures...)
+	}
+	a.note("mended %s", summary)
+	s.Snapshot = outcome.Snapshot
+	return s.Check(ctx, s.paths, nil)
+}
+
+// names reports whether a file is on the command line, or in a folder that is.
+func (s *session) names(path string) bool {
+	return slices.ContainsFunc(s.paths, func(named string) bool {
+		relative, err := filepath.Rel(named, path)
+		return err == nil && filepath.IsLocal(relative)
+	})
+}
+
+// replaceText writes a file, unless that would undo what someone else has saved.
+func replaceText(path, before, after string) error {
+	switch present, err := os.ReadFile(path); {
+	case err != nil:
+		return errors.Unwrap(err) // without the absolute path
+	case string(present) == after: // by way of a link
+		return nil
+	case string(present) != before:
+		return errors.New("it has changed since it was read")
+	}
+	return workspace.WriteFile(path, []byte(after))
+}

@@ -1,0 +1,149 @@
+// Package fix turns findings into edits, and offers refactorings.
+//
+// A finding says what would mend it, as a [diag.Repair]. Here that becomes a
+// proposal: a title and steps that edit documents by path. [At] makes each proposal
+// by itself, for the user to choose from, and [All] makes the safe ones together.
+package fix
+
+import (
+	"context"
+	"slices"
+
+	"heat-ls/internal/diag"
+	"heat-ls/internal/ide/edit"
+	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/workspace"
+)
+
+// Kind sorts fixes for a menu.
+type Kind uint8
+
+// The kinds of fix.
+const (
+	// Mend removes the cause of a finding, and Silence only its report.
+	Mend Kind = iota
+	Silence
+	// Extract and Rewrite need no finding.
+	Extract
+	Rewrite
+)
+
+// Fix is a change for the user to choose.
+type Fix struct {
+	Title string
+	Kind  Kind
+	// Finding is what a Mend or a Silence is about.
+	Finding *workspace.Finding
+	// Preferred marks the likeliest fix of its finding.
+	Preferred bool
+	// Caveat is the end of the title, if that warns of a further effect.
+	Caveat string
+	Edits  edit.Set
+}
+
+// proposal is a fix before its edits are worked out.
+type proposal struct {
+	title, caveat string
+	kind          Kind
+	// safe, if set, reports whether no valid template could change its meaning.
+	safe func() bool
+	make func(*change)
+}
+
+// maxFindings bounds the findings that one request mends, since a selection may hold thousands.
+const maxFindings = 20
+
+// At returns the fixes of some kinds for a range of a file, the likeliest first.
+func At(ctx context.Context, snapshot *workspace.Snapshot, path string, span syntax.Span, kinds ...Kind) ([]Fix, error) {
+	findings, err := snapshot.Findings(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	file := meaning.Open(ctx, snapshot, path)
+	var fixes []Fix
+	offer := func(finding *workspace.Finding, proposals []proposal) {
+		first := true
+		for _, p := range proposals {
+			if ctx.Err() != nil || !slices.Contains(kinds, p.kind) {
+				continue
+			}
+			c := newChange(ctx, snapshot)
+			if p.make(c); c.err != nil || len(c.editors) == 0 {
+				continue
+			}
+			fix := Fix{Title: p.title, Kind: p.kind, Finding: finding, Preferred: first && p.kind == Mend && p.caveat == "", Caveat: p.caveat, Edits: c.edits()}
+			if first = false; p.caveat != "" {
+				fix.Title += " (" + p.caveat + ")"
+			}
+			if !slices.ContainsFunc(fixes, fix.repeats) {
+				fixes = append(fixes, fix)
+			}
+		}
+	}
+	count := 0
+	for i, finding := range findings {
+		if finding.Span.Start <= span.End && span.Start <= finding.Span.End && count < maxFindings {
+			count++
+			s := subject{ctx, file, finding, findings}
+			offer(&findings[i], append(s.mends(), s.silences()...))
+		}
+	}
+	if file.Template != nil {
+		path, onKey := file.Doc.At(span.Start)
+		offer(nil, slices.Concat(extractions(file.At(path), onKey), threadings(file.At(path), onKey)))
+	}
+	slices.SortStableFunc(fixes, func(a, b Fix) int { return int(a.Kind) - int(b.Kind) })
+	return fixes, ctx.Err()
+}
+
+func (f Fix) repeats(other Fix) bool {
+	return slices.Equal(f.Edits.Files(), other.Edits.Files()) &&
+		!slices.ContainsFunc(f.Edits.Files(), func(file string) bool { return !slices.Equal(f.Edits[file], other.Edits[file]) })
+}
+
+// subject is a finding to mend, in its file.
+type subject struct {
+	ctx  context.Context
+	file *meaning.File
+	workspace.Finding
+	// all are the file's findings.
+	all []workspace.Finding
+}
+
+func (s subject) site() *meaning.Site { return s.file.At(s.Place.Path) }
+
+// fails reports whether Heat refuses the template as it is, so that a fix has no
+// valid template to change. The settings can make an error of any finding.
+func (s subject) fails() bool {
+	return s.Severity == diag.Error && s.Code.Rule().Severity == diag.Error
+}
+
+// mends lists what would remove the finding, the likeliest first.
+func (s subject) mends() []proposal {
+	all := slices.Concat(s.brackets(), s.nearMiss())
+	switch s.Code {
+	case diag.DeprecatedProperty:
+		return s.translate()
+	case diag.MissingParameter:
+		return s.supplyParameters()
+	}
+	switch s.Repair.Action {
+	case diag.Replace:
+		return append(all, s.reword(s.Repair.Text))
+	case diag.AddProperties:
+		return append(all, s.addRequired()...)
+	case diag.DeclareParameter:
+		return append(all, s.declareParameter()...)
+	case diag.DeclareOutput:
+		return append(all, s.declareOutput()...)
+	case diag.RaiseVersion:
+		return append(all, s.raiseVersion()...)
+	case diag.Quote:
+		return append(all, s.quote()...)
+	case diag.Remove:
+		return append(all, s.remove()...)
+	default:
+		return all
+	}
+}

@@ -1,0 +1,73 @@
+package fix
+
+import (
+	"fmt"
+	"slices"
+
+	"heat-ls/internal/diag"
+	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/template"
+	"heat-ls/internal/workspace"
+)
+
+func (s subject) remove() []proposal {
+	site := s.site()
+	if s.Place.Path == nil || site.Node == nil {
+		return nil
+	}
+	name := site.Key().Name
+	if s.Place.Path.IsIndex() {
+		name = site.Node.Text
+	}
+	p := proposal{title: fmt.Sprintf("Remove %q", name), make: func(c *change) { c.remove(s.Place) }}
+	switch {
+	case s.Code == diag.UnusedParameter: // never safe: a command line may pass it
+		p.make = func(c *change) { removeParameter(c, s.file.Template, name) }
+	case s.Code == diag.UnusedCondition:
+		p.safe, p.make = func() bool { return true }, func(c *change) { c.prune(s.Place) }
+	case site.Section == template.RoleGroups:
+		p.make = func(c *change) { ungroup(c, s.Place) }
+	default:
+		p.safe = func() bool { return s.fails() && site.Node.Is(syntax.Null) }
+	}
+	return []proposal{p}
+}
+
+// removeParameter also removes the mentions that Heat would then refuse.
+func removeParameter(c *change, t *template.Template, name string) {
+	for _, mention := range slices.Backward(t.Grouped) {
+		if mention.Text == name {
+			ungroup(c, mention.Place)
+		}
+	}
+	c.prune(t.Parameters.Get(name).Place)
+
+	for _, path := range c.snapshot.HeatFiles() {
+		if c.snapshot.Kind(path) != workspace.Settings && !slices.Contains(c.snapshot.EnvironmentsOf(t.File), path) {
+			continue
+		}
+		file := c.open(path)
+		for word := range file.Words() {
+			if word.Kind != meaning.Setting || word.Name != name || !word.Site.RootOnly {
+				continue
+			}
+			switch owners := file.Declarations(name, true); {
+			case !slices.ContainsFunc(owners, func(d meaning.Declaration) bool { return d.Template.File == t.File }):
+			case len(owners) > 1: // another root needs the value
+				c.err = errUnfit
+			default:
+				c.prune(word.Place())
+			}
+		}
+	}
+}
+
+// ungroup takes a name out of a parameter group, or the group away if it has no other.
+func ungroup(c *change, item syntax.Place) {
+	if list := c.doc(item.File).Node(item.Path.Parent); list != nil && len(list.Items) == 1 {
+		c.prune(syntax.Place{File: item.File, Path: item.Path.Parent.Parent})
+	} else {
+		c.remove(item)
+	}
+}

@@ -1,0 +1,120 @@
+package fix
+
+import (
+	"slices"
+	"strconv"
+
+	"heat-ls/internal/diag"
+	"heat-ls/internal/ide/edit"
+	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/template"
+	"heat-ls/internal/value"
+)
+
+func listed(names []string) string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = strconv.Quote(name)
+	}
+	return diag.AllOf(quoted)
+}
+
+// addRequired adds the keys that a definition or a map of properties lacks.
+func (s subject) addRequired() []proposal {
+	if s.Code == diag.MissingKey {
+		return s.addKey()
+	}
+	names := s.Repair.Names
+	site := s.propertiesSite(names)
+	if site == nil {
+		return nil
+	}
+	return []proposal{fillIn(site, names), {title: "Add " + listed(names) + " from " + plural(len(names), "a new parameter", "new parameters"), make: func(c *change) {
+		for _, name := range names {
+			parameter := freeName(s.file, name, site.Definition)
+			c.declareAndThread(s.file.Path, parameter, definition{typ: parameterType(site.Properties[name])})
+			c.pass(s.file, site.Entry(name).Place(), parameter)
+		}
+	}}}
+}
+
+func plural(n int, one, many string) string {
+	if n == 1 {
+		return one
+	}
+	return many
+}
+
+func fillIn(site *meaning.Site, names []string) proposal {
+	return proposal{title: "Add " + listed(names), make: func(c *change) {
+		for _, name := range names {
+			c.put(site.Entry(name).Place(), placeholder(site.Properties[name]), site.File.Template.Dialect.ResourceKeys.Names()...)
+		}
+	}}
+}
+
+// propertiesSite finds the map that lacks some names. The finding stands on that
+// map, on its resource, or on the type of a group's member.
+func (s subject) propertiesSite(names []string) *meaning.Site {
+	site := s.site()
+	if s.file.Template == nil || site.Parent == nil || site.Parent.Parent == nil || len(names) == 0 {
+		return nil
+	}
+	own := site.Entry(s.file.Template.Dialect.ResourceKeys.Name(template.RoleProperties))
+	for _, candidate := range []*meaning.Site{site, own, site.Parent.Entry("properties"), site.Parent.Parent.Entry("resource_properties"), own.Entry("parameters")} {
+		if candidate.Function == nil && !slices.ContainsFunc(names, func(name string) bool {
+			return candidate.Properties[name] == nil || candidate.Node.Entry(name) != nil
+		}) {
+			return candidate
+		}
+	}
+	return nil
+}
+
+func (s subject) addKey() []proposal {
+	site, name := s.site(), s.Repair.Names[0]
+	var v edit.Value
+	switch key := site.Keys.Find(name); {
+	case key == nil:
+		return nil
+	case key.Role == template.RoleValue:
+		v = edit.String(todo)
+	case key.Role == template.RoleType && site.Section == template.RoleParameters:
+		given := site.Node.Get(site.Keys.Name(template.RoleDefault))
+		typ := value.StringParameter
+		if given != nil {
+			typ = typeOfValue(value.FromNode(given))
+		}
+		v = edit.String(s.file.Template.Dialect.TypeName(typ))
+	default: // no resource type is a harmless guess
+		return nil
+	}
+	return []proposal{{title: "Add " + listed(s.Repair.Names), make: func(c *change) { c.put(site.Entry(name).Place(), v, site.Keys.Names()...) }}}
+}
+
+// supplyParameters passes a child the parameters that it needs. Each has a finding
+// of its own, and all on one resource are mended together.
+func (s subject) supplyParameters() []proposal {
+	var names []string
+	for _, other := range s.all {
+		if other.Code == s.Code && other.Span == s.Span && other.Repair.File == s.Repair.File {
+			names = append(names, other.Repair.Names...)
+		}
+	}
+	site := s.propertiesSite(names)
+	if site == nil {
+		return nil
+	}
+	child := s.file.Snapshot.File(site.PropertiesOf.Target().File)
+	if s.Repair.File != "" {
+		child = s.file.Snapshot.File(s.Repair.File)
+	}
+	if child.Private || child.Unreadable != "" {
+		return nil
+	}
+	return []proposal{{title: "Thread " + listed(names) + " up from " + plural(len(names), "a parameter", "parameters") + " of this template", make: func(c *change) {
+		for _, name := range names {
+			c.threadInto(s.file, site.Place(), name, definitionOf(child.Template(), name))
+		}
+	}}, fillIn(site, names)}
+}

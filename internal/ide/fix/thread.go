@@ -1,0 +1,95 @@
+package fix
+
+import (
+	"fmt"
+	"slices"
+
+	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/template"
+	"heat-ls/internal/value"
+	"heat-ls/internal/workspace"
+)
+
+// threadings offers, on a parameter's name, to let the root's user set it.
+func threadings(site *meaning.Site, onKey bool) []proposal {
+	word := site.Key()
+	if !onKey || word.Kind != meaning.Parameter || !word.Defines {
+		return nil
+	}
+	file := site.File
+	// Its callers would need a copy of a hidden default.
+	if p := file.Template.Parameters.Get(word.Name); p == nil || p.Hidden && !p.Default.Is(value.Null) {
+		return nil
+	}
+	p := proposal{title: fmt.Sprintf("Thread %q up through the callers", word.Name), kind: Rewrite, make: func(c *change) {
+		c.thread(file.Path, word.Name, definitionOf(file.Template, word.Name))
+	}}
+	if slices.ContainsFunc(lacking(file.Snapshot, file.Path, word.Name), func(call workspace.Call) bool {
+		return takenAbove(file.Snapshot, call.File, word.Name, map[string]bool{})
+	}) {
+		p.caveat = "a caller has this name already, and its value is passed"
+	}
+	return []proposal{p}
+}
+
+// lacking lists the calls of a template that do not pass a parameter.
+func lacking(snapshot *workspace.Snapshot, path, name string) []workspace.Call {
+	return slices.DeleteFunc(slices.Clone(snapshot.Callers(path)), func(call workspace.Call) bool {
+		return snapshot.Doc(call.File).Node(call.Properties.Path).Entry(name) != nil
+	})
+}
+
+// takenAbove reports whether a template, or one that nests it, has a parameter or a resource of that name.
+func takenAbove(snapshot *workspace.Snapshot, path, name string, seen map[string]bool) bool {
+	if seen[path] {
+		return false
+	}
+	seen[path] = true
+	t := snapshot.File(path).Template()
+	return t.Parameters.Get(name) != nil || t.Resources.Get(name) != nil ||
+		slices.ContainsFunc(snapshot.Callers(path), func(call workspace.Call) bool { return takenAbove(snapshot, call.File, name, seen) })
+}
+
+func (c *change) declareAndThread(path, name string, def definition) {
+	c.declare(path, name, def)
+	c.thread(path, name, def)
+}
+
+// thread makes each caller of a template pass it a parameter. One that cannot is
+// left to the default, and without a default the change fails.
+func (c *change) thread(path, name string, def definition) {
+	for _, call := range c.snapshot.Callers(path) {
+		if c.err != nil {
+			return
+		}
+		if c.doc(call.File).Node(call.Properties.Path).Entry(name) != nil {
+			continue
+		}
+		caller := c.open(call.File)
+		// The other targets of a registry name would refuse the property.
+		fits := caller.Template != nil && !slices.ContainsFunc(c.snapshot.Callees(call), func(callee string) bool {
+			return c.snapshot.Kind(callee) == workspace.Template && !c.declares(callee, name)
+		})
+		switch {
+		case fits && !isComputed(caller.At(call.Properties.Path)):
+			c.threadInto(caller, call.Properties, name, def)
+		case def.fallback == nil:
+			c.err = errUnfit
+		}
+	}
+}
+
+// isComputed reports whether a site is a call, or lies where a call gives its map.
+func isComputed(site *meaning.Site) bool {
+	return site.Function != nil || site.Node == nil && site.Role != template.RoleProperties && site.Parent != nil && isComputed(site.Parent)
+}
+
+// threadInto passes a caller's parameter in a map of properties. If the caller has
+// none of that name, it is declared and threaded on.
+func (c *change) threadInto(caller *meaning.File, properties syntax.Place, name string, def definition) {
+	c.pass(caller, properties.Key(name), name)
+	if !c.declares(caller.Path, name) {
+		c.declareAndThread(caller.Path, name, def)
+	}
+}

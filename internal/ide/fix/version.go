@@ -1,0 +1,74 @@
+package fix
+
+import (
+	"fmt"
+	"slices"
+
+	"heat-ls/internal/diag"
+	"heat-ls/internal/functions"
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/template"
+	"heat-ls/internal/workspace"
+)
+
+// raiseVersion tries the newer version, and says what else it would change.
+func (s subject) raiseVersion() []proposal {
+	t := s.file.Template
+	if t == nil {
+		return nil
+	}
+	newer := t.Dialect.Since(func(d *template.Dialect) bool { return d.Date == s.Repair.Text })
+	if newer == nil || !s.file.Catalog().HasVersion(newer.VersionKey, newer.Date) {
+		return nil
+	}
+	version := newer.Date
+	if t.VersionText != t.Version && len(newer.Aliases) > 0 {
+		version = newer.Aliases[0]
+	}
+	p := proposal{title: "Raise the template version to " + version, make: func(c *change) { c.reword(t.VersionPlace, version) }}
+
+	trial := newChange(s.ctx, s.file.Snapshot)
+	p.make(trial)
+	if errors := s.newErrors(trial); len(errors) > 0 {
+		p.caveat = fmt.Sprintf("brings %d new %s, the first on line %d", len(errors), plural(len(errors), "error", "errors"), s.lineOf(errors[0].Place))
+	} else if call := s.wakenedCall(newer); call != nil {
+		p.caveat = fmt.Sprintf("the data on line %d becomes a call of %s", s.lineOf(call.Place), call.Function.Name)
+	}
+	p.safe = func() bool { return s.fails() && p.caveat == "" }
+	return []proposal{p}
+}
+
+func (s subject) lineOf(place syntax.Place) int {
+	line, _ := s.file.Doc.Lines().Position(s.file.Doc.Range(place).Start)
+	return line + 1
+}
+
+// newErrors lists the errors that the finding's file has only after a change.
+func (s subject) newErrors(c *change) []workspace.Finding {
+	after, _ := c.result().Findings(s.ctx, s.file.Path) // the caller sees that the request has ended
+	return slices.DeleteFunc(slices.Clone(after), func(f workspace.Finding) bool {
+		return f.Severity != diag.Error || slices.ContainsFunc(s.all, func(old workspace.Finding) bool {
+			return old.Severity == diag.Error && old.Code == f.Code && old.Place.Path.Equal(f.Place.Path)
+		})
+	})
+}
+
+// wakenedCall finds data that a newer version would call, though no finding asks for that.
+func (s subject) wakenedCall(newer *template.Dialect) (call *functions.Expr) {
+	old := s.file.Template.Dialect.Language
+	for root := range newer.Read(s.file.Path, s.file.Doc).Expressions() {
+		root.Walk(func(e *functions.Expr) bool {
+			if call != nil || e.Form != functions.Call || old.Values.Lookup(e.Function.Name) != nil || old.Conditions.Lookup(e.Function.Name) != nil {
+				return call == nil
+			}
+			asked := slices.ContainsFunc(s.all, func(f workspace.Finding) bool {
+				return f.Repair.Action == diag.RaiseVersion && f.Place.Path != nil && e.Place.Path.Key(e.Function.Name).Within(f.Place.Path)
+			})
+			if !asked {
+				call = e
+			}
+			return true
+		})
+	}
+	return call
+}
