@@ -50,15 +50,18 @@ func (e *evaluation) parameter(p *template.Parameter) {
 	default:
 		e.unit.value = e.parameterValue(p, raw)
 	}
-	if len(e.unit.findings) == 0 && e.role != asPreview {
-		// In a nested template parameter_defaults takes the default's place.
-		declared := p.Default
-		if e.role == asNested && slices.Contains(e.setting.deferred, p.Name) {
-			declared = value.Value{}
-		} else if e.role == asNested {
-			declared = fallback
+	// In a nested template parameter_defaults takes the default's place; a root's are both checked.
+	defaults := []value.Value{p.Default, fallback}
+	switch {
+	case e.role == asPreview, e.role == asNested && slices.Contains(e.setting.deferred, p.Name):
+		defaults = nil
+	case e.role == asNested:
+		defaults = defaults[1:]
+	}
+	for _, declared := range defaults {
+		if len(e.unit.findings) == 0 {
+			e.checkDefault(p, declared.Marked(marks))
 		}
-		e.checkDefault(p, declared.Marked(marks))
 	}
 	e.unit.value = e.unit.value.Named("parameter " + p.Name)
 }
