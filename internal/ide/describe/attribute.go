@@ -19,18 +19,14 @@ func Attribute(cat *catalog.Catalog, t *catalog.Type, path []string) Description
 	if shape := attributeShape(t, path); isTyped(shape) {
 		inner := innermost(shape)
 		kind = words(Detail(shape))
-		keys = Join("", labelled("Keys", Names(inner.Keys.Names(), maxNames)), labelled("Usual keys", Names(inner.CommonKeys.Names(), 2*maxNames)))
+		keys = Join("", Labelled("Keys", Names(inner.Keys.Names(), maxNames)), Labelled("Usual keys", Names(inner.CommonKeys.Names(), 2*maxNames)))
 	}
 	summary := words(strings.Join(strings.Fields(attributeSummary(t, path[0])), " "))
 	if len(path) > 1 && summary != nil {
 		summary = Join(": ", Code(path[0]), summary)
 	}
-	url := cat.ReferenceURL(t.Name)
-	if url != "" && attribute.Support.Status != catalog.Hidden {
-		url += "-attr-" + path[0]
-	}
 	return heading(strings.Join(path, "."), kind, Join(" ", words("attribute of"), Code(t.Name))).
-		Paragraph(summary).Items(support(attribute.Support), keys).Paragraph(reference(url))
+		Paragraph(summary).Items(support(attribute.Support), keys).Paragraph(reference(cat.ReferenceURL(t.Name)))
 }
 
 func attributeSummary(t *catalog.Type, name string) string {

@@ -45,14 +45,14 @@ func Version(d *template.Dialect) Description {
 	description := heading(d.Date, words(strings.Join(d.Aliases, ", ")), words(d.Format+" version"))
 	before := slices.IndexFunc(template.Dialects(), func(older *template.Dialect) bool { return older.Newer == d })
 	if before < 0 {
-		description = description.Items(labelled("Functions", Names(functionNames(d), 2*maxNames)))
+		description = description.Items(Labelled("Functions", Names(functionNames(d), 2*maxNames)))
 	} else {
 		older := template.Dialects()[before]
 		description = description.Items(
-			labelled("New keys", Names(without(keyNames(d), keyNames(older)), 2*maxNames)),
-			labelled("New functions", Names(without(functionNames(d), functionNames(older)), 2*maxNames)),
-			labelled("New forms", Names(newForms(d, older), maxNames)),
-			labelled("Removed functions", Names(without(functionNames(older), functionNames(d)), 2*maxNames)))
+			Labelled("New keys", Names(without(keyNames(d), keyNames(older)), 2*maxNames)),
+			Labelled("New functions", Names(without(functionNames(d), functionNames(older)), 2*maxNames)),
+			Labelled("New forms", Names(newForms(d, older), maxNames)),
+			Labelled("Removed functions", Names(without(functionNames(older), functionNames(d)), 2*maxNames)))
 	}
 	newest := d
 	for newest.Newer != nil {

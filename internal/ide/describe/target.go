@@ -32,14 +32,22 @@ func TypeName(f *meaning.File, name, resource string) Description {
 	case target.Type != nil:
 		d = Type(f.Catalog(), target.Type)
 	}
-	mappings := registryLines(f, target)
-	switch {
-	case len(mappings) > 0:
-		return heading(name, words("name in the resource registry")).Items(mappings...).Then(d)
+	switch registered := RegistryName(f, target); {
+	case len(registered) > 0:
+		return registered.Then(d)
 	case target.Type != nil && target.File == "" && target.Type.Name != name:
 		return heading(name, Join(" ", words("Heat's other name for"), Code(target.Type.Name))).Then(d)
 	}
 	return d
+}
+
+// RegistryName lists what the workspace's registries map a type to. It is empty if none does.
+func RegistryName(f *meaning.File, target analysis.Target) Description {
+	lines := registryLines(f, target)
+	if len(lines) == 0 {
+		return nil
+	}
+	return heading(target.Written, words("name in the resource registry")).Items(lines...)
 }
 
 // registryLines lists the entries that lead to a target, and then the others for its name.
@@ -70,7 +78,7 @@ func registryLines(f *meaning.File, target analysis.Target) []Line {
 	return lines
 }
 
-// File describes a template, or says why it cannot. It is empty for another kind of file.
+// File describes a template or an environment, or says why it cannot. It is empty for another kind of file.
 func File(f *meaning.File, path string) Description {
 	name := FileName(f, path)
 	switch file := f.Snapshot.File(path); {
@@ -82,6 +90,8 @@ func File(f *meaning.File, path string) Description {
 		return heading(name).Prose("The file is outside the workspace, so its text is not shown.")
 	case f.Snapshot.Kind(path) == workspace.Template:
 		return Template(file.Template(), name)
+	case f.Snapshot.Kind(path) == workspace.Environment:
+		return environmentFile(file.Environment(), name)
 	}
 	return nil
 }
@@ -94,4 +104,15 @@ func targetSummary(f *meaning.File, target analysis.Target) string {
 		return cmp.Or(catalog.Summary(target.Type.Name), target.Type.Description)
 	}
 	return ""
+}
+
+func environmentFile(file *environment.File, name string) Description {
+	var parameters, types []string
+	for _, setting := range slices.Concat(file.Parameters, file.Defaults) {
+		parameters = append(parameters, setting.Name)
+	}
+	for _, entry := range file.Entries {
+		types = append(types, entry.Type)
+	}
+	return heading(name, words("environment")).Items(Labelled("Sets", Names(parameters, maxNames)), Labelled("Maps", Names(types, maxNames)))
 }

@@ -8,26 +8,28 @@ import (
 	"heat-ls/internal/value"
 )
 
-// Parameter describes a template's parameter. Owner names the template, and is ""
+// parameter describes a template's parameter. Owner names the template, and is ""
 // for the one at hand.
-func Parameter(t *template.Template, p *template.Parameter, owner string) Description {
+func parameter(t *template.Template, p *template.Parameter, owner string, isSecret bool) Description {
 	traits := []Line{words(t.Dialect.TypeName(p.Type))}
 	if p.Default.Is(value.Null) {
 		traits = append(traits, words("no default"))
 	}
 	if p.Hidden {
 		traits = append(traits, words("hidden"))
+	} else if isSecret {
+		traits = append(traits, words("passed to a hidden parameter"))
 	}
 	d := heading(p.Name, Join(", ", traits...), of("parameter", owner))
 	if strings.TrimSpace(p.Description) == "" {
 		d = d.Prose(p.Label)
 	}
 	d = d.Prose(p.Description)
-	if !p.Default.Is(value.Null) && !p.Hidden {
+	if !p.Default.Is(value.Null) && !isSecret {
 		d = d.Items(Sentence(words("Defaults to"), Code(Brief(p.Default))))
 	}
 	for _, c := range p.Constraints {
-		if !p.Hidden || c.Kind != value.AllowedValues { // they would give the value away
+		if !isSecret || c.Kind != value.AllowedValues { // they would give the value away
 			d = d.Items(constraint("Must", c))
 		}
 	}
@@ -53,7 +55,7 @@ func pseudoParameter(d *template.Dialect, name string) Description {
 	return heading(name, words("string"), words("parameter that Heat sets")).Prose(pseudoParameters[name])
 }
 
-// Output describes a template's output. Owner is as for Parameter.
+// Output describes a template's output. Owner names the template, or is "".
 func Output(o *template.Output, owner string) Description {
 	return heading(o.Name, of("output", owner)).Prose(o.Description)
 }
@@ -69,9 +71,9 @@ func Template(t *template.Template, name string) Description {
 		}
 	}
 	return heading(name, words("template")).Prose(t.Description).Items(
-		labelled("Parameters without a default", Names(required, maxNames)),
-		labelled("Parameters with a default", Names(optional, maxNames)),
-		labelled("Outputs", Names(t.Outputs.Names, maxNames)))
+		Labelled("Parameters without a default", Names(required, maxNames)),
+		Labelled("Parameters with a default", Names(optional, maxNames)),
+		Labelled("Outputs", Names(t.Outputs.Names, maxNames)))
 }
 
 func of(kind, owner string) Line {

@@ -20,7 +20,7 @@ func Type(cat *catalog.Catalog, t *catalog.Type) Description {
 		}
 	}
 	return typeHeading(t).
-		Items(labelled("Required", Names(required, maxNames)), labelled("Attributes", Names(attributeNames(t), maxNames))).
+		Items(Labelled("Required", Names(required, maxNames)), Labelled("Attributes", Names(attributeNames(t), maxNames))).
 		Paragraph(reference(cat.ReferenceURL(t.Name)))
 }
 
@@ -103,7 +103,8 @@ func heading(name string, kinds ...Line) Description {
 	return Description{}.Paragraph(append([]Line{Strong(name)}, kinds...)...)
 }
 
-func labelled(label string, content Line) Line {
+// Labelled puts a label before a line, and is empty if the line is.
+func Labelled(label string, content Line) Line {
 	if len(content) == 0 {
 		return nil
 	}

@@ -3,11 +3,11 @@ package describe
 import (
 	"cmp"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/ide/secret"
 	"heat-ls/internal/template"
 )
 
@@ -61,7 +61,7 @@ func definition(f *meaning.File, kind meaning.Kind, name string) Description {
 	_, isMapping := t.Mappings.Get(name)
 	switch {
 	case kind == meaning.Parameter && t.Parameters.Get(name) != nil:
-		return Parameter(t, t.Parameters.Get(name), "")
+		return parameterOf(f, t, name)
 	case kind == meaning.Parameter:
 		return pseudoParameter(t.Dialect, name)
 	case kind == meaning.Resource && t.Resources.Get(name) != nil:
@@ -74,7 +74,7 @@ func definition(f *meaning.File, kind meaning.Kind, name string) Description {
 		return Output(t.Outputs.Get(name), "")
 	case kind == meaning.Mapping && isMapping:
 		mapping, _ := t.Mappings.Get(name)
-		return heading(name, words("mapping")).Items(labelled("Keys", Names(mapping.Keys(), maxNames)))
+		return heading(name, words("mapping")).Items(Labelled("Keys", Names(mapping.Keys(), maxNames)))
 	}
 	return nil
 }
@@ -97,7 +97,7 @@ func property(site *meaning.Site) Description {
 func MemberProperty(f *meaning.File, target analysis.Target, path []string) Description {
 	switch child := nested(f, target); {
 	case child != nil && child.Parameters.Get(path[0]) != nil:
-		return Parameter(child, child.Parameters.Get(path[0]), FileName(f, child.File))
+		return parameterOf(f, child, path[0])
 	case target.File == "" && target.Type != nil:
 		return Property(f.Catalog(), target.Type, path)
 	}
@@ -130,16 +130,19 @@ func setting(f *meaning.File, declarations []meaning.Declaration) Description {
 	if len(declarations) == 0 {
 		return nil
 	}
-	// An environment's value is a secret if any template hides it.
-	first := max(0, slices.IndexFunc(declarations, func(d meaning.Declaration) bool { return d.Hidden }))
 	var others []string
-	for i, d := range declarations {
-		if i != first {
-			others = append(others, FileName(f, d.Template.File))
-		}
+	for _, d := range declarations[1:] {
+		others = append(others, FileName(f, d.Template.File))
 	}
-	d := declarations[first]
-	return Parameter(d.Template, d.Parameter, FileName(f, d.Template.File)).Items(labelled("Also declared in", Names(others, maxDeclarations)))
+	return parameterOf(f, declarations[0].Template, declarations[0].Name).Items(Labelled("Also declared in", Names(others, maxDeclarations)))
+}
+
+func parameterOf(f *meaning.File, t *template.Template, name string) Description {
+	owner := ""
+	if t.File != f.Path {
+		owner = FileName(f, t.File)
+	}
+	return parameter(t, t.Parameters.Get(name), owner, secret.NewKeeper(f.Snapshot).Parameter(t.File, name))
 }
 
 // FileName names a file for the reader of f: from its workspace folder, or else

@@ -1,0 +1,73 @@
+package hover
+
+import (
+	"slices"
+	"strings"
+
+	"heat-ls/internal/analysis"
+	"heat-ls/internal/ide/describe"
+	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/template/environment"
+	"heat-ls/internal/workspace"
+)
+
+// maxStacks is how many stacks are analysed for the value of an environment's parameter.
+const maxStacks = 4
+
+// setting describes a parameter that an environment or the settings name, and the
+// value that it ends up with, which another environment or a caller may have set.
+func (h *hoverer) setting(w meaning.Word) describe.Description {
+	d := describe.Word(w)
+	declarations := h.file.Declarations(w.Name, w.Site.RootOnly)
+	if len(declarations) == 0 || h.file.Kind != workspace.Environment || slices.ContainsFunc(declarations, func(d meaning.Declaration) bool {
+		return h.evaluator.Secrets.Parameter(d.Template.File, d.Name)
+	}) {
+		return d
+	}
+	var uses []*analysis.Use
+	stacks := h.file.Snapshot.Stacks(h.file.Path)
+	for _, stack := range stacks[:min(len(stacks), maxStacks)] {
+		if result, err := h.file.Snapshot.Analyze(h.ctx, stack); err == nil && slices.Contains(stack.Environments, h.file.Path) {
+			uses = append(uses, result.Uses(declarations[0].Template.File)...)
+		}
+	}
+	return d.Then(h.parameter(h.evaluator.Parameter(uses, w.Name)))
+}
+
+// registryEntry describes either side of a mapping in a resource registry.
+func (h *hoverer) registryEntry(w meaning.Word) describe.Description {
+	entries := h.file.Snapshot.File(h.file.Path).Environment().Entries
+	i := slices.IndexFunc(entries, func(e environment.Entry) bool { return e.Place.Path.Equal(w.Site.Path) })
+	if i < 0 {
+		return describe.Word(w)
+	}
+	target := describe.TypeName(h.file, entries[i].Target, "")
+	if path, isFile := h.file.Snapshot.TargetOf(&entries[i]); isFile {
+		target = describe.File(h.file, path)
+	}
+	if !w.OnKey {
+		return target
+	}
+	return describe.RegistryName(h.file, analysis.Target{Written: w.Name, Entries: []*environment.Entry{&entries[i]}}).Then(target)
+}
+
+func registryResource(name string) describe.Description {
+	summary := "The entries below hold only for the resource of this name."
+	if strings.ContainsAny(name, "*?[") {
+		summary = "The hooks and restrictions below hold for each resource whose name matches."
+	}
+	return describe.Description{}.Paragraph(describe.Strong(name)).Prose(summary)
+}
+
+// fileName describes a template, or shows the start of what get_file reads.
+func (h *hoverer) fileName(w meaning.Word) describe.Description {
+	path, ok := h.file.Snapshot.Locate(h.file.Path, "", w.Name)
+	// The settings also name folders and patterns.
+	if !ok || w.Site.Call == nil && h.file.Snapshot.Kind(path) == workspace.Foreign {
+		return nil
+	}
+	if d := describe.File(h.file, path); len(d) > 0 || w.Site.Call == nil {
+		return d
+	}
+	return h.expression(w.Site.Call)
+}

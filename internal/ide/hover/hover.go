@@ -1,0 +1,141 @@
+// Package hover says what stands under the cursor, and what its value is.
+package hover
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"heat-ls/internal/functions"
+	"heat-ls/internal/ide/describe"
+	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/ide/outcome"
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/template"
+	"heat-ls/internal/workspace"
+)
+
+// Hover is a description of some text.
+type Hover struct {
+	Span        syntax.Span
+	Description describe.Description
+}
+
+type hoverer struct {
+	ctx       context.Context
+	file      *meaning.File
+	evaluator *outcome.Evaluator
+}
+
+// At returns the hover for a cursor, if there is anything to say.
+func At(ctx context.Context, snapshot *workspace.Snapshot, path string, offset int) (Hover, bool) {
+	h := &hoverer{ctx, meaning.Open(ctx, snapshot, path), outcome.NewEvaluator(snapshot)}
+	word, ok := h.file.WordAt(offset)
+	if !ok || snapshot.File(path).Private {
+		return Hover{}, false
+	}
+	for _, placeholder := range word.Placeholders() {
+		if placeholder.Span.Start <= offset && offset < placeholder.Span.End {
+			return Hover{placeholder.Span, h.placeholder(placeholder.Site)}, true
+		}
+	}
+	d := h.word(word)
+	return Hover{word.Span(), d}, len(d) > 0
+}
+
+func (h *hoverer) word(w meaning.Word) describe.Description {
+	switch w.Kind {
+	case meaning.Setting:
+		return h.setting(w)
+	case meaning.RegistryResource:
+		return registryResource(w.Name)
+	case meaning.FileName:
+		return h.fileName(w)
+	case meaning.Function:
+		return h.expression(w.Site.Parent).Then(describe.Word(w))
+	case meaning.Type:
+		if h.file.Kind == workspace.Environment {
+			return h.registryEntry(w)
+		}
+	}
+	d := describe.Word(w)
+	if w.Kind == meaning.Property && len(d) > 0 {
+		d = d.Paragraph(describe.Code(w.Site.Path.String()))
+	}
+	if h.file.Template == nil {
+		return d
+	}
+	return d.Then(h.valueOf(w, len(d) > 0))
+}
+
+// valueOf describes the value that a word of a template names or stands above.
+func (h *hoverer) valueOf(w meaning.Word, defined bool) describe.Description {
+	t := h.file.Template
+	switch {
+	case w.Kind == meaning.Parameter && t.Parameters.Get(w.Name) != nil:
+		return h.parameter(h.evaluator.Parameter(h.file.Uses(), w.Name))
+	case w.Kind == meaning.Condition && defined:
+		return h.values(h.evaluator.Condition(h.file.Uses(), w.Name))
+	case w.Kind == meaning.Resource && defined:
+		return h.resource(t.Resources.Get(w.Name))
+	case w.Kind == meaning.Output && defined:
+		return h.output(t.Outputs.Get(w.Name))
+	case w.Kind == meaning.Attribute || w.Kind == meaning.ParameterKey:
+		return h.step(w.Site, defined)
+	case w.Kind == meaning.MappingKey:
+		return h.expression(w.Site.Call)
+	case w.OnKey && !isContainer(w.Site) || w.Node.Style == syntax.Alias || isChanged(w):
+		return h.expression(w.Site)
+	}
+	return nil
+}
+
+// isContainer recognises a written map of properties, which have hovers of their own.
+func isContainer(site *meaning.Site) bool {
+	return site.Role == template.RoleProperties && site.Function == nil
+}
+
+// isChanged recognises a scalar that YAML does not read as it looks: yes, 010, 22:22.
+func isChanged(w meaning.Word) bool {
+	return !w.OnKey && (w.Node.Kind == syntax.Bool || w.Node.Kind == syntax.Int) &&
+		!strings.EqualFold(w.Site.File.Doc.Source(w.Node.Span), w.Node.Text)
+}
+
+// expression describes the value at a site, unless it is there for all to see.
+func (h *hoverer) expression(site *meaning.Site) describe.Description {
+	expr := site.Expr()
+	switch {
+	case expr == nil:
+		return nil
+	case site.Value().Kind == meaning.Condition:
+		return h.values(h.evaluator.Decision(h.file.Uses(), expr))
+	case expr.Form == functions.Constant && expr.Node.Style != syntax.Alias && !isChanged(site.Value()):
+		return nil
+	}
+	return h.values(h.evaluator.Expr(h.file.Uses(), expr))
+}
+
+// step describes what a path into a parameter or an attribute has reached at a site.
+func (h *hoverer) step(site *meaning.Site, described bool) describe.Description {
+	call, steps := *site.Call.Node, *site.Parent.Node
+	if !site.Path.IsIndex() || site.Parent.Parent != site.Call {
+		return nil
+	}
+	steps.Items = steps.Items[:site.Path.Index+1]
+	call.Entries = slices.Clone(call.Entries)
+	call.Entries[0].Value = &steps
+	outcomes := h.evaluator.Expr(h.file.Uses(), h.file.Template.Dialect.Language.Parse(&call, site.Call.Place()))
+	if described && len(outcomes) == 1 && isBlank(outcomes[0].Value) {
+		return nil
+	}
+	return h.values(outcomes)
+}
+
+func (h *hoverer) placeholder(site *meaning.Site) describe.Description {
+	kind := "placeholder"
+	if site.Call.Function.Role != functions.Substitutes {
+		kind = "placeholder for each item of a list"
+	}
+	return describe.Description{}.Paragraph(describe.Strong(site.Key().Name), describe.Text("%s", kind)).
+		Then(h.values(h.evaluator.Expr(h.file.Uses(), site.Expr())))
+}

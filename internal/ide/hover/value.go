@@ -1,0 +1,106 @@
+package hover
+
+import (
+	"slices"
+
+	"heat-ls/internal/analysis"
+	"heat-ls/internal/ide/describe"
+	"heat-ls/internal/ide/outcome"
+	"heat-ls/internal/value"
+)
+
+// What a hover has room for.
+const (
+	maxOutcomes     = 6
+	maxLongOutcomes = 2
+	maxParameters   = 4
+	maxCallers      = 2
+)
+
+// parameter describes a parameter's own values, which need not name it again.
+func (h *hoverer) parameter(outcomes []outcome.Outcome) describe.Description {
+	return h.outcomes(outcomes, func(o outcome.Outcome) []describe.Line {
+		return distinct(o.Uses, func(use *analysis.Use) describe.Line { return h.trail(use, o.Parameters[0]) })
+	})
+}
+
+// values describes the values of an expression, with the parameters that it read.
+func (h *hoverer) values(outcomes []outcome.Outcome) describe.Description {
+	return h.outcomes(outcomes, func(o outcome.Outcome) []describe.Line {
+		var lines []describe.Line
+		for i, name := range o.Parameters {
+			if rest := len(o.Parameters) - i; i == maxParameters && rest > 1 {
+				return append(lines, describe.Text("and %d more parameters", rest))
+			}
+			trails := distinct(o.Uses, func(use *analysis.Use) describe.Line { return h.trail(use, name) })
+			if len(trails) > 1 {
+				trails = []describe.Line{trails[0], describe.Text("other uses set it elsewhere")}
+			}
+			if len(trails) > 0 {
+				lines = append(lines, describe.Join(": ", describe.Code(name), describe.Join("; ", trails...)))
+			}
+		}
+		return lines
+	})
+}
+
+func (h *hoverer) outcomes(outcomes []outcome.Outcome, sources func(outcome.Outcome) []describe.Line) describe.Description {
+	limit := maxOutcomes
+	if slices.ContainsFunc(outcomes, func(o outcome.Outcome) bool { return !describe.IsBrief(o.Value) }) {
+		limit = maxLongOutcomes
+	}
+	var d describe.Description
+	for i, o := range outcomes {
+		if i == limit {
+			d = d.Paragraph(describe.Text("Other values: %d.", len(outcomes)-i))
+			break
+		}
+		label := describe.Text("Value")
+		if len(outcomes) > 1 {
+			label = describe.Join(" ", label, describe.Some(distinct(o.Uses, h.caller), maxCallers))
+		}
+		d = append(d, labelledValue(label, o, sources(o))...)
+	}
+	if len(d) > 0 && h.file.Template != nil && !h.file.Snapshot.UsesAreAll(h.file.Path) {
+		d = d.Paragraph(describe.Text("Only some of the %d stacks that use this template were looked at.", len(h.file.Snapshot.Stacks(h.file.Path))))
+	}
+	return d
+}
+
+func labelledValue(label describe.Line, o outcome.Outcome, sources []describe.Line) describe.Description {
+	var d describe.Description
+	var note describe.Line
+	if len(sources) == 1 {
+		note, sources = sources[0], nil
+	}
+	if rest := len(sources) - maxParameters - 1; rest > 0 {
+		sources = append(sources[:maxParameters], describe.Text("and %d more", rest+1))
+	}
+	switch v := o.Value; {
+	case v.IsUnknown() && v.Marks() == value.Failed:
+		d = d.Paragraph(describe.Join(": ", label, describe.Text("none, because of a mistake")), note)
+	case v.Is(value.Absent):
+		d = d.Paragraph(describe.Join(": ", label, describe.Text("none, so the entry or item is left out")), note)
+	case v.Alternatives() != nil && !describe.IsBrief(value.NewList(v.Alternatives()...)):
+		d = d.Value(describe.Join(", ", label, describe.Text("one of these")), value.NewList(v.Alternatives()...), note)
+	case !o.Known && v.Marks()&value.Hidden == 0 && v.Is(value.String):
+		d = d.Value(describe.Join(", ", label, describe.Text("known in part")), v, note)
+	default:
+		d = d.Value(label, v, note)
+	}
+	return d.Items(sources...)
+}
+
+// isBlank reports whether a value tells nothing but that it comes with deployment.
+func isBlank(v value.Value) bool { return v.IsUnknown() && v.Marks() == 0 && v.Alternatives() == nil }
+
+// distinct lists the different things that say has to say about some uses.
+func distinct(uses []*analysis.Use, say func(*analysis.Use) describe.Line) []describe.Line {
+	var lines []describe.Line
+	for _, use := range uses {
+		if line := say(use); len(line) > 0 && !slices.ContainsFunc(lines, func(other describe.Line) bool { return slices.Equal(line, other) }) {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}

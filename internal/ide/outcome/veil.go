@@ -1,0 +1,89 @@
+package outcome
+
+import (
+	"slices"
+
+	"heat-ls/internal/analysis"
+	"heat-ls/internal/functions"
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/template"
+	"heat-ls/internal/value"
+)
+
+// isVeiled reports whether a parameter's value is hidden although analysis does not
+// mark it: it goes on to a hidden parameter, a hidden one shares its entry in an
+// environment, or it is written outside the workspace.
+func (e *Evaluator) isVeiled(use *analysis.Use, parameter string) bool {
+	key := input{use, parameter}
+	veiled, ok := e.veiled[key]
+	if p := e.template(use).Parameters.Get(parameter); !ok && p != nil && !p.Hidden {
+		veiled = e.Secrets.Parameter(use.File, parameter) || e.comesVeiled(use, parameter)
+		e.veiled[key] = veiled
+	}
+	return veiled
+}
+
+func (e *Evaluator) comesVeiled(use *analysis.Use, parameter string) bool {
+	source, ok := sourceOf(use, parameter)
+	switch file := source.Place.File; {
+	case !ok:
+		return false
+	case e.snapshot.File(file).Private:
+		return true
+	case source.Kind == analysis.FromEnvironment:
+		return e.Secrets.Written(file, e.snapshot.Doc(file).Range(source.Place))
+	}
+	passed := e.passed(use, source)
+	return passed != nil && (e.aliasesSecret(e.template(use.Caller), passed.Node) ||
+		slices.ContainsFunc(parametersIn(passed), func(name string) bool { return e.isVeiled(use.Caller, name) }))
+}
+
+// guard hides what an expression passes to the secret parameters of a nested template.
+func (e *Evaluator) guard(t *template.Template, expr *functions.Expr, v value.Value) value.Value {
+	if e.aliasesSecret(t, expr.Node) {
+		return v.Marked(value.Hidden)
+	}
+	steps := expr.Place.Path.Steps()
+	if len(steps) < 3 || steps[0].Key != t.Dialect.Resources || steps[2].Key != t.Dialect.ResourceKeys.Name(template.RoleProperties) {
+		return v
+	}
+	isSecret := func(key string) bool { return e.Secrets.Property(t.File, steps[1].Key, key) }
+	if slices.ContainsFunc(steps[3:], func(step syntax.Step) bool { return !step.IsIndex() && isSecret(step.Key) }) {
+		return v.Marked(value.Hidden)
+	}
+	return hideEntries(v, isSecret)
+}
+
+func hideEntries(v value.Value, isSecret func(key string) bool) value.Value {
+	if alternatives := v.Alternatives(); alternatives != nil {
+		for i, alternative := range alternatives {
+			alternatives[i] = hideEntries(alternative, isSecret)
+		}
+		return value.NewEither(alternatives...).Marked(v.Marks())
+	}
+	if v.Len() == 0 {
+		return v
+	}
+	keys, next := v.Keys(), 0
+	return v.MapItems(func(item value.Value) value.Value {
+		if next++; keys != nil && isSecret(keys[next-1]) {
+			return item.Marked(value.Hidden)
+		}
+		return hideEntries(item, isSecret)
+	})
+}
+
+// aliasesSecret reports whether a YAML alias brings a secret into a node.
+func (e *Evaluator) aliasesSecret(t *template.Template, n *syntax.Node) bool {
+	if n == nil {
+		return false
+	}
+	if n.Style == syntax.Alias {
+		return e.Secrets.Written(t.File, t.Doc.Anchored(n).Span)
+	}
+	return slices.ContainsFunc(n.Items, func(item *syntax.Node) bool { return e.aliasesSecret(t, item) }) ||
+		slices.ContainsFunc(n.Entries, func(entry syntax.Entry) bool {
+			merged := entry.Value.Span.Start < n.Span.Start
+			return merged && e.Secrets.Written(t.File, entry.Value.Span) || e.aliasesSecret(t, entry.Value)
+		})
+}
