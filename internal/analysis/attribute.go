@@ -33,7 +33,7 @@ func (b *builder) findResource(q query) (*template.Resource, answer) {
 	}
 	enabled, guard := b.enabled(r)
 	if enabled == value.No {
-		return nil, failure(newProblem(diag.DisabledResource, "%q is not created, because its condition is false", q.name).
+		return nil, failure(newProblem(diag.DisabledResource, "%q is not created, because its condition is false; put this under the same condition", q.name).
 			Relating(r.Condition.Place, "the condition"))
 	}
 	return r, answer{guard: guard}

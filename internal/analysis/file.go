@@ -67,7 +67,7 @@ func (f *File) Template() *template.Template {
 func (f *File) Environment() *environment.File {
 	f.environmentOnce.Do(func() {
 		doc := f.Doc()
-		if doc.JSON {
+		if doc.JSON || len(doc.Errors) > 0 { // some errors are only a template's
 			doc = syntax.ParseYAML(f.Text)
 		}
 		f.environment = environment.Read(f.Path, doc)

@@ -70,6 +70,9 @@ func (s *scope) lookUp(q query, name value.Value, at syntax.Place, stage functio
 	}
 	d := a.problem.Blaming(culprit)
 	d.Place = culprit.Place(at)
+	if origin := name.Origin(); q.kind == askCondition && origin != nil && origin.Source == value.Parameter {
+		d.Message += " (a condition that gives a string names another condition; a boolean parameter gives true or false)"
+	}
 	if (name.Marks()|culprit.Marks())&value.Hidden != 0 {
 		d.Message, d.Repair = "the name that a hidden parameter gives here is not defined", diag.Repair{}
 	}

@@ -1,6 +1,8 @@
 package functions
 
 import (
+	"strings"
+
 	"heat-ls/internal/diag"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
@@ -149,7 +151,7 @@ func (p *parser) check(c *call) {
 		if later := p.language.laterInConditions(f.Name); later != "" {
 			d = raising(d, later)
 		} else if names := p.language.Conditions.Names(); len(names) > 0 {
-			d.Message += ", only " + diag.OneOf(names)
+			d.Message += "; its functions are: " + strings.Join(names, ", ")
 		}
 		c.fail(d)
 	case f.shape != nil && !c.Parts[0].unreadable():

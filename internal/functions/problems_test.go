@@ -27,7 +27,7 @@ func TestFindings(t *testing.T) {
 		{latest, `{if: [5, a, b]}`, parsing, `if.0: a condition must be true, false, a condition's name or a call of a condition function, not the number 5 [bad-condition]`},
 		{latest, `{if: [{equal: [a, b]}, a, b]}`, parsing, `if.0.equal (key): "equal" is not a condition function; did you mean "equals"? [bad-condition]`},
 		{latest, `{if: [{not: [never]}, a, b]}`, parsing, `if.0.not: not needs one condition without brackets, not a list [bad-arguments]`},
-		{latest, `{if: [{get_resource: r}, a, b]}`, parsing, `if.0.get_resource (key): a condition cannot call get_resource, only and, contains, equals, get_param, not, or or yaql [bad-condition]`},
+		{latest, `{if: [{get_resource: r}, a, b]}`, parsing, `if.0.get_resource (key): a condition cannot call get_resource; its functions are: and, contains, equals, get_param, not, or, yaql [bad-condition]`},
 		{latest, `{Ref: r}`, checking, `Ref (key): Ref was removed in an earlier template version; use get_param or get_resource [removed-function]`},
 		{latest, `{make_url: {hots: a}}`, checking, `make_url.hots (key): make_url has no key "hots"; did you mean "host"? [bad-arguments]`},
 		{latest, `{make_url: {port: 0}}`, checking, `make_url.port: make_url needs a port from 1 to 65535, not the number 0 [bad-arguments]`},

@@ -126,14 +126,14 @@ func (c *checker) reportMissing(schemas catalog.Schemas, n *node, names []string
 }
 
 // reportAge gives the hint for an entry whose name is deprecated or hidden.
-func (c *checker) reportAge(schema *catalog.Schema, e *entry) {
+func (c *checker) reportAge(schema *catalog.Schema, e *entry, parent string) {
 	old := slices.Contains([]catalog.Status{catalog.Deprecated, catalog.Hidden}, schema.Support.Status)
 	if !old || c.Mode != Strict || e.value.Marks()&value.Failed != 0 {
 		return
 	}
 	d := e.atKey(e.value, diag.DeprecatedProperty, "%s is deprecated", c.subject(e.site))
 	if successor := strings.Join(schema.ReplacedBy, "."); successor != "" {
-		d.Message += fmt.Sprintf("; use %q", successor)
+		d.Message += fmt.Sprintf("; use %q", strings.TrimPrefix(successor, parent+"."))
 		d = d.Repairing(diag.Repair{Action: diag.Translate, Text: successor})
 	}
 	c.report(d)

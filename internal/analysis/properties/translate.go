@@ -37,7 +37,7 @@ func (c *checker) translate(schemas catalog.Schemas, n *node, entries map[string
 	}
 	for _, name := range n.value.Keys() {
 		if e := written[name]; e != nil {
-			c.reportAge(schemas[name], e)
+			c.reportAge(schemas[name], e, n.route)
 		}
 	}
 }
