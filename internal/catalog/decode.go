@@ -129,6 +129,9 @@ func (r *typeRecord) decode(name string) *Type {
 		Attributes: make(map[string]*Attribute, len(r.Attributes)), DynamicAttributes: r.DynamicAttributes,
 		AnyProperties: r.AnyProperties, SnapshotPolicy: r.SnapshotPolicy,
 	}
+	if t.Support.Substitute == "" && (t.Support.Status == Deprecated || t.Support.Status == Hidden) {
+		t.Support.Substitute = successorOf(name)
+	}
 	for name, attribute := range r.Attributes {
 		t.Attributes[name] = &Attribute{Type: attribute.Type, Support: attribute.Support.normal()}
 	}

@@ -1,10 +1,13 @@
 package catalog
 
 import (
+	"cmp"
 	"embed"
 	"fmt"
 	"strings"
 	"sync"
+
+	"heat-ls/internal/diag"
 )
 
 //go:embed releases/*.json
@@ -44,11 +47,20 @@ func Default() *Catalog { return builtIn(len(releases) - 1) }
 
 // Load returns a release's catalog, by its name or its code name. It is the same pointer each time.
 func Load(name string) (*Catalog, error) {
-	age := ageOf(name)
-	if age < 0 {
-		return nil, fmt.Errorf("there is no catalog for release %q; choose the nearest of %s", name, strings.Join(Releases(), ", "))
+	if age := ageOf(name); age >= 0 {
+		return builtIn(age), nil
 	}
-	return builtIn(age), nil
+	// Only words are offered: a number that is one digit off is another release.
+	var words, choices []string
+	for i := range releases {
+		r := &releases[i]
+		words = append(words, cmp.Or(r.codeName, r.name))
+		choices = append(choices, strings.TrimSuffix(r.name+" ("+r.codeName+")", " ()"))
+	}
+	if meant := diag.NearMiss(name, words); meant != "" {
+		return nil, fmt.Errorf("there is no catalog for release %q; did you mean %q?", name, meant)
+	}
+	return nil, fmt.Errorf("there is no catalog for release %q; choose the nearest of %s", name, strings.Join(choices, ", "))
 }
 
 // ageOf returns the index of a release, or -1.
