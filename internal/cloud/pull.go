@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -47,7 +48,7 @@ func Pull(ctx context.Context, options Options) (*catalog.Cloud, error) {
 		return nil, err
 	}
 	defer h.provider.HTTPClient.CloseIdleConnections()
-	listed, err := h.typeNames(ctx)
+	listed, err := h.list(ctx)
 	if err != nil {
 		return nil, h.failed("list the resource types", err)
 	}
@@ -57,7 +58,7 @@ func Pull(ctx context.Context, options Options) (*catalog.Cloud, error) {
 	}
 
 	// Only asking for a type tells whether it is unlisted because it is hidden, and so still works.
-	names := slices.Compact(slices.Sorted(slices.Values(slices.Concat(listed, catalog.EveryTypeName()))))
+	names := slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(catalog.EveryTypeName(), maps.Keys(listed)))))
 	var mu sync.Mutex
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(parallelRequests)
@@ -65,7 +66,8 @@ func Pull(ctx context.Context, options Options) (*catalog.Cloud, error) {
 		group.Go(func() error {
 			described, err := h.describe(ctx, name)
 			absence := absenceOf(err)
-			if err != nil && (absence == "" || slices.Contains(listed, name)) {
+			description, isListed := listed[name]
+			if err != nil && (absence == "" || isListed) {
 				return h.failed("read "+name, err)
 			}
 			mu.Lock()
@@ -73,6 +75,7 @@ func Pull(ctx context.Context, options Options) (*catalog.Cloud, error) {
 			if err != nil {
 				cloud.Unlisted[name] = absence
 			} else {
+				described.Description = description
 				cloud.Types[name] = described
 			}
 			if options.Progress != nil {
@@ -92,15 +95,34 @@ func (h *heat) failed(action string, err error) error {
 	return fmt.Errorf("cannot %s at %s: %w", action, hostOf(h.endpoint), explain(err))
 }
 
-func (h *heat) typeNames(ctx context.Context) ([]string, error) {
+// list returns each type's description by name. Heat leaves it out of the type's own schema.
+func (h *heat) list(ctx context.Context) (map[string]string, error) {
 	var reply struct {
-		Names []string `json:"resource_types"`
+		Types []listing `json:"resource_types"`
 	}
-	err := h.get(ctx, "resource_types", &reply)
-	if err == nil && len(reply.Names) == 0 {
+	err := h.get(ctx, "resource_types?with_description=true", &reply)
+	if err == nil && len(reply.Types) == 0 {
 		err = errNotHeat
 	}
-	return reply.Names, err
+	descriptions := map[string]string{}
+	for _, t := range reply.Types {
+		descriptions[t.Name] = t.Description
+	}
+	return descriptions, err
+}
+
+type listing struct {
+	Name        string `json:"resource_type"`
+	Description string `json:"description"`
+}
+
+// UnmarshalJSON also takes a bare name, which is all that an old Heat gives.
+func (l *listing) UnmarshalJSON(text []byte) error {
+	if json.Unmarshal(text, &l.Name) == nil {
+		return nil
+	}
+	type fields listing
+	return json.Unmarshal(text, (*fields)(l))
 }
 
 func (h *heat) versions(ctx context.Context) (map[string][]string, error) {
@@ -127,7 +149,7 @@ func (h *heat) versions(ctx context.Context) (map[string][]string, error) {
 
 func (h *heat) describe(ctx context.Context, name string) (*catalog.CloudType, error) {
 	var described *catalog.CloudType
-	err := h.get(ctx, "resource_types/"+url.PathEscape(name)+"?with_description=true", &described)
+	err := h.get(ctx, "resource_types/"+url.PathEscape(name), &described)
 	if err == nil && !described.Complete() {
 		err = errNotHeat
 	}

@@ -88,6 +88,9 @@ func TestPull(t *testing.T) {
 	if len(pulled.Types) != 2 || !slices.Equal(pulled.Versions["heat_template_version"], []string{"2018-08-31", "rocky"}) {
 		t.Errorf("got %d types and the versions %v", len(pulled.Types), pulled.Versions)
 	}
+	if got := pulled.Types["Acme::Net::Firewall"].Description; got != "Filters traffic." {
+		t.Errorf("the description is %q", got)
+	}
 	for name, want := range map[string]catalog.Absence{
 		"OS::Heat::HARestarter": catalog.Concealed, "OS::Trove::Instance": catalog.NoService,
 		"OS::Nova::Flavor": catalog.Withheld, "OS::Zun::Container": catalog.Missing,

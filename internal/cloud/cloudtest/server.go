@@ -2,15 +2,12 @@
 package cloudtest
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
-	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -27,7 +24,7 @@ const (
 const HeatPath = "/north/v1/project"
 
 var types = map[string]string{
-	"Acme::Net::Firewall": `{"description": "Filters traffic.", "support_status": {"status": "SUPPORTED", "version": null},
+	"Acme::Net::Firewall": `{"support_status": {"status": "SUPPORTED", "version": null},
 		"properties": {
 			"name": {"type": "string", "required": true, "description": "What it is called."},
 			"rules": {"type": "list", "schema": {"*": {"type": "map", "schema": {
@@ -107,7 +104,7 @@ func serveHeat(w http.ResponseWriter, r *http.Request) {
 	case r.Header.Get("X-Auth-Token") != Token:
 		w.WriteHeader(http.StatusUnauthorized)
 	case name == HeatPath+"/resource_types":
-		_ = json.NewEncoder(w).Encode(map[string]any{"resource_types": slices.Collect(maps.Keys(types))})
+		fmt.Fprint(w, `{"resource_types": ["OS::Neutron::Port", {"resource_type": "Acme::Net::Firewall", "description": "Filters traffic."}]}`)
 	case name == HeatPath+"/template_versions":
 		fmt.Fprint(w, `{"template_versions": [{"version": "heat_template_version.2018-08-31", "aliases": ["heat_template_version.rocky"]}]}`)
 	case types[name] != "":
