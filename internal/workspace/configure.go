@@ -64,8 +64,11 @@ func (s *Snapshot) allSettings() []*settings.File {
 	return sorted
 }
 
-// Excluded reports whether the settings leave a file or folder unchecked.
-func (s *Snapshot) Excluded(path string) bool { return s.settingsFor(path).Excludes(path) }
+// Excluded reports whether the settings leave a file or folder unchecked. What
+// the saved settings exclude is not searched, and so stays excluded until they are saved.
+func (s *Snapshot) Excluded(path string) bool {
+	return s.settingsFor(path).Excludes(path) || len(s.buffers) > 0 && s.saved().Excluded(path)
+}
 
 // Catalog returns the resource types that a file is checked against.
 func (s *Snapshot) Catalog(path string) *catalog.Catalog {

@@ -99,29 +99,9 @@ func (s *Snapshot) allowForAbsence(d diag.Diagnostic, doc *syntax.Document) diag
 	switch path, ok := s.Locate(d.Place.File, "", node.Text); {
 	case !ok || s.File(path).Unreadable != missing:
 	case slices.ContainsFunc(s.plan().rendered, func(p filePattern) bool { return p.matches(path) }):
-		return noting(d.AtMost(diag.Warning), "unless it is rendered along with the Jinja sources that name files like it")
+		return noting(d.AtMost(diag.Hint), "unless it is rendered along with the Jinja sources that name files like it")
 	case isAbsolute(node.Text) && !s.inside().holds(path) && !s.mapped().holds(path):
 		return noting(d.AtMost(diag.Warning), "if it is on another machine, add it to the mappings in "+settings.FileName)
 	}
 	return d
-}
-
-// withNotes resolves the related places, and takes out all that may quote a file
-// outside the workspace.
-func (s *Snapshot) withNotes(f Finding) Finding {
-	const outside = "this file is outside the workspace, so its text is not shown"
-	for _, related := range f.Related {
-		if file := related.Place.File; file != "" && s.File(file).Unreadable == "" {
-			note := Note{file, s.Doc(file).Range(related.Place), related.Message}
-			if s.File(file).Private {
-				note.Message = outside
-			}
-			f.Notes = append(f.Notes, note)
-		}
-	}
-	if s.Kind(f.Place.File) != Settings && s.File(f.Place.File).Private {
-		f.Diagnostic = diag.Diagnostic{Code: f.Code, Severity: f.Severity, Place: syntax.Place{File: f.Place.File}, Message: "the rule " + string(f.Code) + " finds something here; " + outside}
-		f.Notes = nil
-	}
-	return f
 }

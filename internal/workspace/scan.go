@@ -80,9 +80,7 @@ type walker struct {
 }
 
 func newWalker(s *Snapshot) *walker {
-	saved := s.state
-	saved.buffers = nil
-	return &walker{saved: newSnapshot(saved, nil), folders: map[string]time.Time{}}
+	return &walker{saved: s.saved(), folders: map[string]time.Time{}}
 }
 
 func (w *walker) enter(ctx context.Context, folder string) {

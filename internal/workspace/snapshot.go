@@ -32,6 +32,8 @@ type Snapshot struct {
 	// reader is a twin that only reads files. Results keep their files, and through
 	// this snapshot they would keep all older results too.
 	reader func() *Snapshot
+	// saved is a twin without buffers.
+	saved func() *Snapshot
 	// lastPlan is this snapshot's plan once that is made, and until then an
 	// earlier snapshot's, which may still hold.
 	lastPlan atomic.Pointer[plan]
@@ -49,6 +51,11 @@ func newSnapshot(st state, earlier *plan) *Snapshot {
 	s.known = sync.OnceValue(s.findKnown)
 	s.plan = sync.OnceValue(s.makePlan)
 	s.reader = sync.OnceValue(func() *Snapshot { return newSnapshot(st, nil) })
+	s.saved = sync.OnceValue(func() *Snapshot {
+		bare := st
+		bare.buffers = nil
+		return newSnapshot(bare, nil)
+	})
 	return s
 }
 

@@ -51,7 +51,7 @@ func sniff(path string) bool {
 		return false
 	}
 	text := string(head)
-	if len(head) == headSize && !mayBeHeat(text) && opensLikeTemplate(text) {
+	if len(head) == headSize && !mayBeHeat(text) && mayGoOnAsHeat(text) {
 		whole, _ := readStart(path, make([]byte, maxRead))
 		text = string(whole)
 	}
@@ -69,9 +69,10 @@ func mayBeHeat(text string) bool {
 		hasLine(text, environment.ParametersKey) || strings.HasPrefix(firstKey(text), environment.ParametersKey)
 }
 
-func opensLikeTemplate(text string) bool {
+// mayGoOnAsHeat reports whether a file's head is all comments, or opens as a template may.
+func mayGoOnAsHeat(text string) bool {
 	first := firstKey(text)
-	return slices.ContainsFunc(earlyKeys, func(key string) bool { return strings.HasPrefix(first, key) })
+	return first == "" || slices.ContainsFunc(earlyKeys, func(key string) bool { return strings.HasPrefix(first, key) })
 }
 
 // firstKey returns the text from the first word that is not a comment.
