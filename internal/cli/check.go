@@ -107,6 +107,7 @@ func (a *app) check(ctx context.Context, f *checkFlags, args []string) error {
 // noteSkipped says why something that was named is not checked, lest silence be
 // taken for a pass.
 func (a *app) noteSkipped(s *session, report *workspace.Report) {
+	var foreign []string
 	for _, path := range s.paths {
 		_, checked := slices.BinarySearch(report.Files, path)
 		switch {
@@ -114,10 +115,15 @@ func (a *app) noteSkipped(s *session, report *workspace.Report) {
 			a.note("%s is excluded by the settings", s.relative(path))
 		case checked:
 		case !isFolder(path):
-			a.note("%s is not a Heat template or environment, and is left alone", s.relative(path))
+			foreign = append(foreign, s.relative(path))
 		case len(report.Files) == 0:
 			a.note("found no Heat template or environment in %s", s.relative(path))
 		}
+	}
+	if len(foreign) == 1 {
+		a.note("%s is not a Heat template or environment, and is left alone", foreign[0])
+	} else if len(foreign) > 1 { // a hook names every YAML file of a commit
+		a.note("%s and %s are not Heat templates or environments, and are left alone", foreign[0], counted(len(foreign)-1, "other file"))
 	}
 }
 

@@ -23,6 +23,8 @@ func (o *output) writeSARIF() error {
 			rules = append(rules, object{
 				"id":                   f.Code,
 				"shortDescription":     sarifMessage(f.Code.Rule().Summary),
+				"fullDescription":      sarifMessage(f.Code.Rule().Summary),
+				"help":                 sarifMessage("For an example, run: heat-ls explain " + string(f.Code)),
 				"defaultConfiguration": object{"level": levels[f.Code.Rule().Severity]},
 			})
 		}
