@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"path/filepath"
 	"slices"
 
 	"heat-ls/internal/workspace/settings"
@@ -22,3 +23,12 @@ func (s *Snapshot) HeatFiles() []string {
 
 // Mappings lists the folders that the settings give a file for URLs and absolute paths.
 func (s *Snapshot) Mappings(path string) []settings.Mapping { return s.settingsFor(path).Mappings }
+
+// RealPath follows the symbolic links in a path.
+func (s *Snapshot) RealPath(path string) string { return s.disk.read(path).real }
+
+// Below returns the rest of a path that is a folder or lies in it.
+func Below(folder, path string) (string, bool) {
+	relative, err := filepath.Rel(folder, path)
+	return relative, err == nil && filepath.IsLocal(relative)
+}

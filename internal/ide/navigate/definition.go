@@ -76,7 +76,7 @@ func (x *Index) tops(paths []string) []Location {
 func (x *Index) locate(place syntax.Place) Location {
 	f := x.File(place.File)
 	if entry := f.Doc.Entry(place.Path); entry != nil {
-		return Location{f.Path, meaning.Word{Node: entry.Key, Site: &meaning.Site{File: f}}.Span()}
+		return Location{f.Path, unquoted(f, entry.Key)}
 	}
 	return Location{f.Path, f.Doc.Range(place)}
 }

@@ -1,10 +1,8 @@
 package navigate
 
 import (
-	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/syntax"
@@ -97,8 +95,8 @@ func nearest(path string, symbols []Symbol) []Symbol {
 }
 
 func isIn(folder, path string) bool {
-	relative, err := filepath.Rel(folder, path)
-	return err == nil && filepath.IsLocal(relative)
+	_, ok := workspace.Below(folder, path)
+	return ok
 }
 
 // settingsAudience lists the templates of the stack that a site of the settings
@@ -162,18 +160,11 @@ func (x *Index) matching(templates []string, key string) []Symbol {
 	for _, path := range templates {
 		if t := x.File(path).Template; t != nil {
 			for _, name := range t.Resources.Names {
-				if matches(key, name) {
+				if environment.Matches(key, name) {
 					symbols = append(symbols, Symbol{meaning.Resource, path, name})
 				}
 			}
 		}
 	}
 	return symbols
-}
-
-func isPattern(key string) bool { return strings.ContainsAny(key, "*?[") }
-
-func matches(key, resource string) bool {
-	matched, _ := path.Match(strings.ReplaceAll(key, "[!", "[^"), resource) // a malformed pattern matches nothing
-	return matched || key == resource
 }

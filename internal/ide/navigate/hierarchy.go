@@ -39,6 +39,7 @@ func (x *Index) Callees(path string) []Nesting {
 	if x.isNoTemplate(path) {
 		return nil
 	}
+	f := x.File(path)
 	var nestings []Nesting
 	for _, call := range x.Snapshot.Calls(path) {
 		for _, callee := range slices.DeleteFunc(x.callees(call), x.isNoTemplate) {
@@ -47,7 +48,7 @@ func (x *Index) Callees(path string) []Nesting {
 				i, nestings = len(nestings), append(nestings, Nesting{Caller: path, Callee: callee})
 			}
 			n := &nestings[i]
-			n.Types = distinct(append(n.Types, valueSpan(x.File(path), call.Type.Place.Path)))
+			n.Types = distinct(append(n.Types, unquoted(f, f.Doc.Node(call.Type.Place.Path))))
 			n.Resources = distinct(append(n.Resources, call.Resource))
 		}
 	}

@@ -37,12 +37,13 @@ func sortedLocations(locations []Location) []Location {
 type Index struct {
 	Snapshot *workspace.Snapshot
 
-	ctx       context.Context
-	paths     func() []string
-	registry  func() *registry
-	callers   func() map[string][]Nesting
-	files     map[string]*meaning.File
-	audiences map[audienceKey][]string
+	ctx        context.Context
+	paths      func() []string
+	registry   func() *registry
+	callers    func() map[string][]Nesting
+	byRealPath func() map[string][]string
+	files      map[string]*meaning.File
+	audiences  map[audienceKey][]string
 }
 
 // NewIndex returns the index of a snapshot, for the request that ctx belongs to.
@@ -52,6 +53,7 @@ func NewIndex(ctx context.Context, snapshot *workspace.Snapshot) *Index {
 		files: map[string]*meaning.File{}, audiences: map[audienceKey][]string{},
 	}
 	x.registry, x.callers = sync.OnceValue(x.readRegistry), sync.OnceValue(x.findCallers)
+	x.byRealPath = sync.OnceValue(x.groupByRealPath)
 	return x
 }
 
@@ -65,6 +67,25 @@ func (x *Index) File(path string) *meaning.File {
 
 // Files lists the workspace's Heat files, sorted.
 func (x *Index) Files() []string { return x.paths() }
+
+// unquoted gives the text of a key or a scalar, without working out what it means.
+func unquoted(f *meaning.File, node *syntax.Node) syntax.Span {
+	return meaning.Word{Node: node, Site: f.Root()}.Span()
+}
+
+// Twins lists the other paths that symbolic links give a file.
+func (x *Index) Twins(path string) []string {
+	return slices.DeleteFunc(slices.Clone(x.byRealPath()[x.Snapshot.RealPath(path)]), func(other string) bool { return other == path })
+}
+
+func (x *Index) groupByRealPath() map[string][]string {
+	groups := map[string][]string{}
+	for _, path := range x.paths() {
+		resolved := x.Snapshot.RealPath(path)
+		groups[resolved] = append(groups[resolved], path)
+	}
+	return groups
+}
 
 // distinct drops repeats, and keeps the order.
 func distinct[T comparable](list []T) []T {

@@ -8,6 +8,7 @@ import (
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
+	"heat-ls/internal/template/environment"
 	"heat-ls/internal/workspace"
 )
 
@@ -34,7 +35,7 @@ func (x *Index) Links(path string) []Link {
 			link.Target = ""
 		}
 		if link.Text != "" && f.Doc.Node(link.Place.Path).Is(syntax.String) {
-			link.Span = valueSpan(f, link.Place.Path)
+			link.Span = unquoted(f, f.Doc.Node(link.Place.Path))
 			links = append(links, link)
 		}
 	}
@@ -59,7 +60,7 @@ func (x *Index) Links(path string) []Link {
 		}
 	case workspace.Settings:
 		for word := range f.Words() {
-			if target := filepath.Clean(word.Name); word.Kind == meaning.FileName && !isPattern(word.Name) {
+			if target := filepath.Clean(word.Name); word.Kind == meaning.FileName && !environment.IsPattern(word.Name) {
 				if !filepath.IsAbs(target) {
 					target = filepath.Join(filepath.Dir(path), target)
 				}
@@ -70,11 +71,6 @@ func (x *Index) Links(path string) []Link {
 	}
 	slices.SortStableFunc(links, func(a, b Link) int { return a.Span.Start - b.Span.Start })
 	return links
-}
-
-// valueSpan gives the text of the scalar at a path, without its quotes.
-func valueSpan(f *meaning.File, path *syntax.Path) syntax.Span {
-	return meaning.Word{Node: f.Doc.Node(path), Site: &meaning.Site{File: f}}.Span()
 }
 
 // LinkAt returns the reference that a cursor touches.

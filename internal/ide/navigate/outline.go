@@ -51,6 +51,8 @@ func headingsBelow(site *meaning.Site) []Heading {
 		switch {
 		case strings.TrimSpace(entry.Name) == "":
 			continue
+		case key.Kind == meaning.Data && (site.File.Kind != workspace.Settings || child.Keys == nil):
+			continue // the keys of a value, as below a misspelt section
 		case key.Kind == meaning.Keyword || key.Kind == meaning.RegistryResource || key.Kind == meaning.Data:
 			heading.Children = headingsBelow(child)
 			if isSection := site.Path == nil; !isSection && key.Kind == meaning.Keyword && len(heading.Children) == 0 {

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/workspace"
 )
@@ -98,7 +97,7 @@ func (x *Index) Selections(path string, offset int) []syntax.Span {
 	}
 	if node != nil {
 		add(node.Span)
-		add(meaning.Word{Node: node, Site: &meaning.Site{File: f}}.Span())
+		add(unquoted(f, node))
 	}
 	slices.Reverse(spans)
 	return spans

@@ -95,7 +95,7 @@ func (r *registry) resolve(path, typeName, resource string) targets {
 	found := targets{names: []string{typeName}}
 	for i := 0; i < len(found.names); i++ {
 		for _, entry := range r.visible(path, found.names[i]) {
-			if resource != "" && len(entry.Resources) > 0 && !slices.ContainsFunc(entry.Resources, func(key string) bool { return matches(key, resource) }) {
+			if resource != "" && len(entry.Resources) > 0 && !slices.ContainsFunc(entry.Resources, func(key string) bool { return environment.Matches(key, resource) }) {
 				continue
 			}
 			if file, ok := r.snapshot.TargetOf(entry); ok {

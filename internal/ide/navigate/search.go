@@ -7,6 +7,7 @@ import (
 
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/syntax"
+	"heat-ls/internal/template/environment"
 	"heat-ls/internal/workspace"
 )
 
@@ -143,7 +144,7 @@ func (s *search) read(path string, wanted func(candidate) bool) {
 func (s *search) mentions(c candidate) bool {
 	return c.text == s.name ||
 		strings.HasPrefix(c.text, meaning.MemberPrefix) && strings.Contains(c.text, s.name) ||
-		s.kind == meaning.Resource && c.onKey && isPattern(c.text) && matches(c.text, s.name)
+		s.kind == meaning.Resource && c.onKey && environment.IsPattern(c.text) && environment.Matches(c.text, s.name)
 }
 
 // mayReachOut tells by its position whether a template's word can be a nested template's name.
@@ -204,6 +205,7 @@ func (x *Index) FamilyOf(symbols []Symbol) Family {
 		for _, symbol := range symbols[done:] {
 			done++
 			s.readWhole(symbol.File)
+			symbols = append(symbols, x.declaredIn(x.Twins(symbol.File), s.kind, s.name)...)
 			if f := x.File(symbol.File); f.Kind == workspace.Template && (s.kind == meaning.Parameter || s.kind == meaning.Output) {
 				templates, _ := x.Alternatives(f.Path)
 				symbols = append(symbols, x.declaredIn(templates, s.kind, s.name)...)

@@ -7,6 +7,7 @@ import (
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
+	"heat-ls/internal/template/environment"
 	"heat-ls/internal/workspace"
 )
 
@@ -94,7 +95,7 @@ func (x *Index) Occurrences(word meaning.Word) []Occurrence {
 	case meaning.Setting:
 		whole.Symbols = x.settingSymbols(word)
 	case meaning.RegistryResource:
-		whole.Symbols, whole.IsPattern = x.registryResourceSymbols(word), isPattern(word.Name)
+		whole.Symbols, whole.IsPattern = x.registryResourceSymbols(word), environment.IsPattern(word.Name)
 	case meaning.Type:
 		whole.Symbols = x.registry().symbols(f.Path, word.Name)
 	default:

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"heat-ls/internal/ide/edit"
 	"heat-ls/internal/ide/navigate"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
@@ -23,7 +22,7 @@ type Move struct{ From, To string }
 // cannot follow it gets a note and no refusal.
 func Files(ctx context.Context, snapshot *workspace.Snapshot, moves []Move) Result {
 	m := mover{snapshot, moves}
-	x, texts, result := navigate.NewIndex(ctx, snapshot), rewriter{}, Result{Edits: edit.Set{}}
+	x, texts, result := navigate.NewIndex(ctx, snapshot), rewriter{}, Result{}
 	note := func(format string, args ...any) {
 		if text := fmt.Sprintf(format, args...); !slices.Contains(result.Notes, text) {
 			result.Notes = append(result.Notes, text)
@@ -43,13 +42,11 @@ func Files(ctx context.Context, snapshot *workspace.Snapshot, moves []Move) Resu
 			}
 		}
 	}
-	for _, path := range slices.Sorted(maps.Keys(texts)) {
-		if edits, _, err := rewriteFile(snapshot, path, texts[path]); err != nil {
-			note("%s is left as it is: %v.", shortPath(snapshot, path), err)
-		} else {
-			result.Edits.Add(path, edits...)
-		}
+	d := texts.apply(x, "")
+	for _, path := range slices.Sorted(maps.Keys(d.refusals)) {
+		note("%s is left as it is: %v.", shortPath(snapshot, path), d.refusals[path])
 	}
+	result.Edits = d.edits
 	return result
 }
 
@@ -62,7 +59,7 @@ type mover struct {
 func (m mover) moved(path string) string {
 	result, longest := path, 0
 	for _, move := range m.moves {
-		if rest, ok := below(move.From, path); ok && len(move.From) > longest {
+		if rest, ok := workspace.Below(move.From, path); ok && len(move.From) > longest {
 			result, longest = filepath.Join(move.To, rest), len(move.From)
 		}
 	}
@@ -86,8 +83,8 @@ func (m mover) follow(link navigate.Link) (string, bool) {
 
 	// The settings' mappings move with their folders, so only a move inside one counts.
 	for _, mapping := range m.Mappings(file) {
-		if _, ok := below(mapping.Folder, link.Target); ok {
-			if rest, ok := below(m.moved(mapping.Folder), target); ok {
+		if _, ok := workspace.Below(mapping.Folder, link.Target); ok {
+			if rest, ok := workspace.Below(m.moved(mapping.Folder), target); ok {
 				target = filepath.Join(mapping.Folder, rest)
 			}
 			break

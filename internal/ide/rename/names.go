@@ -17,15 +17,18 @@ const referenceOutput = "OS::stack_id"
 
 // checkOldName refuses a name that is not the workspace's to change.
 func (r *renaming) checkOldName() error {
+	snapshot, cursor := r.index.Snapshot, r.at.Word.Site.File.Path
 	for _, symbol := range r.Symbols {
 		t := r.index.File(symbol.File).Template
 		switch {
-		case r.index.Snapshot.File(symbol.File).Private:
+		case snapshot.File(symbol.File).Private:
 			return fmt.Errorf("%q is declared in a file outside the workspace", r.from)
+		case symbol.File != cursor && (snapshot.Excluded(symbol.File) || snapshot.Excluded(cursor)):
+			return fmt.Errorf("%q is shared with files that the settings exclude, whose uses of it are not known", r.from)
 		case r.kind == meaning.Parameter && slices.Contains(t.Dialect.PseudoParameters, r.from):
 			return fmt.Errorf("%q is one of Heat's own parameters", r.from)
 		case len(r.index.Declarations(symbol)) == 0:
-			return fmt.Errorf("%s declares no %s %q", shortPath(r.index.Snapshot, symbol.File), nouns[r.kind], r.from)
+			return fmt.Errorf("%s declares no %s %q", shortPath(snapshot, symbol.File), nouns[r.kind], r.from)
 		}
 	}
 	return r.checkFixed(r.from)
@@ -37,7 +40,7 @@ func (r *renaming) checkFixed(name string) error {
 		return r.checkTypeName(name)
 	}
 	if r.kind == meaning.Output && name == referenceOutput {
-		return fmt.Errorf("Heat takes an output named %q for the stack's own reference", name) //nolint:staticcheck // a proper noun
+		return fmt.Errorf("an output named %q replaces the stack's own reference", name)
 	}
 	for _, symbol := range r.Symbols {
 		_, typeNames := r.index.Alternatives(symbol.File)

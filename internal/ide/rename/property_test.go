@@ -24,7 +24,11 @@ func TestRenameKeepsFindingsAndValues(t *testing.T) {
 	for seed := range uint64(12) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 0))
-			if made, refusals := renameAll(t, load(t, randomStack(random)), random); made == 0 || len(refusals) > 0 {
+			s := load(t, randomStack(random))
+			if lines := strings.Join(behaviour(t, s, s.HeatFiles()), "\n"); strings.Contains(lines, ": error ") {
+				t.Fatalf("the stack is not valid:\n%s", lines)
+			}
+			if made, refusals := renameAll(t, s, random); made == 0 || len(refusals) > 0 {
 				t.Errorf("%d renames were made, and these refused:\n%s", made, strings.Join(refusals, "\n"))
 			}
 		})

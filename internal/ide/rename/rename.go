@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -70,17 +71,17 @@ func Symbol(ctx context.Context, snapshot *workspace.Snapshot, path string, offs
 			texts.replace(o.Word, syntax.Span{Start: o.Offset, End: o.Offset + len(o.Name)}, r.to)
 		}
 	}
-	edits, after, err := texts.apply(snapshot)
-	if err == nil {
-		err = r.checkMeanings(after)
+	d := texts.apply(r.index, path)
+	if len(d.refusals) > 0 {
+		return Result{}, d.refusals[slices.Min(slices.Collect(maps.Keys(d.refusals)))]
 	}
-	if err == nil {
-		err = r.checkFindings(after, edits.Files())
-	}
-	if err != nil {
+	if err := r.checkMeanings(d.after); err != nil {
 		return Result{}, err
 	}
-	return Result{edits, r.notes()}, nil
+	if err := r.checkFindings(d.after, slices.Collect(maps.Keys(texts))); err != nil {
+		return Result{}, err
+	}
+	return Result{d.edits, r.notes()}, nil
 }
 
 // start makes the checks that hold for any new name.
@@ -122,7 +123,22 @@ func (r *renaming) notes() []string {
 		}
 		notes = append(notes, fmt.Sprintf("The %s %q is renamed in each template that shares it: %s.", nouns[r.kind], r.from, list))
 	}
+	if i := slices.IndexFunc(r.Symbols, r.hasUnseenCallers); i >= 0 {
+		path := r.Symbols[i].File
+		notes = append(notes, fmt.Sprintf("No template is known to use %s as %s, so its callers are not changed.", shortPath(r.index.Snapshot, path), r.index.Snapshot.NamesOf(path)[0]))
+	}
 	return notes
+}
+
+// hasUnseenCallers reports whether a symbol is part of an interface that a registry
+// offers to templates which are generated, or lie elsewhere.
+func (r *renaming) hasUnseenCallers(symbol navigate.Symbol) bool {
+	isUsedElsewhere := func(o navigate.Occurrence) bool {
+		f := o.Word.Site.File
+		return f.Template != nil && f.Path != symbol.File && slices.Contains(o.Symbols, symbol)
+	}
+	return (r.kind == meaning.Parameter || r.kind == meaning.Output) && len(r.index.Snapshot.NamesOf(symbol.File)) > 0 &&
+		len(r.index.Callers(symbol.File)) == 0 && !slices.ContainsFunc(r.Occurrences, isUsedElsewhere)
 }
 
 // neighbours lists the templates that declare the symbols, and those that nest them.
@@ -146,17 +162,11 @@ func (r *renaming) neighbours() []string {
 // shortPath names a file from its workspace folder.
 func shortPath(snapshot *workspace.Snapshot, path string) string {
 	for _, folder := range snapshot.Folders() {
-		if relative, ok := below(folder, path); ok {
+		if relative, ok := workspace.Below(folder, path); ok {
 			return filepath.ToSlash(relative)
 		}
 	}
 	return filepath.Base(path)
-}
-
-// below returns the rest of a path that is a folder or lies in it.
-func below(folder, path string) (string, bool) {
-	relative, err := filepath.Rel(folder, path)
-	return relative, err == nil && filepath.IsLocal(relative)
 }
 
 // where names a line for a message.

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -121,5 +122,24 @@ func TestDeclarationOutsideTheWorkspaceIsLeftAlone(t *testing.T) {
 	_, err := rename.Symbol(t.Context(), s, s.Templates()[0], strings.LastIndex(text, "port"), "listener")
 	if err == nil || !strings.Contains(err.Error(), "outside the workspace") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestLinkedFileIsEditedOnceWithTheCallersOfBothPaths(t *testing.T) {
+	const caller = "heat_template_version: wallaby\nresources:\n  a: {type: web.yaml, properties: {port: 1}}\n"
+	const callee = "heat_template_version: wallaby\nparameters:\n  port: {type: number}\n"
+	root := load(t, map[string]string{"a/main.yaml": caller, "b/main.yaml": caller, "a/web.yaml": callee}).Folders()[0]
+	link := filepath.Join(root, "b", "web.yaml")
+	if err := os.Symlink(filepath.Join(root, "a", "web.yaml"), link); err != nil {
+		t.Skip(err)
+	}
+	s, err := workspace.New([]string{root}, workspace.Options{}).Load(t.Context(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := rename.Symbol(t.Context(), s, link, strings.Index(callee, "port"), "listener")
+	want := []string{filepath.Join(root, "a", "main.yaml"), filepath.Join(root, "b", "main.yaml"), link}
+	if got := result.Edits.Files(); err != nil || !slices.Equal(got, want) {
+		t.Errorf("edits %v, %v; want %v", got, err, want)
 	}
 }

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"heat-ls/internal/ide/edit"
 	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/ide/navigate"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/workspace"
 )
@@ -38,18 +38,41 @@ func (w rewriter) replace(word meaning.Word, part syntax.Span, text string) {
 	}
 }
 
-// apply returns the edits, and the snapshot that has them.
-func (w rewriter) apply(snapshot *workspace.Snapshot) (edit.Set, *workspace.Snapshot, error) {
-	set, after := edit.Set{}, snapshot
-	for _, path := range slices.Sorted(maps.Keys(w)) {
-		edits, text, err := rewriteFile(snapshot, path, w[path])
-		if err != nil {
-			return nil, nil, err
-		}
-		set.Add(path, edits...)
-		after = after.WithText(path, text)
+// draft is the outcome of rewriting some files.
+type draft struct {
+	edits edit.Set
+	// after is the snapshot that has the edits.
+	after *workspace.Snapshot
+	// refusals say, by file, why one is left as it is.
+	refusals map[string]error
+}
+
+// apply rewrites each file that can be. One that links give several paths is edited
+// once, by the path of the cursor if that is among them, since an editor may open
+// them all as one buffer.
+func (w rewriter) apply(x *navigate.Index, cursor string) draft {
+	d := draft{edit.Set{}, x.Snapshot, map[string]error{}}
+	paths := slices.Sorted(maps.Keys(w))
+	if i := slices.Index(paths, cursor); i > 0 {
+		paths[0], paths[i] = paths[i], paths[0]
 	}
-	return set, after, nil
+	for _, path := range paths {
+		edits, after, err := rewriteFile(x.Snapshot, d.after, path, w[path])
+		twins := x.Twins(path)
+		edited := slices.IndexFunc(twins, func(twin string) bool { return d.edits[twin] != nil })
+		switch {
+		case err != nil:
+			d.refusals[path] = err
+		case edited < 0:
+			d.edits[path], d.after = edits, after
+			for _, twin := range twins {
+				d.after = d.after.WithText(twin, after.File(path).Text)
+			}
+		case !slices.Equal(edits, d.edits[twins[edited]]):
+			d.refusals[path] = fmt.Errorf("%s and %s are one file, which would need two different texts", shortPath(after, path), shortPath(after, twins[edited]))
+		}
+	}
+	return d
 }
 
 // fileRewrite makes the changes to one file.
@@ -57,28 +80,31 @@ type fileRewrite struct {
 	snapshot *workspace.Snapshot
 	path     string
 	doc      *syntax.Document
+	style    edit.Style
 	changes  map[*syntax.Node]*rewording
 	texts    map[*syntax.Node]string
 }
 
-// rewriteFile fails unless the new text reads as the old, but for the changes.
-func rewriteFile(snapshot *workspace.Snapshot, path string, changes map[*syntax.Node]*rewording) ([]edit.Edit, string, error) {
-	f := &fileRewrite{snapshot, path, snapshot.Doc(path), changes, map[*syntax.Node]string{}}
+// rewriteFile returns the edits, and base with their outcome. It fails unless the
+// new text reads as the old, but for the changes.
+func rewriteFile(snapshot, base *workspace.Snapshot, path string, changes map[*syntax.Node]*rewording) ([]edit.Edit, *workspace.Snapshot, error) {
+	f := &fileRewrite{snapshot, path, snapshot.Doc(path), edit.StyleOf(snapshot.Doc(path)), changes, map[*syntax.Node]string{}}
 	for node, change := range changes {
 		var err error
 		if f.texts[node], err = edit.Apply(change.words[0].Name, change.parts); err != nil {
-			return nil, "", fmt.Errorf("%s would need two different texts, since an alias repeats it", f.where(node))
+			return nil, nil, fmt.Errorf("%s would need two different texts, since an alias repeats it", f.where(node))
 		}
 	}
 	edits, err := edit.Sorted(f.edits())
 	if err != nil {
-		return nil, "", err
+		return nil, nil, err
 	}
 	text, err := edit.Apply(f.doc.Text, edits)
 	if err != nil {
-		return nil, "", err
+		return nil, nil, err
 	}
-	return edits, text, f.compare(f.doc.Root, snapshot.WithText(path, text).Doc(path).Root, nil)
+	after := base.WithText(path, text)
+	return edits, after, f.compare(f.doc.Root, after.Doc(path).Root, nil)
 }
 
 func (f *fileRewrite) edits() []edit.Edit {
@@ -128,20 +154,9 @@ func (f *fileRewrite) write(n *syntax.Node, text string) []edit.Edit {
 	}
 	edits := make([]edit.Edit, len(spans))
 	for i, span := range spans {
-		edits[i] = edit.Edit{Span: span, Text: f.quotedLike(span, text)}
+		edits[i] = edit.Edit{Span: span, Text: f.style.Spell(text, n.Style, f.inFlow(span.Start))}
 	}
 	return edits
-}
-
-// quotedLike keeps the quotes of the scalar at a span, and adds some where they are needed.
-func (f *fileRewrite) quotedLike(span syntax.Span, text string) string {
-	switch source := f.doc.Source(span); {
-	case strings.HasPrefix(source, "'"):
-		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
-	case strings.HasPrefix(source, `"`) || syntax.NeedsQuotes(text, f.inFlow(span.Start)):
-		return syntax.Quote(text)
-	}
-	return text
 }
 
 func (f *fileRewrite) inFlow(offset int) bool {

@@ -68,23 +68,20 @@ func (r *renaming) checkFindings(after *workspace.Snapshot, edited []string) err
 	if err != nil {
 		return err
 	}
-	type kind struct {
-		file     string
+	// Messages quote the name, and columns move with it.
+	type key struct {
+		line     string
 		code     diag.Code
 		severity diag.Severity
 	}
-	kindOf := func(f workspace.Finding) kind { return kind{f.Place.File, f.Code, f.Severity} }
-	gained, said := map[kind]int{}, map[string]bool{}
+	allowed := map[key]int{}
 	for _, f := range before.Findings {
-		gained[kindOf(f)]--
-		said[f.Message] = true
+		allowed[key{where(r.index.Snapshot, f.Place.File, f.Span.Start), f.Code, f.Severity}]++
 	}
 	for _, f := range now.Findings {
-		gained[kindOf(f)]++
-	}
-	for _, f := range now.Findings {
-		if f.Severity != diag.Hint && gained[kindOf(f)] > 0 && !said[f.Message] {
-			return fmt.Errorf("the new name would break %s: %s", where(after, f.Place.File, f.Span.Start), f.Message)
+		k := key{where(after, f.Place.File, f.Span.Start), f.Code, f.Severity}
+		if allowed[k]--; allowed[k] < 0 && f.Severity != diag.Hint {
+			return fmt.Errorf("the new name would break %s: %s", k.line, f.Message)
 		}
 	}
 	return nil
