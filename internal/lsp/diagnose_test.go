@@ -51,6 +51,21 @@ parameters:
 	e.Expect("main.yaml", "unknown-property: backlog")
 }
 
+func TestChangeInAnotherFileRefreshesInlayHints(t *testing.T) {
+	e := lsptest.Start(t, siteStack, lsptest.WithCapabilities(`{"workspace": {"inlayHint": {"refreshSupport": true}}}`))
+	refreshes := func() int {
+		e.Settle()
+		return len(lsptest.Received[any](e, "workspace/inlayHint/refresh"))
+	}
+	e.Open("web.yaml")
+	before := refreshes()
+	rewriteOnDisk(e, "main.env", "443", "8443")
+	reportChanges(e, "main.env")
+	if refreshes() == before {
+		t.Error("the editor was not asked to refresh")
+	}
+}
+
 func TestEditorThatLostADiagnosticGetsItAgain(t *testing.T) {
 	e := lsptest.Start(t, siteStack)
 	e.Replace("main.yaml", "64", "640")

@@ -1,10 +1,14 @@
 package lsp
 
 import (
-	"maps"
-	"slices"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/sourcegraph/jsonrpc2"
 
 	"heat-ls/internal/analysis"
 )
@@ -12,13 +16,36 @@ import (
 // MaxDiagnostics is the cap on one file's findings.
 const MaxDiagnostics = maxDiagnostics
 
-// Methods lists the requests that the server answers, without those below.
-func Methods() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(requestHandlers)), func(method string) bool { return strings.HasPrefix(method, "test/") })
+// everyMethodParams are the union of the parameters that any method takes.
+type everyMethodParams struct {
+	// Except matches the methods to leave out.
+	Except string
+	Params json.RawMessage
+}
+
+// askEveryMethod spares a round trip for each method. A refusal that the user is
+// meant to read counts as an answer.
+func askEveryMethod(r *request, params *everyMethodParams) (asked int, err error) {
+	except := regexp.MustCompile(params.Except)
+	for method, handler := range requestHandlers {
+		if strings.HasPrefix(method, "test/") || except.MatchString(method) {
+			continue
+		}
+		result, err := handler(r, &params.Params)
+		if errors.As(err, new(*jsonrpc2.Error)) {
+			return asked, fmt.Errorf("%s: %w", method, err)
+		}
+		if _, err := json.Marshal(result); err != nil {
+			return asked, fmt.Errorf("%s: %w", method, err)
+		}
+		asked++
+	}
+	return asked, nil
 }
 
 // Requests that let tests see inside the server, and make it misbehave.
 func init() {
+	handle("test/everyMethod", askEveryMethod)
 	handle("test/stats", func(r *request, _ *struct{}) (analysis.Stats, error) { return r.snapshot.Stats(), nil })
 	handle("test/text", func(r *request, params *documentParams) (string, error) {
 		return r.snapshot.File(pathOf(params.TextDocument.URI)).Text, nil

@@ -27,12 +27,15 @@ func TestResolvedTemplateFollowsEditsAndTheVariant(t *testing.T) {
 	expect("main.yaml", "listen: 443\n")
 	e.Replace("main.env", "443", "8443")
 	expect("web.yaml", "- 8443\n")
-	expect("web.yaml", "# As nested by main.yaml: web\n")
+	expect("web.yaml", "# As nested by main.yaml: web\n# In the variant site/good\n")
 	pushSettings(e, lsptest.Object{"variant": "bad"})
+	expect("main.yaml", "# In the variant site/bad\n")
 	expect("main.yaml", "listen: 70000\n")
 	e.Replace("main.yaml", "backlog: 64", "backlog: [64")
 	expect("main.yaml", "# The template has mistakes")
 	expect("main.yaml", "listen: 70000\n")
+	e = lsptest.Start(t, siteStack)
+	expect("main.yaml", "# With main.env, which")
 }
 
 func TestResolvedTemplateLeadsBackToItsSource(t *testing.T) {

@@ -2,6 +2,13 @@
 return {
   cmd = { 'heat-ls' },
   filetypes = { 'yaml.heat', 'json.heat', 'yaml' },
+  -- Opens the list of completions again, after one such as "type: ".
+  capabilities = { experimental = { triggerSuggest = true } },
+  commands = {
+    ['editor.action.triggerSuggest'] = function()
+      vim.schedule(vim.lsp.completion.get)
+    end,
+  },
   root_dir = function(buf, on_dir)
     -- Of plain YAML only an empty buffer is served, so that it can offer a skeleton.
     local empty = vim.api.nvim_buf_line_count(buf) == 1 and vim.fn.getbufoneline(buf, 1) == ''

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { LanguageClient, State, type DocumentSelector } from 'vscode-languageclient/node';
+import { LanguageClient, State, type DocumentSelector, type StaticFeature } from 'vscode-languageclient/node';
 import type { Graph, Location, Status } from './protocol';
 
 // Heat files have any name, and other extensions give them any language. The
@@ -21,6 +21,16 @@ function mayBeHeat(document: vscode.TextDocument): boolean {
   const wantsSkeleton = document.languageId === 'yaml' && text.trim() === '';
   return wantsSkeleton || heatKey.test(text) || document.uri.path.endsWith('/.heat-ls.yaml');
 }
+
+/** Lets the server open the list of completions again, after one such as "type: ". */
+const triggerSuggest: StaticFeature = {
+  fillClientCapabilities(capabilities) {
+    capabilities.experimental = { triggerSuggest: true };
+  },
+  initialize: () => undefined,
+  getState: () => ({ kind: 'static' }),
+  clear: () => undefined,
+};
 
 interface Answers {
   'heat-ls/status': Status;
@@ -70,10 +80,14 @@ export class Server {
   }
 
   async stop(): Promise<void> {
-    if (this.client?.isRunning()) {
-      await this.client.dispose().catch((error: unknown) => {
-        this.output.warn(`heat-ls did not stop by itself: ${messageOf(error)}`);
-      });
+    if (!this.client?.needsStop()) {
+      return;
+    }
+    try {
+      await this.client.start(); // One that is still starting cannot be stopped.
+      await this.client.dispose();
+    } catch (error) {
+      this.output.warn(`heat-ls did not stop by itself: ${messageOf(error)}`);
     }
   }
 
@@ -103,11 +117,14 @@ export class Server {
         connectionOptions: { maxRestartCount: 4 },
       },
     );
+    this.client.registerFeature(triggerSuggest);
     this.client.onNotification('heat-ls/analyzed', () => {
       this.changed.fire();
     });
     this.client.onDidChangeState(({ newState }) => {
       if (newState === State.Stopped) {
+        // The next server knows nothing of these, and so would never take them back.
+        this.client?.diagnostics?.clear();
         this.changed.fire();
       }
     });

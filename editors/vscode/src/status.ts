@@ -9,7 +9,7 @@ const unset = { release: 'As in .heat-ls.yaml, or the newest', variant: 'All var
 
 /** Shows the release and variant of the active file, and offers to change them. */
 export function registerStatus(server: Server): vscode.Disposable[] {
-  const item = vscode.window.createStatusBarItem('heat-ls.status', vscode.StatusBarAlignment.Right, 100);
+  const item = vscode.window.createStatusBarItem('status', vscode.StatusBarAlignment.Right, 100);
   item.name = 'Heat Release and Variant';
   item.command = 'heat-ls.selectSetting';
   let status: Status | undefined;

@@ -136,6 +136,13 @@ const steps: Record<string, () => Promise<void>> = {
     await expectErrors('main.yaml', 0);
   },
 
+  async 'notices a change on disk in a file that is not open'() {
+    const noErrors = bench.page.locator('[id="status.problems"]', { hasText: /^\s*0\s+0\s*$/ });
+    await noErrors.waitFor();
+    bench.write('typo.template', 'heat_template_version: wallaby\nresources:\n  box:\n    type: OS::Nova::Servr\n');
+    await noErrors.waitFor({ state: 'hidden' });
+  },
+
   async 'serves a template under another name, and leaves foreign YAML alone'() {
     await bench.open('typo.template');
     await bench.page.locator('.statusbar-item', { hasText: /^\s*YAML\s*$/ }).waitFor();
@@ -150,7 +157,6 @@ void test('the packaged extension', async (t) => {
   t.after(() => bench.stop());
   bench.write('impostor', '#!/bin/sh\ntouch "$0.ran"\n', 0o755);
   bench.write('.vscode/settings.json', JSON.stringify({ 'heat-ls.server.path': impostor }));
-  bench.write('typo.template', 'heat_template_version: wallaby\nresources:\n  box:\n    type: OS::Nova::Servr\n');
   await bench.start('main.yaml');
   const run = { failed: false };
   for (const [name, step] of Object.entries(steps)) {

@@ -23,6 +23,8 @@ const userSettings = {
   'json.schemaDownload.enable': false,
   'security.workspace.trust.startupPrompt': 'never',
   'security.workspace.trust.banner': 'never',
+  'workbench.activityBar.location': 'hidden',
+  'editor.hover.above': false,
   'editor.minimap.enabled': false,
   'editor.quickSuggestions': { other: 'off', strings: 'off' },
   'editor.suggestOnTriggerCharacters': false,
@@ -95,7 +97,7 @@ export class Workbench {
       executablePath: findProgram('CHROMIUM', 'chromium', 'chromium-browser'),
       args: ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update', '--disable-sync'],
     });
-    this.page = await this.browser.newPage({ viewport: { width: 1200, height: 720 }, colorScheme: 'dark' });
+    this.page = await this.browser.newPage({ viewport: { width: 1360, height: 800 }, colorScheme: 'dark' });
     this.page.setDefaultTimeout(patience);
     // A web view's files have a made-up host, for which VS Code's service worker answers.
     await this.page.route(

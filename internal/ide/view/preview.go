@@ -36,13 +36,19 @@ type Preview struct {
 }
 
 // NewPreview starts the text with comments that say whose values it shows.
-func NewPreview(snapshot *workspace.Snapshot, use *analysis.Use) Preview {
+func NewPreview(ctx context.Context, snapshot *workspace.Snapshot, use *analysis.Use) Preview {
 	file := snapshot.File(use.File)
 	resolved := Resolve(file.Template(), use)
 	var text strings.Builder
 	comment := func(line string) { text.WriteString("# " + strings.Map(printable, line) + "\n") }
-	if use.Caller != nil {
-		comment("As nested by " + callChain(use))
+	root, resources := callChain(use)
+	if len(resources) > 0 {
+		comment("As nested by " + filepath.Base(root.File) + ": " + strings.Join(resources, " > "))
+	}
+	if stack := stackOf(ctx, snapshot, root); stack != nil && stack.Variant != "" {
+		comment("In the variant " + stack.Variant)
+	} else if stack != nil && len(stack.Environments) > 0 {
+		comment("With " + baseNames(stack.Environments) + ", which heat-ls found to fit")
 	}
 	if use.Dormant {
 		comment("The known values switch this nested stack off.")
@@ -54,14 +60,33 @@ func NewPreview(snapshot *workspace.Snapshot, use *analysis.Use) Preview {
 	return Preview{Text: text.String(), source: file.Doc()}
 }
 
-// callChain gives the root's file and the resources that lead down from it.
-func callChain(use *analysis.Use) string {
-	var steps []string
-	for ; use.Caller != nil; use = use.Caller {
-		steps = append(steps, use.Resource)
+// callChain returns the root above a use, and the resources that lead down from it.
+func callChain(use *analysis.Use) (root *analysis.Use, resources []string) {
+	for root = use; root.Caller != nil; root = root.Caller {
+		resources = append(resources, root.Resource)
 	}
-	slices.Reverse(steps)
-	return filepath.Base(use.File) + ": " + strings.Join(steps, " > ")
+	slices.Reverse(resources)
+	return root, resources
+}
+
+func stackOf(ctx context.Context, snapshot *workspace.Snapshot, root *analysis.Use) *workspace.Stack {
+	for _, stack := range snapshot.Stacks(root.File) {
+		if stack.Root != root.File {
+			break
+		}
+		if result, err := snapshot.Analyze(ctx, stack); err == nil && result.Root == root {
+			return stack
+		}
+	}
+	return nil
+}
+
+func baseNames(paths []string) string {
+	names := make([]string, len(paths))
+	for i, path := range paths {
+		names[i] = filepath.Base(path)
+	}
+	return strings.Join(names, ", ")
 }
 
 // Source returns where the template has what stands at an offset of the text. What a

@@ -74,7 +74,7 @@ outputs:
 `
 	for _, name := range []string{"main.yaml", "db.yaml"} {
 		snapshot, use := open(t, archive, name)
-		shown := view.NewPreview(snapshot, use).Text + view.NewTree(snapshot, use).DOT()
+		shown := view.NewPreview(t.Context(), snapshot, use).Text + view.NewTree(snapshot, use).DOT()
 		if strings.Contains(shown, "SECRET") || !strings.Contains(shown, "<hidden>") {
 			t.Errorf("%s shows:\n%s", name, shown)
 		}

@@ -144,6 +144,12 @@ func (e *Editor) RangeOf(name, part string) Range {
 	return Range{positionOf(text, start), positionOf(text, start+len(part))}
 }
 
+// PositionOf returns the position of a byte offset.
+func (e *Editor) PositionOf(name string, offset int) Position {
+	e.t.Helper()
+	return positionOf(e.Text(name), offset)
+}
+
 // TextIn returns the text of a range.
 func (e *Editor) TextIn(name string, r Range) string {
 	e.t.Helper()
