@@ -123,7 +123,11 @@ func (l layout) waysIntoBlock(parent *syntax.Node, members []member, next int, s
 		text = l.scalar(step.Key, false) + ":" + l.below(v, indent)
 	}
 	separator := l.newline + indent
-	if len(members) > 1 && l.blankAbove(members[len(members)-1].span.Start) {
+	neighbour := len(members) - 1
+	if next > 0 {
+		neighbour = next
+	}
+	if neighbour > 0 && l.blankAbove(members[neighbour].span.Start) {
 		separator = l.newline + separator
 	}
 	before := func(i int) []Edit {

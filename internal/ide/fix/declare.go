@@ -2,13 +2,11 @@ package fix
 
 import (
 	"fmt"
-	"slices"
 	"sync"
 
 	"heat-ls/internal/ide/edit"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/syntax"
-	"heat-ls/internal/template"
 	"heat-ls/internal/value"
 	"heat-ls/internal/workspace"
 )
@@ -68,46 +66,13 @@ func (s subject) wantedParameter() definition {
 
 // typeByTrial returns the first type with which the functions around a read do not fail.
 func (s subject) typeByTrial() value.ParameterType {
-	types := []value.ParameterType{value.StringParameter, value.ListParameter, value.NumberParameter, value.BooleanParameter, value.JSONParameter}
-	best := slices.IndexFunc(types, func(typ value.ParameterType) bool {
-		c := newChange(s.ctx, s.file.Snapshot)
-		c.declare(s.Repair.File, s.Repair.Text, definition{typ: typ})
-		return len(s.newErrors(c)) == 0
-	})
-	return types[max(best, 0)]
-}
-
-func (s subject) declareOutput() []proposal {
-	name, path := s.Repair.Text, s.Repair.File
-	if s.file.Snapshot.Kind(path) != workspace.Template {
-		return nil
+	word := edit.String(todo)
+	samples := []definition{ // not empty, which most functions let pass
+		{typ: value.StringParameter, fallback: &word},
+		{typ: value.ListParameter, fallback: new(edit.List(word))},
+		{typ: value.BooleanParameter, fallback: new(edit.Literal("true"))},
+		{typ: value.NumberParameter, fallback: new(edit.Literal("1"))},
+		{typ: value.JSONParameter, fallback: new(edit.Map(edit.Field{Name: todo, Value: word}))},
 	}
-	return []proposal{{title: fmt.Sprintf("Declare the output %q%s", name, whereIn(path, s.file)), make: func(c *change) {
-		child := c.open(path)
-		d := child.Template.Dialect
-		c.define(child.Template, d.Outputs, name, edit.Map(edit.Field{Name: d.OutputKeys.Name(template.RoleValue), Value: s.outputValue(child, name)}))
-	}}}
-}
-
-// outputValue reads what has the output's name in the child, if one thing does.
-func (s subject) outputValue(child *meaning.File, name string) edit.Value {
-	t := child.Template
-	var owners []string
-	for _, resource := range t.Resources.Names {
-		if typ := child.Member(resource).Type(); typ != nil && typ.Attributes[name] != nil {
-			owners = append(owners, resource)
-		}
-	}
-	call := s.site().Call
-	switch p := t.Parameters.Get(name); {
-	case t.Resources.Get(name) != nil:
-		return edit.Call(t.Dialect.ResourceFunction, edit.String(name))
-	case len(owners) == 1:
-		return edit.Call(t.Dialect.AttributeFunction, edit.List(edit.String(owners[0]), edit.String(name)))
-	case p != nil && !p.Hidden:
-		return edit.Call(t.Dialect.ParameterFunction, edit.String(name))
-	case call != nil && call.Schema != nil:
-		return placeholder(call.Schema)
-	}
-	return edit.Literal("null") // which any function takes
+	return firstToFit(s, samples, func(c *change, sample definition) { c.declare(s.Repair.File, s.Repair.Text, sample) }).typ
 }

@@ -112,7 +112,7 @@ func (s subject) supplyParameters() []proposal {
 	if child.Private || child.Unreadable != "" {
 		return nil
 	}
-	return []proposal{{title: "Thread " + listed(names) + " up from " + plural(len(names), "a parameter", "parameters") + " of this template", make: func(c *change) {
+	return []proposal{{title: "Thread " + listed(names) + " up through this template", make: func(c *change) {
 		for _, name := range names {
 			c.threadInto(s.file, site.Place(), name, definitionOf(child.Template(), name))
 		}

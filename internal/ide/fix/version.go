@@ -34,23 +34,18 @@ func (s subject) raiseVersion() []proposal {
 	} else if call := s.wakenedCall(newer); call != nil {
 		p.caveat = fmt.Sprintf("the data on line %d becomes a call of %s", s.lineOf(call.Place), call.Function.Name)
 	}
-	p.safe = func() bool { return s.fails() && p.caveat == "" }
+	p.safe = func() bool {
+		// Where an argument is at fault, it may be the argument that is wrong and not the version.
+		name := s.site().Key().Name
+		isNew := s.Code == diag.UnknownKey || t.Dialect.Language.Values.Lookup(name) == nil && newer.Language.Values.Lookup(name) != nil
+		return s.fails() && p.caveat == "" && isNew
+	}
 	return []proposal{p}
 }
 
 func (s subject) lineOf(place syntax.Place) int {
 	line, _ := s.file.Doc.Lines().Position(s.file.Doc.Range(place).Start)
 	return line + 1
-}
-
-// newErrors lists the errors that the finding's file has only after a change.
-func (s subject) newErrors(c *change) []workspace.Finding {
-	after, _ := c.result().Findings(s.ctx, s.file.Path) // the caller sees that the request has ended
-	return slices.DeleteFunc(slices.Clone(after), func(f workspace.Finding) bool {
-		return f.Severity != diag.Error || slices.ContainsFunc(s.all, func(old workspace.Finding) bool {
-			return old.Severity == diag.Error && old.Code == f.Code && old.Place.Path.Equal(f.Place.Path)
-		})
-	})
 }
 
 // wakenedCall finds data that a newer version would call, though no finding asks for that.

@@ -99,6 +99,8 @@ func (s subject) quote() []proposal {
 				quoted.Add(place.File, edit.Edit{Span: span, Text: syntax.Quote(doc.Source(span))})
 			}
 		}
-		c.splice(s.file.Path, quoted[s.file.Path]...)
+		if c.splice(s.file.Path, quoted[s.file.Path]...); s.fails() && s.persists(c) {
+			c.err = errUnfit // the text is refused too
+		}
 	}}}
 }

@@ -1,0 +1,167 @@
+package fix_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"heat-ls/internal/diag"
+	"heat-ls/internal/ide/edit"
+	"heat-ls/internal/ide/fix"
+	"heat-ls/internal/markertest"
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/workspace"
+)
+
+// TestMarkers runs testdata/marker/fix, with these markers:
+//
+//	fix(location, golden)       the fixes at a cursor, each as its title and a diff
+//	silence, extract, thread    the same for the other kinds
+//	nofix(location)             no fix at a cursor; likewise noextract and nothread
+//	fixall(golden)              the safe fixes of the marker's file
+//
+// Every fix that is offered must also pass checkFix, and give the same text in a
+// file that is saved with CRLF and a byte order mark.
+func TestMarkers(t *testing.T) {
+	markers := markertest.Markers{"fixall": fixAllMarker}
+	for name, kind := range map[string]fix.Kind{"fix": fix.Mend, "silence": fix.Silence, "extract": fix.Extract, "thread": fix.Rewrite} {
+		markers[name] = func(m *markertest.Marker) {
+			got := describeFixes(m, kind)
+			if got == "" {
+				m.Errorf("no fix")
+			}
+			m.Test.Golden(m.Text(1), got)
+		}
+		markers["no"+name] = func(m *markertest.Marker) {
+			if got := describeFixes(m, kind); got != "" {
+				m.Errorf("got %s", got)
+			}
+		}
+	}
+	markertest.Run(t, "../../../testdata/marker/fix", markers)
+}
+
+func describeFixes(m *markertest.Marker, kind fix.Kind) string {
+	at, snapshot := m.Location(0), m.Test.Snapshot
+	fixes := fixesAt(m.Test.T, snapshot, at.File, at.Span.Start, kind)
+
+	windows := snapshot
+	for _, path := range snapshot.HeatFiles() {
+		if !snapshot.Doc(path).JSON { // which Heat's client would not take for JSON after a byte order mark
+			windows = windows.WithText(path, asOnWindows(snapshot.File(path).Text))
+		}
+	}
+	offset := at.Span.Start
+	if text := snapshot.File(at.File).Text; text != windows.File(at.File).Text {
+		offset = len(asOnWindows(text[:offset]))
+	}
+	twins := fixesAt(m.Test.T, windows, at.File, offset, kind)
+	if len(twins) != len(fixes) {
+		m.Fatalf("%d fixes, but %d with CRLF", len(fixes), len(twins))
+	}
+
+	var out strings.Builder
+	for i, f := range fixes {
+		after, twin := applied(m.Test.T, snapshot, f), applied(m.Test.T, windows, twins[i])
+		for _, problem := range checkFix(m.Test.T, snapshot, after, f) {
+			m.Errorf("%s: %s", f.Title, problem)
+		}
+		fmt.Fprintln(&out, f.Title)
+		for _, path := range f.Edits.Files() {
+			text := after.File(path).Text
+			if got := twin.File(path).Text; !snapshot.Doc(path).JSON && got != asOnWindows(text) {
+				m.Errorf("%s: with CRLF got %q", f.Title, got)
+			}
+			out.WriteString(diff(m.Test.Relative(path), snapshot.File(path).Text, text))
+		}
+	}
+	return out.String()
+}
+
+func fixAllMarker(m *markertest.Marker) {
+	all := func(snapshot *workspace.Snapshot) fix.Outcome {
+		outcome, err := fix.All(m.Test.Context(), snapshot, []string{m.File}, func(workspace.Finding) bool { return true })
+		if err != nil {
+			m.Fatalf("%v", err)
+		}
+		return outcome
+	}
+	outcome := all(m.Test.Snapshot)
+	m.Test.Golden(m.Text(0), fmt.Sprintln(outcome.Fixes, "fixes")+diff(m.Test.Relative(m.File), m.Test.Snapshot.File(m.File).Text, outcome.Snapshot.File(m.File).Text))
+	if again := all(outcome.Snapshot); again.Fixes > 0 {
+		m.Errorf("a second run makes %d more fixes", again.Fixes)
+	}
+}
+
+func asOnWindows(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") }
+
+// diff shows one line of context, and leaves out the line numbers.
+func diff(name, before, after string) string {
+	text, _ := udiff.ToUnified("", "", before, udiff.Lines(before, after), 1)
+	var out strings.Builder
+	for line := range strings.Lines(strings.TrimPrefix(text, "--- \n+++ \n")) {
+		if strings.HasPrefix(line, "@@") {
+			line = "@@ " + name
+		}
+		out.WriteString(strings.TrimRight(line, " \n") + "\n")
+	}
+	return out.String()
+}
+
+func fixesAt(t *testing.T, snapshot *workspace.Snapshot, path string, offset int, kinds ...fix.Kind) []fix.Fix {
+	t.Helper()
+	fixes, err := fix.At(t.Context(), snapshot, path, syntax.Span{Start: offset, End: offset}, kinds...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return fixes
+}
+
+func applied(t *testing.T, snapshot *workspace.Snapshot, f fix.Fix) *workspace.Snapshot {
+	t.Helper()
+	for path, edits := range f.Edits {
+		text, err := edit.Apply(snapshot.File(path).Text, edits)
+		if err != nil {
+			t.Fatal(err)
+		}
+		snapshot = snapshot.WithText(path, text)
+	}
+	return snapshot
+}
+
+func findingsOf(t *testing.T, snapshot *workspace.Snapshot) []workspace.Finding {
+	t.Helper()
+	report, err := snapshot.Check(t.Context(), snapshot.Folders(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report.Findings
+}
+
+// checkFix lists what breaks the promise of a fix: its finding is gone, and unless
+// its title warns of that, there is no new error.
+func checkFix(t *testing.T, before, after *workspace.Snapshot, f fix.Fix) (problems []string) {
+	t.Helper()
+	old, remaining := findingsOf(t, before), findingsOf(t, after)
+	count := func(all []workspace.Finding, like workspace.Finding) (n int) {
+		for _, other := range all {
+			if other.Code == like.Code && other.Place.File == like.Place.File && other.Message == like.Message {
+				n++
+			}
+		}
+		return n
+	}
+	if f.Finding != nil && count(remaining, *f.Finding) >= count(old, *f.Finding) {
+		problems = append(problems, "the finding remains: "+f.Finding.Message)
+	}
+	for _, finding := range remaining {
+		isOld := slices.ContainsFunc(old, func(o workspace.Finding) bool { return o.Code == finding.Code && o.Place.Path.Equal(finding.Place.Path) })
+		if finding.Severity == diag.Error && f.Caveat == "" && !isOld && count(remaining, finding) > count(old, finding) {
+			problems = append(problems, "a new error: "+finding.Message)
+		}
+	}
+	return problems
+}

@@ -1,0 +1,37 @@
+package fix
+
+import (
+	"slices"
+
+	"heat-ls/internal/diag"
+	"heat-ls/internal/workspace"
+)
+
+// newErrors lists the errors that the finding's file has only after a change.
+func (s subject) newErrors(c *change) []workspace.Finding {
+	after, _ := c.result().Findings(s.ctx, s.file.Path) // the caller sees that the request has ended
+	return slices.DeleteFunc(slices.Clone(after), func(f workspace.Finding) bool {
+		return f.Severity != diag.Error || slices.ContainsFunc(s.all, func(old workspace.Finding) bool {
+			return old.Severity == diag.Error && old.Code == f.Code && old.Place.Path.Equal(f.Place.Path)
+		})
+	})
+}
+
+// persists reports whether a change leaves the finding where it is.
+func (s subject) persists(c *change) bool {
+	after, _ := c.result().Findings(s.ctx, s.file.Path)
+	return slices.ContainsFunc(after, s.is)
+}
+
+// firstToFit tries choices in turn, and returns the first whose type suits all that
+// reads it, or else the very first.
+func firstToFit[Choice any](s subject, choices []Choice, try func(*change, Choice)) Choice {
+	best := slices.IndexFunc(choices, func(choice Choice) bool {
+		c := newChange(s.ctx, s.file.Snapshot)
+		try(c, choice)
+		return !slices.ContainsFunc(s.newErrors(c), func(f workspace.Finding) bool {
+			return f.Code == diag.WrongType || f.Code == diag.BadArguments || f.Code == diag.BadCondition
+		})
+	})
+	return choices[max(best, 0)]
+}

@@ -1,0 +1,119 @@
+package lsp_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"heat-ls/internal/lsp/lsptest"
+)
+
+const stackToFix = `
+-- main.yaml --
+heat_template_version: wallaby
+conditions:
+  later: true
+resources:
+  port: {type: OS::Neutron::Port, properties: {name: 😀, network_id: private, mac_adress: "00:00:5e:00:53:01"}}
+  child: {type: child.yaml, properties: {size: 3}}
+-- child.yaml --
+heat_template_version: wallaby
+`
+
+type codeAction struct {
+	Title, Kind string
+	IsPreferred bool
+	Diagnostics []lsptest.Diagnostic
+	Edit        struct {
+		Changes         map[string][]lsptest.TextEdit
+		DocumentChanges []struct {
+			TextDocument struct {
+				URI     string
+				Version *int
+			}
+			Edits []lsptest.TextEdit
+		}
+	}
+}
+
+func actionsAt(e *lsptest.Editor, name, part string, only ...string) (actions []codeAction) {
+	params := e.Document(name)
+	params["range"], params["context"] = e.RangeOf(name, part), lsptest.Object{"diagnostics": []any{}, "only": only}
+	e.Call("textDocument/codeAction", params, &actions)
+	return actions
+}
+
+func (a codeAction) apply(e *lsptest.Editor) {
+	for uri, edits := range a.Edit.Changes {
+		e.Edit(e.Name(uri), edits...)
+	}
+	for _, change := range a.Edit.DocumentChanges {
+		e.Edit(e.Name(change.TextDocument.URI), change.Edits...)
+	}
+}
+
+func startToFix(t *testing.T, options ...lsptest.Option) *lsptest.Editor {
+	e := lsptest.Start(t, stackToFix, options...)
+	e.Open("main.yaml")
+	e.Expect("main.yaml", "unknown-property: mac_adress", "unknown-property: size")
+	return e
+}
+
+func TestQuickFixEditsAClosedChild(t *testing.T) {
+	e := startToFix(t)
+	e.WriteFile("child.yaml", "\ufeffheat_template_version: wallaby\r\n")
+	e.Save("main.yaml")
+	e.Settle()
+	actions := actionsAt(e, "main.yaml", "size", "quickfix")
+	if len(actions) != 1 || !actions[0].IsPreferred || actions[0].Diagnostics[0].Code != "unknown-property" {
+		t.Fatalf("got %+v", actions)
+	}
+	e.OpenText("child.yaml", "heat_template_version: wallaby\r\n") // an editor drops the byte order mark
+	actions[0].apply(e)
+	if got, want := e.Text("child.yaml"), "heat_template_version: wallaby\r\nparameters:\r\n  size:\r\n    type: number\r\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	e.Expect("main.yaml", "unknown-property: mac_adress")
+}
+
+func TestQuickFixNamesTheVersionItIsFor(t *testing.T) {
+	e := startToFix(t, lsptest.WithCapabilities(`{"workspace": {"workspaceEdit": {"documentChanges": true}}}`))
+	action := actionsAt(e, "main.yaml", "mac_adress")[0]
+	if changes := action.Edit.DocumentChanges; len(changes) != 1 || changes[0].TextDocument.Version == nil || action.Edit.Changes != nil {
+		t.Fatalf("got %+v", action.Edit)
+	}
+	action.apply(e)
+	e.Expect("main.yaml", "unknown-property: size")
+}
+
+func TestCodeActionsOfTheKindsAskedFor(t *testing.T) {
+	e := startToFix(t)
+	for only, want := range map[string][]string{
+		"":              {"quickfix", "refactor.extract"},
+		"quickfix":      {"quickfix"},
+		"refactor":      {"refactor.extract"},
+		"source":        {"source.fixAll.heat-ls"},
+		"source.fixAll": {"source.fixAll.heat-ls"},
+		"quick":         nil,
+	} {
+		var kinds []string
+		for _, action := range actionsAt(e, "main.yaml", "network_id", strings.Fields(only)...) {
+			kinds = append(kinds, action.Kind)
+		}
+		if kinds = slices.Compact(kinds); !slices.Equal(kinds, want) {
+			t.Errorf("only %q gives %v, want %v", only, kinds, want)
+		}
+	}
+}
+
+func TestFixAllSparesAConditionThatIsNotUsedYet(t *testing.T) {
+	e := startToFix(t)
+	want := strings.NewReplacer("network_id", "network", "adress", "address").Replace(e.Text("main.yaml"))
+	actionsAt(e, "main.yaml", "heat", "source.fixAll")[0].apply(e)
+	if got := e.Text("main.yaml"); got != want {
+		t.Errorf("got %s", got)
+	}
+	if again := actionsAt(e, "main.yaml", "heat", "source.fixAll"); len(again) != 0 {
+		t.Errorf("got %+v", again)
+	}
+}
