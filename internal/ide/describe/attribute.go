@@ -25,7 +25,7 @@ func Attribute(cat *catalog.Catalog, t *catalog.Type, path []string) Description
 	if len(path) > 1 && summary != nil {
 		summary = Join(": ", Code(path[0]), summary)
 	}
-	return heading(strings.Join(path, "."), kind, Join(" ", words("attribute of"), Code(t.Name))).
+	return Heading(strings.Join(path, "."), kind, Join(" ", words("attribute of"), Code(t.Name))).
 		Paragraph(summary).Items(support(attribute.Support), keys).Paragraph(reference(cat.ReferenceURL(t.Name)))
 }
 

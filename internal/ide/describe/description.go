@@ -28,8 +28,8 @@ const (
 type block struct {
 	kind blockKind
 	line Line
-	// source is a listing's YAML.
-	source string
+	// A listing's language may be "".
+	source, language string
 }
 
 // Line is running text.
@@ -41,6 +41,7 @@ const (
 	plain style = iota
 	code
 	strong
+	title
 	link
 )
 
@@ -63,7 +64,7 @@ func words(text string) Line { return styled(plain, text) }
 func Code(text string) Line { return styled(code, Shorten(text, maxCode)) }
 
 // Strong is text that stands out.
-func Strong(text string) Line { return styled(strong, Shorten(text, maxCode)) }
+func Strong(text string) Line { return styled(strong, text) }
 
 func styled(s style, text string) Line {
 	if text == "" {
@@ -109,12 +110,34 @@ func Some(lines []Line, limit int) Line {
 	if len(lines) <= limit+1 {
 		return Join(", ", lines...)
 	}
-	return Join(" ", Join(", ", lines[:limit]...), Text("and %d more", len(lines)-limit))
+	lines = First(lines, limit)
+	return Join(" ", Join(", ", lines[:limit]...), lines[limit])
+}
+
+// First keeps the first few of some lines, and adds one that counts the rest.
+func First(lines []Line, limit int) []Line {
+	if len(lines) <= limit+1 {
+		return lines
+	}
+	return append(lines[:limit:limit], Text("and %d more", len(lines)-limit))
+}
+
+// Heading starts a description with a name and what kind of thing it is.
+func Heading(name string, kinds ...Line) Description {
+	return Description{}.Paragraph(append([]Line{styled(title, Shorten(name, maxCode))}, kinds...)...)
 }
 
 // Paragraph returns d with a paragraph of the parts, set apart by dots.
 func (d Description) Paragraph(parts ...Line) Description {
 	return d.with(paragraph, Join(" · ", parts...))
+}
+
+// Footer returns d with a line at its end, beside the link there if it has one.
+func (d Description) Footer(line Line) Description {
+	if last := len(d) - 1; last >= 0 && len(d[last].line) == 1 && d[last].line[0].style == link {
+		return d[:last].Paragraph(line, d[last].line)
+	}
+	return d.Paragraph(line)
 }
 
 // Items returns d with a list item for each line that is not empty.
@@ -141,7 +164,9 @@ func (d Description) Prose(text string) Description {
 }
 
 // Listing returns d with a block of YAML, cut short.
-func (d Description) Listing(source string) Description {
+func (d Description) Listing(source string) Description { return d.listing(source, "yaml") }
+
+func (d Description) listing(source, language string) Description {
 	lines := syntax.NewLines(source)
 	var kept []string
 	for i := range lines.Count() {
@@ -152,7 +177,7 @@ func (d Description) Listing(source string) Description {
 		span := lines.Line(i)
 		kept = append(kept, Shorten(printable(source[span.Start:span.End]), maxCode))
 	}
-	return append(slices.Clip(d), block{kind: listing, source: strings.Join(kept, "\n")})
+	return append(slices.Clip(d), block{kind: listing, source: strings.Join(kept, "\n"), language: language})
 }
 
 // Then returns d and more, with a divider between them.

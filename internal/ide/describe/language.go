@@ -6,6 +6,7 @@ import (
 
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/functions"
+	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
 )
@@ -26,7 +27,7 @@ func Function(f *functions.Function) Description {
 func Argument(f *functions.Function, name string) Description {
 	for _, argument := range f.Arguments {
 		if argument.Name == name {
-			return heading(name, of("argument", f.Name)).Prose(argument.Summary)
+			return Heading(name, of("argument", f.Name)).Prose(argument.Summary)
 		}
 	}
 	return nil
@@ -37,13 +38,13 @@ func Key(key *template.Key) Description {
 	if key == nil {
 		return nil
 	}
-	return heading(key.Name).Prose(key.Summary)
+	return Heading(key.Name).Prose(key.Summary)
 }
 
 // Version describes a template version by what it adds to the one before.
 func Version(d *template.Dialect) Description {
-	description := heading(d.Date, words(strings.Join(d.Aliases, ", ")), words(d.Format+" version"))
-	before := slices.IndexFunc(template.Dialects(), func(older *template.Dialect) bool { return older.Newer == d })
+	description := Heading(d.Date, words(strings.Join(d.Aliases, ", ")), words(d.Format+" version"))
+	before := slices.IndexFunc(template.Dialects(), func(older *template.Dialect) bool { return older.Newer == d && older.VersionKey == d.VersionKey })
 	if before < 0 {
 		description = description.Items(Labelled("Functions", Names(functionNames(d), 2*maxNames)))
 	} else {
@@ -55,11 +56,11 @@ func Version(d *template.Dialect) Description {
 			Labelled("Removed functions", Names(without(functionNames(older), functionNames(d)), 2*maxNames)))
 	}
 	newest := d
-	for newest.Newer != nil {
+	for newest.Newer != nil && newest.Newer.VersionKey == d.VersionKey {
 		newest = newest.Newer
 	}
 	if newest == d {
-		return description.Prose("No version is newer.")
+		return description
 	}
 	return description.Paragraph(Sentence(words("The newest version is"), Code(newest.Date)))
 }
@@ -96,7 +97,7 @@ var parameterTypes = map[value.ParameterType]string{
 
 func parameterType(d *template.Dialect, name string) Description {
 	if summary, ok := parameterTypes[d.ParameterTypes[name]]; ok {
-		return heading(name, words("parameter type")).Prose(summary)
+		return Heading(name, words("parameter type")).Prose(summary)
 	}
 	return nil
 }
@@ -105,7 +106,7 @@ func customConstraint(cat *catalog.Catalog, name string) Description {
 	if !cat.HasConstraint(name) {
 		return nil
 	}
-	return heading(name, words("custom constraint")).Paragraph(constraint("The value must", value.Constraint{Kind: value.Custom, Text: name}))
+	return Heading(name, words("custom constraint")).Paragraph(constraint("The value must", value.Constraint{Kind: value.Custom, Text: name}))
 }
 
 // choices explains the fixed words whose meaning is not plain from the key above them.
@@ -126,9 +127,9 @@ var choices = map[string]string{
 	"replace":     "A stack update fails if it would replace the resource.",
 }
 
-func choice(name string, allowed []string) Description {
-	if summary, ok := choices[strings.ToLower(name)]; ok && slices.Contains(allowed, name) {
-		return heading(name).Prose(summary)
+func choice(w meaning.Word) Description {
+	if summary, ok := choices[strings.ToLower(w.Name)]; ok && w.IsAllowed() {
+		return Heading(w.Name).Prose(summary)
 	}
 	return nil
 }

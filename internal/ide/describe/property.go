@@ -31,7 +31,7 @@ func updatePolicy(t *catalog.Type, path []string) Description {
 }
 
 func schemaDescription(name string, schema *catalog.Schema, summary string, relation Line, t *catalog.Type) Description {
-	return heading(name, words(Detail(schema)), Join(" ", relation, Code(t.Name))).Prose(summary).
+	return Heading(name, words(Detail(schema)), Join(" ", relation, Code(t.Name))).Prose(summary).
 		Items(schemaFacts(schema)...).Items(Labelled("Keys", Names(offered(innermost(schema).Keys), maxNames)))
 }
 

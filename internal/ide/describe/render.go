@@ -12,7 +12,7 @@ func (d Description) Markdown() string {
 		switch b.kind {
 		case listing:
 			fence := backticks(b.source, len("```"))
-			return fence + "yaml\n" + b.source + "\n" + fence
+			return fence + b.language + "\n" + b.source + "\n" + fence
 		case divider:
 			return "---"
 		}
@@ -68,7 +68,9 @@ func (l Line) markdown() string {
 		case code:
 			out.WriteString(codeSpan(text))
 		case strong:
-			out.WriteString("**" + escape(strings.TrimSpace(text)) + "**")
+			out.WriteString("**" + escape(text) + "**")
+		case title:
+			out.WriteString("**" + codeSpan(text) + "**")
 		case link:
 			out.WriteString("[" + escape(text) + "](<" + r.url + ">)")
 		default:
@@ -80,10 +82,10 @@ func (l Line) markdown() string {
 
 var (
 	// blockMarker is what would make a heading, a list or a rule of a line.
-	blockMarker = regexp.MustCompile(`^(\d*)([-+#=]|[.)](?: |$))`)
+	blockMarker = regexp.MustCompile(`^(\d*)([-+#=>]|[.)](?: |$))`)
 	// special is what may be markup inside a line. Its group is a word that editors
 	// would turn into a link, and an underscore inside a word means nothing.
-	special = regexp.MustCompile(`(\S*(?:://|(?i:www)\.|\S@)\S*)|[[:alnum:]]+(?:_[[:alnum:]]+)+[[:alnum:]]*|[\\` + "`" + `*_\[\]<>&~|$]`)
+	special = regexp.MustCompile(`(\S*(?:://|(?i:www)\.|\S@)\S*)|[[:alnum:]]+(?:_[[:alnum:]]+)+[[:alnum:]]*|[\\` + "`" + `*_\[\]<&~|$]`)
 )
 
 // escape prefers code spans and bare words to backslashes, which Neovim shows.

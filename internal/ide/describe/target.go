@@ -27,6 +27,8 @@ func TypeName(f *meaning.File, name, resource string) Description {
 	target := f.Resolve(name, resource)
 	var d Description
 	switch {
+	case slices.ContainsFunc(target.Entries, func(e *environment.Entry) bool { return f.Snapshot.File(e.Place.File).Private }):
+		return Heading(name).Prose("The name is mapped outside the workspace, so its target is not shown.")
 	case target.File != "":
 		d = File(f, target.File)
 	case target.Type != nil:
@@ -36,7 +38,7 @@ func TypeName(f *meaning.File, name, resource string) Description {
 	case len(registered) > 0:
 		return registered.Then(d)
 	case target.Type != nil && target.File == "" && target.Type.Name != name:
-		return heading(name, Join(" ", words("Heat's other name for"), Code(target.Type.Name))).Then(d)
+		return Heading(name, Join(" ", words("Heat's other name for"), Code(target.Type.Name))).Then(d)
 	}
 	return d
 }
@@ -47,7 +49,7 @@ func RegistryName(f *meaning.File, target analysis.Target) Description {
 	if len(lines) == 0 {
 		return nil
 	}
-	return heading(target.Written, words("name in the resource registry")).Items(lines...)
+	return Heading(target.Written, words("name in the resource registry")).Items(lines...)
 }
 
 // registryLines lists the entries that lead to a target, and then the others for its name.
@@ -58,24 +60,35 @@ func registryLines(f *meaning.File, target analysis.Target) []Line {
 			entries = append(entries, other)
 		}
 	}
-	var lines []Line
-	for i, entry := range entries {
-		if len(lines) == maxMappings {
-			return append(lines, Text("%d more entries", len(entries)-i))
-		}
+	var mappings []Line
+	files := map[string][]string{}
+	for _, entry := range entries {
 		if f.Snapshot.File(entry.Place.File).Private {
 			continue
 		}
-		to, from := entry.Target, Line(nil)
-		if path, ok := f.Snapshot.TargetOf(entry); ok {
-			to = FileName(f, path)
+		line := mapping(f, entry, target.Written)
+		key := line.Plain()
+		if files[key] == nil {
+			mappings = append(mappings, line)
 		}
-		if entry.Type != target.Written {
-			from = Code(entry.Type)
-		}
-		lines = append(lines, Join(" ", from, words("→"), Code(to), words("in"), Code(FileName(f, entry.Place.File))))
+		files[key] = append(files[key], FileName(f, entry.Place.File))
 	}
-	return lines
+	for i, line := range mappings {
+		mappings[i] = Join(" in ", line, Names(slices.Compact(files[line.Plain()]), 1))
+	}
+	return First(mappings, maxMappings)
+}
+
+// mapping writes an entry, without its left side if that is the name in question.
+func mapping(f *meaning.File, entry *environment.Entry, name string) Line {
+	to, from := entry.Target, Line(nil)
+	if path, ok := f.Snapshot.TargetOf(entry); ok {
+		to = FileName(f, path)
+	}
+	if entry.Type != name {
+		from = Code(entry.Type)
+	}
+	return Join(" ", from, words("→"), Code(to))
 }
 
 // File describes a template or an environment, or says why it cannot. It is empty for another kind of file.
@@ -83,11 +96,11 @@ func File(f *meaning.File, path string) Description {
 	name := FileName(f, path)
 	switch file := f.Snapshot.File(path); {
 	case file.Generated:
-		return heading(name).Prose("The file is still to be generated from its Jinja source.")
+		return Heading(name).Prose("The file is still to be generated from its Jinja source.")
 	case file.Unreadable != "":
-		return heading(name).Prose("The file " + file.Unreadable + ".")
+		return Heading(name).Prose("The file " + file.Unreadable + ".")
 	case file.Private:
-		return heading(name).Prose("The file is outside the workspace, so its text is not shown.")
+		return Heading(name).Prose("The file is outside the workspace, so its text is not shown.")
 	case f.Snapshot.Kind(path) == workspace.Template:
 		return Template(file.Template(), name)
 	case f.Snapshot.Kind(path) == workspace.Environment:
@@ -114,5 +127,5 @@ func environmentFile(file *environment.File, name string) Description {
 	for _, entry := range file.Entries {
 		types = append(types, entry.Type)
 	}
-	return heading(name, words("environment")).Items(Labelled("Sets", Names(parameters, maxNames)), Labelled("Maps", Names(types, maxNames)))
+	return Heading(name, words("environment")).Items(Labelled("Sets", Names(parameters, maxNames)), Labelled("Maps", Names(types, maxNames)))
 }

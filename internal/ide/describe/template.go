@@ -20,7 +20,7 @@ func parameter(t *template.Template, p *template.Parameter, owner string, isSecr
 	} else if isSecret {
 		traits = append(traits, words("passed to a hidden parameter"))
 	}
-	d := heading(p.Name, Join(", ", traits...), of("parameter", owner))
+	d := Heading(p.Name, Join(", ", traits...), of("parameter", owner))
 	if strings.TrimSpace(p.Description) == "" {
 		d = d.Prose(p.Label)
 	}
@@ -52,12 +52,12 @@ func pseudoParameter(d *template.Dialect, name string) Description {
 	if !slices.Contains(d.PseudoParameters, name) {
 		return nil
 	}
-	return heading(name, words("string"), words("parameter that Heat sets")).Prose(pseudoParameters[name])
+	return Heading(name, words("string"), words("parameter that Heat sets")).Prose(pseudoParameters[name])
 }
 
 // Output describes a template's output. Owner names the template, or is "".
 func Output(o *template.Output, owner string) Description {
-	return heading(o.Name, of("output", owner)).Prose(o.Description)
+	return Heading(o.Name, of("output", owner)).Prose(o.Description)
 }
 
 // Template describes a template as a resource type, under the name of its file.
@@ -70,7 +70,7 @@ func Template(t *template.Template, name string) Description {
 			optional = append(optional, p.Name)
 		}
 	}
-	return heading(name, words("template")).Prose(t.Description).Items(
+	return Heading(name, words("template")).Prose(t.Description).Items(
 		Labelled("Parameters without a default", Names(required, maxNames)),
 		Labelled("Parameters with a default", Names(optional, maxNames)),
 		Labelled("Outputs", Names(t.Outputs.Names, maxNames)))

@@ -59,7 +59,7 @@ func entryLine(name string, schema *catalog.Schema, facts ...Line) Line {
 }
 
 func typeHeading(t *catalog.Type) Description {
-	d := heading(t.Name, words("resource type")).Prose(cmp.Or(catalog.Summary(t.Name), t.Description)).Paragraph(support(t.Support))
+	d := Heading(t.Name, words("resource type")).Prose(cmp.Or(catalog.Summary(t.Name), t.Description)).Paragraph(support(t.Support))
 	if t.Unavailable {
 		d = d.Paragraph(Strong("Your cloud does not offer this type."))
 	}
@@ -96,11 +96,6 @@ func useInstead(name string) Line {
 		return nil
 	}
 	return Sentence(words("Use"), Code(name))
-}
-
-// heading starts a description with a name and what kind of thing it is.
-func heading(name string, kinds ...Line) Description {
-	return Description{}.Paragraph(append([]Line{Strong(name)}, kinds...)...)
 }
 
 // Labelled puts a label before a line, and is empty if the line is.

@@ -22,7 +22,7 @@ func Brief(v value.Value) string {
 // IsBrief reports whether Brief shows all that may be shown of v.
 func IsBrief(v value.Value) bool {
 	shown := value.Show(v)
-	return v.IsUnknown() || !strings.Contains(shown, `\n`) && !strings.HasSuffix(shown[:len(shown)-1], "...")
+	return v.IsUnknown() || v.Marks()&value.Hidden != 0 || !strings.Contains(shown, `\n`) && !strings.HasSuffix(shown[:len(shown)-1], "...")
 }
 
 // Value returns d with a labelled value and a note on it: on one line if the value
@@ -30,6 +30,9 @@ func IsBrief(v value.Value) bool {
 func (d Description) Value(label Line, v value.Value, note Line) Description {
 	if IsBrief(v) {
 		return d.Paragraph(Join(": ", label, Code(Brief(v))), note)
+	}
+	if v.Is(value.String) { // it is not hidden, or it would be brief
+		return d.Paragraph(label, note).listing(strings.TrimRight(v.Str(), "\r\n"), "")
 	}
 	return d.Paragraph(label, note).Listing(value.Render(v, value.YAML))
 }

@@ -20,7 +20,7 @@ func Word(w meaning.Word) Description {
 	case meaning.Keyword:
 		return Key(site.Parent.Keys.Find(w.Name))
 	case meaning.Choice:
-		return choice(w.Name, site.Choices)
+		return choice(w)
 	case meaning.Version:
 		return version(site.Path.Step.Key, w.Name)
 	case meaning.ParameterType:
@@ -67,14 +67,14 @@ func definition(f *meaning.File, kind meaning.Kind, name string) Description {
 	case kind == meaning.Resource && t.Resources.Get(name) != nil:
 		r := t.Resources.Get(name)
 		summary := cmp.Or(r.Description, targetSummary(f, f.Resolve(r.Type.Text, name)))
-		return heading(name, Code(r.Type.Text), words("resource")).Prose(summary)
+		return Heading(name, Code(r.Type.Text), words("resource")).Prose(summary)
 	case kind == meaning.Condition && t.Conditions.Get(name) != nil:
-		return heading(name, words("condition"))
+		return Heading(name, words("condition"))
 	case kind == meaning.Output && t.Outputs.Get(name) != nil:
 		return Output(t.Outputs.Get(name), "")
 	case kind == meaning.Mapping && isMapping:
 		mapping, _ := t.Mappings.Get(name)
-		return heading(name, words("mapping")).Items(Labelled("Keys", Names(mapping.Keys(), maxNames)))
+		return Heading(name, words("mapping")).Items(Labelled("Keys", Names(mapping.Keys(), maxNames)))
 	}
 	return nil
 }
@@ -124,7 +124,7 @@ func nested(f *meaning.File, target analysis.Target) *template.Template {
 }
 
 // maxDeclarations is how many templates are named for one parameter of an environment.
-const maxDeclarations = 4
+const maxDeclarations = 2
 
 func setting(f *meaning.File, declarations []meaning.Declaration) Description {
 	if len(declarations) == 0 {

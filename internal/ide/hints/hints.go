@@ -57,7 +57,7 @@ func In(ctx context.Context, snapshot *workspace.Snapshot, path string, within s
 
 // condition hints at the answer after a condition's line, or after its key if it has several.
 func (f *finder) condition(e *functions.Expr) {
-	if !f.isInView(e) || e.Node.Kind == syntax.Bool {
+	if !f.isInPlace(e) || e.Node.Kind == syntax.Bool {
 		return
 	}
 	offset := e.Node.Span.End
@@ -68,7 +68,9 @@ func (f *finder) condition(e *functions.Expr) {
 		}
 		offset = entry.Key.Span.End
 	}
-	f.add(offset, f.evaluator.Decision(f.file.Uses(), e))
+	if f.within.Touches(offset) {
+		f.add(offset, f.evaluator.Decision(f.file.Uses(), e))
+	}
 }
 
 // calls hints at the outermost calls that fit on a line.
@@ -76,7 +78,7 @@ func (f *finder) calls(exprs ...*functions.Expr) {
 	for _, expr := range exprs {
 		expr.Walk(func(e *functions.Expr) bool {
 			switch {
-			case !f.isInView(e):
+			case e.Node.Span.End < f.within.Start || e.Node.Span.Start > f.within.End || !f.isInPlace(e):
 				return false
 			case e.Form != functions.Call:
 				return true
@@ -92,11 +94,10 @@ func (f *finder) calls(exprs ...*functions.Expr) {
 	}
 }
 
-// isInView also needs an expression to be written at its own path, and not to be
+// isInPlace reports whether an expression is written at its own path, and not
 // brought there by an alias or a merge key.
-func (f *finder) isInView(e *functions.Expr) bool {
-	if e == nil || e.Node == nil || e.Node.Style == syntax.Alias || f.ctx.Err() != nil ||
-		e.Node.Span.End < f.within.Start || e.Node.Span.Start > f.within.End {
+func (f *finder) isInPlace(e *functions.Expr) bool {
+	if e == nil || e.Node == nil || e.Node.Style == syntax.Alias || f.ctx.Err() != nil {
 		return false
 	}
 	path, _ := f.file.Doc.At(e.Node.Span.Start)

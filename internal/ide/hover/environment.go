@@ -56,7 +56,7 @@ func registryResource(name string) describe.Description {
 	if strings.ContainsAny(name, "*?[") {
 		summary = "The hooks and restrictions below hold for each resource whose name matches."
 	}
-	return describe.Description{}.Paragraph(describe.Strong(name)).Prose(summary)
+	return describe.Heading(name).Prose(summary)
 }
 
 // fileName describes a template, or shows the start of what get_file reads.

@@ -29,11 +29,11 @@ type hoverer struct {
 
 // At returns the hover for a cursor, if there is anything to say.
 func At(ctx context.Context, snapshot *workspace.Snapshot, path string, offset int) (Hover, bool) {
-	h := &hoverer{ctx, meaning.Open(ctx, snapshot, path), outcome.NewEvaluator(snapshot)}
-	word, ok := h.file.WordAt(offset)
+	word, ok := wordAt(meaning.Open(ctx, snapshot, path), offset)
 	if !ok || snapshot.File(path).Private {
 		return Hover{}, false
 	}
+	h := &hoverer{ctx, word.Site.File, outcome.NewEvaluator(snapshot)}
 	for _, placeholder := range word.Placeholders() {
 		if placeholder.Span.Start <= offset && offset < placeholder.Span.End {
 			return Hover{placeholder.Span, h.placeholder(placeholder.Site)}, true
@@ -41,6 +41,20 @@ func At(ctx context.Context, snapshot *workspace.Snapshot, path string, offset i
 	}
 	d := h.word(word)
 	return Hover{word.Span(), d}, len(d) > 0
+}
+
+// wordAt also finds a word whose brackets or quotes are not closed yet.
+func wordAt(file *meaning.File, offset int) (meaning.Word, bool) {
+	word, ok := file.WordAt(offset)
+	if ok || len(file.Doc.Errors) == 0 {
+		return word, ok
+	}
+	cursor := file.Doc.Cursor(offset)
+	if cursor.Doc == nil {
+		return word, false
+	}
+	word, ok = file.Repaired(cursor.Doc).WordAt(offset)
+	return word, ok && word.Span() == cursor.Word && word.Name == file.Doc.Source(cursor.Word)
 }
 
 func (h *hoverer) word(w meaning.Word) describe.Description {
@@ -60,7 +74,7 @@ func (h *hoverer) word(w meaning.Word) describe.Description {
 	}
 	d := describe.Word(w)
 	if w.Kind == meaning.Property && len(d) > 0 {
-		d = d.Paragraph(describe.Code(w.Site.Path.String()))
+		d = d.Footer(describe.Code(w.Site.Path.String()))
 	}
 	if h.file.Template == nil {
 		return d
@@ -125,7 +139,7 @@ func (h *hoverer) step(site *meaning.Site, described bool) describe.Description 
 	call.Entries = slices.Clone(call.Entries)
 	call.Entries[0].Value = &steps
 	outcomes := h.evaluator.Expr(h.file.Uses(), h.file.Template.Dialect.Language.Parse(&call, site.Call.Place()))
-	if described && len(outcomes) == 1 && isBlank(outcomes[0].Value) {
+	if described && len(outcomes) == 1 && outcome.IsBlank(outcomes[0].Value) {
 		return nil
 	}
 	return h.values(outcomes)
@@ -136,6 +150,6 @@ func (h *hoverer) placeholder(site *meaning.Site) describe.Description {
 	if site.Call.Function.Role != functions.Substitutes {
 		kind = "placeholder for each item of a list"
 	}
-	return describe.Description{}.Paragraph(describe.Strong(site.Key().Name), describe.Text("%s", kind)).
+	return describe.Heading(site.Key().Name, describe.Text("%s", kind)).
 		Then(h.values(h.evaluator.Expr(h.file.Uses(), site.Expr())))
 }

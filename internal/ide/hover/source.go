@@ -2,6 +2,7 @@ package hover
 
 import (
 	"fmt"
+	"slices"
 
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/ide/describe"
@@ -19,6 +20,31 @@ func (h *hoverer) caller(use *analysis.Use) describe.Line {
 		return describe.Join(" ", describe.Text("for"), file)
 	}
 	return describe.Join(" ", describe.Text("for"), describe.Code(use.Resource), describe.Text("in"), file)
+}
+
+var byDefault = describe.Text("the default")
+
+// sources says who sets the parameters behind an outcome. Those that keep their
+// defaults share the last line.
+func (h *hoverer) sources(o outcome.Outcome) []describe.Line {
+	var lines []describe.Line
+	var defaulted []string
+	for _, name := range o.Parameters {
+		trails := distinct(o.Uses, func(use *analysis.Use) describe.Line { return h.trail(use, name) })
+		switch {
+		case len(trails) == 0:
+		case len(trails) > 1:
+			lines = append(lines, describe.Join(": ", describe.Code(name), describe.Join("; ", trails[0], describe.Text("other uses have other sources"))))
+		case slices.Equal(trails[0], byDefault):
+			defaulted = append(defaulted, name)
+		default:
+			lines = append(lines, describe.Join(": ", describe.Code(name), trails[0]))
+		}
+	}
+	if len(defaulted) > 0 {
+		lines = append(lines, describe.Join(": ", describe.Names(defaulted, maxParameters), byDefault))
+	}
+	return lines
 }
 
 // trail says who sets a parameter: its nearest source, and its first if that is further up.
@@ -49,7 +75,7 @@ func (h *hoverer) hop(hop outcome.Hop, further bool) describe.Line {
 	case hop.Kind == analysis.FromDefault && further:
 		return phrase("from the default at")
 	case hop.Kind == analysis.FromDefault:
-		return describe.Text("the default")
+		return byDefault
 	case further:
 		return phrase("not set yet at")
 	}

@@ -26,22 +26,7 @@ func (h *hoverer) parameter(outcomes []outcome.Outcome) describe.Description {
 
 // values describes the values of an expression, with the parameters that it read.
 func (h *hoverer) values(outcomes []outcome.Outcome) describe.Description {
-	return h.outcomes(outcomes, func(o outcome.Outcome) []describe.Line {
-		var lines []describe.Line
-		for i, name := range o.Parameters {
-			if rest := len(o.Parameters) - i; i == maxParameters && rest > 1 {
-				return append(lines, describe.Text("and %d more parameters", rest))
-			}
-			trails := distinct(o.Uses, func(use *analysis.Use) describe.Line { return h.trail(use, name) })
-			if len(trails) > 1 {
-				trails = []describe.Line{trails[0], describe.Text("other uses set it elsewhere")}
-			}
-			if len(trails) > 0 {
-				lines = append(lines, describe.Join(": ", describe.Code(name), describe.Join("; ", trails...)))
-			}
-		}
-		return lines
-	})
+	return h.outcomes(outcomes, h.sources)
 }
 
 func (h *hoverer) outcomes(outcomes []outcome.Outcome, sources func(outcome.Outcome) []describe.Line) describe.Description {
@@ -50,21 +35,43 @@ func (h *hoverer) outcomes(outcomes []outcome.Outcome, sources func(outcome.Outc
 		limit = maxLongOutcomes
 	}
 	var d describe.Description
-	for i, o := range outcomes {
-		if i == limit {
-			d = d.Paragraph(describe.Text("Other values: %d.", len(outcomes)-i))
+	for shown, rest := 0, outcomes; len(rest) > 0; shown++ {
+		if shown == limit {
+			d = d.Paragraph(describe.Text("Other values: %d.", len(rest)))
 			break
 		}
-		label := describe.Text("Value")
+		o, members := rest[0], membersValues(rest)
+		rest = rest[max(1, len(members)):]
+		var callers describe.Line
 		if len(outcomes) > 1 {
-			label = describe.Join(" ", label, describe.Some(distinct(o.Uses, h.caller), maxCallers))
+			callers = describe.Some(distinct(o.Uses, h.caller), maxCallers)
 		}
-		d = append(d, labelledValue(label, o, sources(o))...)
+		if len(members) > 1 {
+			label := describe.Join(" ", describe.Text("Values"), callers)
+			d = d.Paragraph(describe.Join(": ", label, describe.Names(members, maxOutcomes))).Items(describe.First(sources(o), maxParameters)...)
+		} else {
+			d = append(d, labelledValue(describe.Join(" ", describe.Text("Value"), callers), o, sources(o))...)
+		}
 	}
-	if len(d) > 0 && h.file.Template != nil && !h.file.Snapshot.UsesAreAll(h.file.Path) {
+	if len(d) > 0 && len(outcomes[0].Parameters) > 0 && h.file.Template != nil && !h.file.Snapshot.UsesAreAll(h.file.Path) {
 		d = d.Paragraph(describe.Text("Only some of the %d stacks that use this template were looked at.", len(h.file.Snapshot.Stacks(h.file.Path))))
 	}
 	return d
+}
+
+// membersValues prints the first few outcomes for as long as they are short, and
+// belong to the members of one group.
+func membersValues(outcomes []outcome.Outcome) []string {
+	var values []string
+	first := outcomes[0].Uses[0]
+	for _, o := range outcomes {
+		use := o.Uses[0]
+		if use.Caller == nil || use.Caller != first.Caller || use.Resource != first.Resource || !o.Known || !describe.IsBrief(o.Value) {
+			break
+		}
+		values = append(values, describe.Brief(o.Value))
+	}
+	return values
 }
 
 func labelledValue(label describe.Line, o outcome.Outcome, sources []describe.Line) describe.Description {
@@ -72,9 +79,6 @@ func labelledValue(label describe.Line, o outcome.Outcome, sources []describe.Li
 	var note describe.Line
 	if len(sources) == 1 {
 		note, sources = sources[0], nil
-	}
-	if rest := len(sources) - maxParameters - 1; rest > 0 {
-		sources = append(sources[:maxParameters], describe.Text("and %d more", rest+1))
 	}
 	switch v := o.Value; {
 	case v.IsUnknown() && v.Marks() == value.Failed:
@@ -88,11 +92,8 @@ func labelledValue(label describe.Line, o outcome.Outcome, sources []describe.Li
 	default:
 		d = d.Value(label, v, note)
 	}
-	return d.Items(sources...)
+	return d.Items(describe.First(sources, maxParameters)...)
 }
-
-// isBlank reports whether a value tells nothing but that it comes with deployment.
-func isBlank(v value.Value) bool { return v.IsUnknown() && v.Marks() == 0 && v.Alternatives() == nil }
 
 // distinct lists the different things that say has to say about some uses.
 func distinct(uses []*analysis.Use, say func(*analysis.Use) describe.Line) []describe.Line {

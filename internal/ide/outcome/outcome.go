@@ -25,14 +25,18 @@ type Outcome struct {
 	Parameters []string
 }
 
+// IsBlank reports whether a value tells nothing but that it comes with deployment.
+func IsBlank(v value.Value) bool { return v.IsUnknown() && v.Marks() == 0 && v.Alternatives() == nil }
+
 // Evaluator serves one request. It is not safe for concurrent use.
 type Evaluator struct {
 	snapshot *workspace.Snapshot
 	Secrets  *secret.Keeper
-	veiled   map[input]bool
+	// veiled holds the answers of isVeiled, and takers those of takesVeiled.
+	veiled, takers map[input]bool
 }
 
-// input is a parameter in one use.
+// input is a parameter or a resource in one use.
 type input struct {
 	use  *analysis.Use
 	name string
@@ -40,7 +44,7 @@ type input struct {
 
 // NewEvaluator returns an evaluator for the templates of a snapshot.
 func NewEvaluator(snapshot *workspace.Snapshot) *Evaluator {
-	return &Evaluator{snapshot, secret.NewKeeper(snapshot), map[input]bool{}}
+	return &Evaluator{snapshot, secret.NewKeeper(snapshot), map[input]bool{}, map[input]bool{}}
 }
 
 // Expr gives the distinct values of an expression that is written in the uses' template.

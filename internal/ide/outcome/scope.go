@@ -54,6 +54,14 @@ func (s *scope) Either(name value.Value, at syntax.Place) value.Value {
 	return s.Parameter(name, at)
 }
 
+func (s *scope) Attribute(resource value.Value, path []value.Value, at syntax.Place) value.Value {
+	v := s.Scope.Attribute(resource, path, at)
+	if !IsBlank(v) && s.evaluator.takesVeiled(s.use, resource.Str()) {
+		return v.Marked(value.Hidden)
+	}
+	return v
+}
+
 // Condition evaluates the definition too, to learn which parameters decide it.
 func (s *scope) Condition(name value.Value, at syntax.Place) value.Value {
 	marks, seen := s.conditions[name.Str()]

@@ -34,8 +34,72 @@ func (e *Evaluator) comesVeiled(use *analysis.Use, parameter string) bool {
 		return e.Secrets.Written(file, e.snapshot.Doc(file).Range(source.Place))
 	}
 	passed := e.passed(use, source)
-	return passed != nil && (e.aliasesSecret(e.template(use.Caller), passed.Node) ||
-		slices.ContainsFunc(parametersIn(passed), func(name string) bool { return e.isVeiled(use.Caller, name) }))
+	return passed != nil && e.readsVeiled(use.Caller, passed)
+}
+
+func (e *Evaluator) readsVeiled(use *analysis.Use, expr *functions.Expr) bool {
+	return e.aliasesSecret(e.template(use), expr.Node) || slices.ContainsFunc(functions.References(expr), func(r functions.Reference) bool {
+		return slices.Contains(reads, r.Role) && e.isVeiled(use, r.Name) || r.Role == functions.ReadsAttribute && e.takesVeiled(use, r.Name)
+	})
+}
+
+// takesVeiled reports whether a resource's attributes may be made of a veiled value.
+// What a hidden parameter takes is left to analysis, which follows it exactly.
+func (e *Evaluator) takesVeiled(use *analysis.Use, resource string) bool {
+	key := input{use, resource}
+	takes, ok := e.takers[key]
+	r := e.template(use).Resources.Get(resource)
+	if ok || r == nil {
+		return takes
+	}
+	e.takers[key] = false // resources may refer to each other
+	var visit func(*functions.Expr)
+	visit = func(expr *functions.Expr) {
+		if expr == nil || expr.Form != functions.MapOf {
+			takes = takes || expr != nil && e.readsVeiled(use, expr)
+			return
+		}
+		for i, part := range expr.Parts {
+			if !e.Secrets.Property(use.File, resource, expr.Node.Entries[i].Name) {
+				visit(part)
+			}
+		}
+	}
+	visit(r.Properties)
+	if names := e.privateDefaults(use); len(names) > 0 && !takes {
+		takes = slices.ContainsFunc(use.Children(), func(child *analysis.Use) bool {
+			return child.Resource == resource && e.declaresAny(child, names, map[string]bool{})
+		})
+	}
+	e.takers[key] = takes
+	return takes
+}
+
+// privateDefaults lists the parameters that environments outside the workspace set
+// at every depth of a use's stack.
+func (e *Evaluator) privateDefaults(use *analysis.Use) []string {
+	for use.Caller != nil {
+		use = use.Caller
+	}
+	var names []string
+	for _, path := range e.snapshot.EnvironmentsOf(use.File) {
+		if file := e.snapshot.File(path); file.Private {
+			for _, setting := range file.Environment().Defaults {
+				names = append(names, setting.Name)
+			}
+		}
+	}
+	return names
+}
+
+// declaresAny reports whether a use, or one that it nests, has one of some parameters.
+func (e *Evaluator) declaresAny(use *analysis.Use, names []string, seen map[string]bool) bool {
+	if seen[use.File] {
+		return false
+	}
+	seen[use.File] = true
+	return slices.ContainsFunc(names, func(name string) bool { return e.template(use).Parameters.Get(name) != nil }) ||
+		slices.ContainsFunc(use.Children(), func(child *analysis.Use) bool { return e.declaresAny(child, names, seen) })
 }
 
 // guard hides what an expression passes to the secret parameters of a nested template.

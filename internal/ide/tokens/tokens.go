@@ -95,7 +95,7 @@ func classify(w meaning.Word) (Class, Traits, bool) {
 	case meaning.Function:
 		return Function, BuiltIn | when(site.Parent.Function.Removed, Deprecated), true
 	case meaning.Choice:
-		return Constant, 0, slices.Contains(site.Choices, w.Name)
+		return Constant, 0, w.IsAllowed()
 	case meaning.ParameterType:
 		return Type, BuiltIn, t.Dialect.ParameterTypes[w.Name] != ""
 	case meaning.CustomConstraint:
