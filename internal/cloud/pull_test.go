@@ -207,7 +207,7 @@ func TestBadReplies(t *testing.T) {
 			reply(status, `{"properties": {`)(w, r)
 		}
 	}
-	stall := func(w http.ResponseWriter, r *http.Request) {
+	stall := func(_ http.ResponseWriter, r *http.Request) {
 		_, _ = io.Copy(io.Discard, r.Body)
 		<-r.Context().Done()
 	}
