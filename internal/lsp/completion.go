@@ -11,7 +11,7 @@ import (
 
 func init() {
 	handle("textDocument/completion", (*request).completion)
-	advertise("completionProvider", protocol.CompletionOptions{TriggerCharacters: []string{" ", ":", "/", ".", `"`}})
+	advertise("completionProvider", protocol.CompletionOptions{TriggerCharacters: []string{" ", ":", "/", ".", "%", `"`}})
 }
 
 const itemCapabilities = "textDocument.completion.completionItem."
@@ -34,7 +34,9 @@ func (r *request) completion(params *protocol.CompletionParams) (protocol.Comple
 	path, offset := r.at(params.TextDocumentPositionParams)
 	list := complete.At(r.ctx, r.snapshot, path, offset, complete.Options{
 		Snippets: r.client.supports(itemCapabilities + "snippetSupport"),
-		Unasked:  params.Context != nil && params.Context.TriggerKind == protocol.CompletionTriggerKindTriggerCharacter,
+		// No capability says that ranges are honoured; the editors known to do so have this one.
+		KeepsRest: !r.client.supports(itemCapabilities + "insertTextModeSupport"),
+		Unasked:   params.Context != nil && params.Context.TriggerKind == protocol.CompletionTriggerKindTriggerCharacter,
 	})
 	items := make([]protocol.CompletionItem, len(list.Items))
 	for i, item := range list.Items {

@@ -72,11 +72,23 @@ func TestCompletionWithoutSnippets(t *testing.T) {
 
 func TestCompletionSuppliesAComma(t *testing.T) {
 	e := lsptest.Start(t, "")
-	e.OpenText("main.json", "{\n  \"heat_template_version\": \"wallaby\"\n  \"desc\"\n}")
+	e.OpenText("main.json", "{\n  \"heat_template_version\": \"wallaby\"\n  \"desc\n}")
 	item := completionOf(t, e, "main.json", "desc|", "description")
 	e.Edit("main.json", append(item.AdditionalTextEdits, item.TextEdit)...)
 	if got := e.Text("main.json"); got != "{\n  \"heat_template_version\": \"wallaby\",\n  \"description\": \n}" || item.FilterText != `"description` {
 		t.Errorf("got %q, filtered by %q", got, item.FilterText)
+	}
+}
+
+func TestCompletionInsideQuotes(t *testing.T) {
+	for modes, want := range map[string]string{"null": `"outputs"`, `{"valueSet": [1, 2]}`: `"outputs": {$1}`} {
+		e := lsptest.Start(t, "", lsptest.WithCapabilities(
+			`{"textDocument": {"completion": {"completionItem": {"snippetSupport": true, "insertTextModeSupport": `+modes+`}}}}`))
+		e.OpenText("main.json", `{"heat_template_version": "wallaby", "out"}`)
+		e.Edit("main.json", completionOf(t, e, "main.json", "out|", "outputs").TextEdit)
+		if got := e.Text("main.json"); got != `{"heat_template_version": "wallaby", `+want+"}" {
+			t.Errorf("with the modes %s, got %s", modes, got)
+		}
 	}
 }
 

@@ -2,6 +2,7 @@ package complete
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -121,7 +122,7 @@ func brokenBy(t testing.TB, text string, items []Item) string {
 }
 
 func TestAcceptingKeepsSoundTextSound(t *testing.T) {
-	for _, lineEnd := range []string{"\n", "\r\n"} {
+	for lineEnd, options := range map[string]Options{"\n": {Snippets: true}, "\r\n": {Snippets: true, KeepsRest: true}} {
 		eachSample(t, lineEnd, func(t *testing.T, snapshot *workspace.Snapshot, path string) {
 			doc, offered := snapshot.Doc(path), 0
 			if len(doc.Errors) > 0 {
@@ -131,7 +132,7 @@ func TestAcceptingKeepsSoundTextSound(t *testing.T) {
 				if strings.HasSuffix(doc.Text[:offset], "\r") {
 					continue // no position lies inside a line end
 				}
-				items := At(t.Context(), snapshot, path, offset, Options{Snippets: true}).Items
+				items := At(t.Context(), snapshot, path, offset, options).Items
 				if fault := brokenBy(t, doc.Text, items); fault != "" {
 					t.Error(fault)
 				}
@@ -177,6 +178,32 @@ func TestLongListsAreCutToWhatIsTyped(t *testing.T) {
 	}
 	if got := labelsOf(listAfter("P79").Items); got[0] != "p79" || !slices.Contains(got, "p709") || slices.Contains(got, "p97") {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestNothingComesFromOutsideTheWorkspace(t *testing.T) {
+	const child = `heat_template_version: wallaby
+parameters: {secret_name: {type: string}, mode: {type: string, constraints: [allowed_values: [secret_choice]]}}
+outputs: {secret_output: {value: 1}, facts: {value: {secret_key: 1}}}`
+	above := t.TempDir()
+	if err := os.WriteFile(filepath.Join(above, "child.yaml"), []byte(child), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	path := filepath.Join(above, "project", "main.yaml")
+	for _, typed := range []string{
+		"a: {type: ../child.yaml, properties: {",
+		"a: {type: ../child.yaml, properties: {mode: ",
+		"a: {type: OS::Heat::ResourceChain, properties: {resources: [OS::Heat::Value, ../child.yaml], resource_properties: {",
+		"a: {type: ../child.yaml}\noutputs:\n  o: {value: {get_attr: [a, ",
+		"a: {type: ../child.yaml}\noutputs:\n  o: {value: {get_attr: [a, facts, ",
+	} {
+		text := "heat_template_version: wallaby\nresources:\n  " + typed
+		for folder, shown := range map[string]bool{above: true, filepath.Dir(path): false} {
+			snapshot := workspace.New([]string{folder}, workspace.Options{}).SetBuffer(path, text)
+			if labels := labelsOf(At(t.Context(), snapshot, path, len(text), Options{}).Items); strings.Contains(fmt.Sprint(labels), "secret") != shown {
+				t.Errorf("after %q, with the child in the workspace %v: got %q", typed, shown, labels)
+			}
+		}
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"heat-ls/internal/catalog"
+	"heat-ls/internal/functions"
 	"heat-ls/internal/ide/describe"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/syntax"
@@ -22,7 +23,7 @@ func attributes(site *meaning.Site, s *slot) []suggestion {
 		return distinct(slices.Concat(evaluatedKeys(site), attributeKeys(site, reading)))
 	}
 	lead := s.Prefix[:reading.Offset]
-	all := attributesOf(site, reading.Of, lead)
+	all := slices.Concat(configOutputs(site, reading.Of), attributesOf(site, reading.Of, lead))
 	if reading.Of.Forwards() {
 		for _, m := range reading.Of.Members() {
 			for _, g := range attributesOf(site, m, lead) {
@@ -60,6 +61,25 @@ func attributesOf(site *meaning.Site, m *meaning.Member, lead string) []suggesti
 		}
 	}
 	return append(usual, last...)
+}
+
+// configOutputs suggests the outputs of the configuration that a deployment names.
+func configOutputs(site *meaning.Site, m *meaning.Member) []suggestion {
+	if m.Group != nil || m.Type() == nil || !strings.HasSuffix(m.Type().DynamicAttributes, "config_outputs") {
+		return nil
+	}
+	resources := &site.File.Template.Resources
+	var all []suggestion
+	for _, reference := range functions.References(resources.Get(m.Resource).Properties.Key("config")) {
+		if config := resources.Get(reference.Name); config != nil && config.Properties.Key("outputs") != nil {
+			for _, output := range config.Properties.Key("outputs").Node.Items {
+				if name := output.Get("name"); name.Is(syntax.String) {
+					all = append(all, suggestion{label: name.Text, detail: "output of " + config.Name, kind: Attribute, text: scalar(word, name.Text)})
+				}
+			}
+		}
+	}
+	return all
 }
 
 // attributeKeys goes by the recorded shape of a built-in type's attribute.

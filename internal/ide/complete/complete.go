@@ -24,6 +24,9 @@ type Options struct {
 	// Snippets says that the editor expands snippets. Without them an item stays on
 	// one line, since editors differ in how they indent plain text.
 	Snippets bool
+	// KeepsRest says that the editor may leave the text after the cursor as it is,
+	// whatever an edit's range. Neovim's own completion does.
+	KeepsRest bool
 	// Unasked says that punctuation or a space was typed, and no word.
 	Unasked bool
 }
@@ -101,14 +104,19 @@ func At(ctx context.Context, snapshot *workspace.Snapshot, path string, offset i
 		suggestions = likeliest(suggestions, s.Prefix)
 	}
 	for _, g := range suggestions {
-		list.Items = append(list.Items, s.item(g))
+		if item, ok := s.item(g, options.KeepsRest); ok {
+			list.Items = append(list.Items, item)
+		}
 	}
 	return list
 }
 
 func suggest(file *meaning.File, s *slot) []suggestion {
-	if skeletons := skeletons(file, s); skeletons != nil || file.Kind == workspace.Foreign {
+	if skeletons := skeletons(file, s); skeletons != nil {
 		return skeletons
+	}
+	if file.Kind == workspace.Foreign {
+		return firstKeys(s)
 	}
 	site := file.At(s.Path)
 	switch {

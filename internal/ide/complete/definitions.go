@@ -99,22 +99,22 @@ func likelyCalls(site *meaning.Site) []suggestion {
 	}
 	schema := cmp.Or(site.Schema, &catalog.Schema{Type: value.StringProperty})
 	t := site.File.Template
-	name, constraint := nounOf(site.PropertyPath[len(site.PropertyPath)-1]), customConstraint(schema.Constraints)
+	name, kind := nounOf(site.PropertyPath[len(site.PropertyPath)-1]), constrainedNoun(schema.Constraints)
 	var all []suggestion
 	add := func(function string, g suggestion) {
 		g.text, g.label = mapOf(g.text.under(function)), function+": "+g.label
 		all = append(all, g)
 	}
+	fits := func(noun string) bool { return noun != "" && (noun == name || noun == kind) }
 	if schema.Type == value.StringProperty {
-		_, kind, _ := strings.Cut(constraint, ".")
 		for _, r := range otherResources(site) {
-			if noun := nounOf(r.Type.Text[strings.LastIndex(r.Type.Text, ":")+1:]); noun != "" && (noun == name || noun == nounOf(kind)) {
+			if fits(nounOf(r.Type.Text[strings.LastIndex(r.Type.Text, ":")+1:])) {
 				add(t.Dialect.ResourceFunction, definition(site, meaning.Resource, r.Name, r.Type.Text))
 			}
 		}
 	}
 	for _, p := range t.Parameters.All {
-		if !site.Path.IsIndex() && nounOf(p.Name) == name || constraint != "" && customConstraint(p.Constraints) == constraint {
+		if !site.Path.IsIndex() && fits(nounOf(p.Name)) || fits(constrainedNoun(p.Constraints)) {
 			add(t.Dialect.ParameterFunction, definition(site, meaning.Parameter, p.Name, t.Dialect.TypeName(p.Type)))
 		}
 	}
@@ -130,10 +130,12 @@ func nounOf(name string) string {
 	return noun
 }
 
-func customConstraint(constraints []value.Constraint) string {
+// constrainedNoun gives the noun of a custom constraint such as neutron.network, or "".
+func constrainedNoun(constraints []value.Constraint) string {
 	for _, c := range constraints {
 		if c.Kind == value.Custom {
-			return c.Text
+			_, kind, _ := strings.Cut(c.Text, ".")
+			return nounOf(kind)
 		}
 	}
 	return ""

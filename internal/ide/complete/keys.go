@@ -135,13 +135,10 @@ func properties(site *meaning.Site, present map[string]bool, s *slot) []suggesti
 
 // propertyNames has the required ones first and the deprecated ones last.
 func propertyNames(site *meaning.Site) []string {
-	if site.PropertiesOf == nil || isPrivate(site.File, site.PropertiesOf) {
-		return nil
-	}
 	var required, optional, discouraged []string
 	for _, name := range site.Properties.Names() {
 		switch schema := site.Properties[name]; {
-		case schema.Support.Status == catalog.Hidden || schema.NotImplemented:
+		case schema.Support.Status == catalog.Hidden || schema.NotImplemented || isPrivate(site.File, site.Entry(name).Owner):
 		case isRequired(schema):
 			required = append(required, name)
 		case isDiscouraged(schema.Support):
@@ -159,6 +156,5 @@ func isDiscouraged(support catalog.Support) bool { return support.Status == cata
 
 // isPrivate reports whether a member nests a template whose text must not be shown.
 func isPrivate(file *meaning.File, m *meaning.Member) bool {
-	path := m.Target().File
-	return path != "" && file.Snapshot.File(path).Private
+	return m != nil && m.Target().File != "" && file.Snapshot.File(m.Target().File).Private
 }

@@ -26,11 +26,37 @@ func skeletons(file *meaning.File, s *slot) []suggestion {
 			all = slices.Insert(all, 0, templateSkeleton(d))
 		}
 	}
-	return append(all, suggestion{
-		label: environment.DefaultsKey + " …", detail: "new environment", kind: Skeleton,
-		text: mapOf(mapOf().under(environment.DefaultsKey), mapOf().under(environment.RegistryKey)),
-	})
+	for _, name := range environmentSections {
+		all = append(all, suggestion{label: name, detail: "new environment", kind: Skeleton, text: mapOf(mapOf().under(name)), continues: true})
+	}
+	return all
 }
+
+// firstKeys suggests the keys that make a file Heat's, if all its others would fit.
+func firstKeys(s *slot) []suggestion {
+	if s.Path != nil || s.Prefix == "" {
+		return nil
+	}
+	var all []suggestion
+	add := func(key template.Key, beside template.Keys, text fragment) {
+		for name := range s.others(s.Doc.Root) {
+			if beside.Find(name) == nil {
+				return
+			}
+		}
+		about := func() describe.Description { return describe.Key(&key) }
+		all = append(all, suggestion{label: key.Name, kind: Keyword, about: about, text: mapOf(text.under(key.Name)), continues: true})
+	}
+	for _, d := range template.Dialects() {
+		add(*d.TopKeys.Find(d.VersionKey), d.TopKeys, scalar(blank, ""))
+	}
+	for _, name := range environmentSections {
+		add(*environment.Sections.Find(name), environment.Sections, mapOf())
+	}
+	return distinct(all)
+}
+
+var environmentSections = []string{environment.ParametersKey, environment.DefaultsKey, environment.RegistryKey}
 
 func templateSkeleton(d *template.Dialect) suggestion {
 	return suggestion{

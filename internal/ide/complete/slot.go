@@ -33,8 +33,7 @@ func slotAt(doc *syntax.Document, offset int, snippets bool) (*slot, bool) {
 	if s.Doc == nil || !doc.JSON && len(doc.Errors) == 0 && len(s.Doc.Errors) > 0 {
 		return nil, false
 	}
-	s.span, s.closing, s.json, s.style = s.Word, s.Unclosed, edit.IsJSON(s.Doc), edit.StyleOf(s.Doc)
-	s.flushLists, _ = hasFlushLists(s.Doc.Root, s.style)
+	s.span, s.closing = s.Word, s.Unclosed
 	if s.Quoted {
 		s.span.Start--
 		s.quote = doc.Text[s.span.Start:s.Word.Start]
@@ -45,6 +44,9 @@ func slotAt(doc *syntax.Document, offset int, snippets bool) (*slot, bool) {
 	} else if s.isPunctuation(doc.Source(s.Word)) {
 		return nil, false
 	}
+	s.closeJSON(doc, offset)
+	s.json, s.style = edit.IsJSON(s.Doc), edit.StyleOf(s.Doc)
+	s.flushLists, _ = hasFlushLists(s.Doc.Root, s.style)
 	s.findNode()
 	if s.node == nil || followsMarkup(doc, s.span.Start) || s.node.Style == syntax.Literal || s.node.Style == syntax.Folded || spansLines(s.Doc, s.node.Span) {
 		return nil, false
@@ -66,6 +68,19 @@ var markup = regexp.MustCompile(`(^|[\s\[{,])(\?|[!&][\w!-]*)\s+$`)
 func followsMarkup(doc *syntax.Document, offset int) bool {
 	line, _ := doc.Lines().Position(offset)
 	return !doc.JSON && markup.MatchString(doc.Text[doc.Lines().Line(line).Start:offset])
+}
+
+// closeJSON ends the brackets that the word's line leaves open, lest the lines
+// below be read as part of them.
+func (s *slot) closeJSON(doc *syntax.Document, offset int) {
+	closers := doc.UnclosedJSON(s.span.End)
+	if closers == "" {
+		return
+	}
+	closed := syntax.Parse(doc.Text[:s.span.End] + s.Unclosed + closers + doc.Text[s.span.End:]).Cursor(offset)
+	if closed.Doc != nil {
+		s.Cursor, s.closing = closed, closers
+	}
 }
 
 func (s *slot) findNode() {
@@ -93,8 +108,8 @@ func (s *slot) findCommas(doc *syntax.Document) bool {
 		}
 		s.comma = []edit.Edit{{Span: syntax.Span{Start: before, End: before}, Text: ","}}
 	}
-	if s.closing == "" && !s.HasColon && after < len(doc.Text) && !strings.ContainsAny(doc.Text[after:after+1], "]},") {
-		s.closing = ","
+	if (s.closing == "" || doc.JSON) && !s.HasColon && after < len(doc.Text) && !strings.ContainsAny(doc.Text[after:after+1], "]},") {
+		s.closing += ","
 		// In sound text, a value that is followed by another has taken that one's place.
 		return s.OnKey || len(doc.Errors) > 0 || s.Path != nil && s.Path.IsIndex()
 	}
@@ -137,96 +152,4 @@ func (s *slot) others(collection *syntax.Node) map[string]bool {
 		}
 	}
 	return others
-}
-
-func (s *slot) item(g suggestion) Item {
-	w := &writer{Style: s.style, json: s.json, snippet: s.snippets, flushLists: s.flushLists}
-	if s.Quoted {
-		w.quote = s.node.Style
-	}
-	if s.snippets {
-		w.LineEnd = "\n"
-	}
-	text, whole := s.write(w, g)
-	if whole {
-		text += s.closing
-	}
-	item := Item{
-		Label: g.label, Detail: g.detail, Kind: g.kind, Deprecated: g.deprecated, Filter: s.quote + g.label,
-		Edit: edit.Edit{Span: s.span, Text: text}, IsSnippet: s.snippets, Also: s.comma,
-		Continues: g.continues && (w.stops > 0 || g.kind == Folder),
-	}
-	// Neovim never replaces text after the cursor, so the closing quote is reused if it can be.
-	if rest, ok := strings.CutSuffix(text, s.quote); ok && s.span.End > s.Word.End {
-		item.Edit = edit.Edit{Span: syntax.Span{Start: s.span.Start, End: s.Word.End}, Text: rest}
-	}
-	if g.about != nil {
-		item.Documentation = g.about()
-	}
-	return item
-}
-
-// write renders a suggestion, and says whether it is whole or ends where a value is due.
-func (s *slot) write(w *writer, g suggestion) (text string, whole bool) {
-	f, startsEntry := g.text, s.OnKey || s.MayBeKey
-	switch {
-	case g.kind == Skeleton && s.Path == nil && !s.OnKey:
-		return writeDocument(w, f), true
-	case f.form == mapForm && s.hasValue && s.HasColon:
-		return w.scalar(*f.parts[0].key, s.Flow), true
-	case f.form == mapForm && s.hasValue:
-		return w.scalar(*f.parts[0].key, s.Flow) + ":", true
-	case f.form == mapForm && startsEntry && !s.snippets:
-		return s.writeKey(w, f.parts[0]), false
-	case !s.snippets && f.form == listForm && f.parts[0].form == mapForm:
-		return "- " + s.writeKey(w, f.parts[0].parts[0]), false
-	case f.form == mapForm && s.OnKey && s.Flow:
-		indent, separator := s.flowLines(w, s.span.Start)
-		return w.flowParts(f.parts, indent, separator), true
-	case f.form != scalarForm && startsEntry:
-		f.inline = false
-		return w.block(f, s.blockIndent(s.span.Start)), true
-	case f.form != scalarForm:
-		return w.flow(f, nil), true
-	}
-	return w.scalar(f, s.Flow) + s.writeSiblings(w, g.siblings), true
-}
-
-// writeKey is for an editor that cannot put the cursor inside the text.
-func (s *slot) writeKey(w *writer, entry fragment) string {
-	key := w.scalar(*entry.key, s.Flow) + ":"
-	if s.Flow || entry.form == scalarForm || entry.inline {
-		return key + " "
-	}
-	return key
-}
-
-func (s *slot) writeSiblings(w *writer, siblings []fragment) string {
-	if len(siblings) == 0 || !s.snippets || s.MayBeKey {
-		return ""
-	}
-	if s.Path.IsIndex() {
-		return ", " + w.flowParts(siblings, nil, ", ")
-	}
-	key := s.Doc.Entry(s.Path).Key.Span.Start
-	if s.Flow {
-		indent, separator := s.flowLines(w, key)
-		return separator + w.flowParts(siblings, indent, separator)
-	}
-	indent := s.blockIndent(key)
-	return w.LineEnd + indent + w.block(mapOf(siblings...), indent)
-}
-
-// flowLines gives each entry a line if the one at an offset starts its own.
-func (s *slot) flowLines(w *writer, offset int) (indent *string, separator string) {
-	if s.style.StartsLine(offset) {
-		return new(""), "," + w.LineEnd
-	}
-	return nil, ", "
-}
-
-// blockIndent is how far an offset lies past its line's indentation: behind a dash, say.
-func (s *slot) blockIndent(offset int) string {
-	_, column := s.Doc.Lines().Position(offset)
-	return strings.Repeat(" ", column-len(s.style.Indent(offset)))
 }

@@ -54,7 +54,7 @@ func wordsAt(site *meaning.Site, s *slot) []suggestion {
 	case meaning.Setting:
 		return settings(site, asWord(site))
 	}
-	return slices.Concat(constants(schemasOf(site)), likelyCalls(site))
+	return slices.Concat(constants(schemasOf(site)), likelyCalls(site), indexVariable(site, s.Prefix))
 }
 
 // asWord makes suggestions for the scalar at a site.
@@ -100,7 +100,7 @@ func schemasOf(site *meaning.Site) []*catalog.Schema {
 	}
 	var schemas []*catalog.Schema
 	switch {
-	case site.Owner != nil && isPrivate(site.File, site.Owner):
+	case isPrivate(site.File, site.Owner):
 		return nil
 	case site.Schema != nil:
 		schemas = append(schemas, site.Schema)
@@ -163,6 +163,21 @@ func constants(schemas []*catalog.Schema) []suggestion {
 		}
 	}
 	return distinct(all)
+}
+
+// indexVariable suggests, after a "%", the text that a group replaces by each member's number.
+func indexVariable(site *meaning.Site, typed string) []suggestion {
+	start := strings.LastIndex(typed, "%")
+	for above := site; above != nil && strings.Count(typed, "%")%2 == 1; above = above.Parent {
+		if above.Owner == nil || above.Owner.Group == nil {
+			continue
+		}
+		if variable := above.Owner.Group.IndexVariable(); variable != "" {
+			text := typed[:start] + variable
+			return []suggestion{{label: text, detail: "the member's number", kind: Parameter, text: scalar(word, text)}}
+		}
+	}
+	return nil
 }
 
 // distinct keeps the first suggestion with each label.

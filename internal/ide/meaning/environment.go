@@ -115,11 +115,16 @@ func (f *File) Declarations(name string, rootOnly bool) []Declaration {
 // roots of its stacks and then, unless rootOnly, all that they nest. For a file
 // that is in no stack they are all the workspace has. Private files are left out.
 func (f *File) Templates(rootOnly bool) []*template.Template {
-	var roots []string
-	for _, stack := range f.Snapshot.Stacks(f.Path) {
-		roots = append(roots, stack.Root)
+	templates, found := f.templates[rootOnly]
+	if !found {
+		var roots []string
+		for _, stack := range f.Snapshot.Stacks(f.Path) {
+			roots = append(roots, stack.Root)
+		}
+		templates = f.templatesBelow(roots, rootOnly)
+		f.templates[rootOnly] = templates
 	}
-	return f.templatesBelow(roots, rootOnly)
+	return templates
 }
 
 // Templates is File.Templates for a Setting at or below the site. Inside a stack of

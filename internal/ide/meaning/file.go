@@ -27,7 +27,8 @@ type File struct {
 	Use  func() *analysis.Use
 	Uses func() []*analysis.Use
 
-	targets map[[2]string]analysis.Target
+	targets   map[[2]string]analysis.Target
+	templates map[bool][]*template.Template
 }
 
 // Open returns a file of a snapshot, for the request that ctx belongs to.
@@ -36,7 +37,7 @@ func Open(ctx context.Context, snapshot *workspace.Snapshot, path string) *File 
 		Snapshot: snapshot, Path: path, Kind: snapshot.Kind(path), Doc: snapshot.Doc(path),
 		Use:     sync.OnceValue(func() *analysis.Use { return snapshot.Use(ctx, path) }),
 		Uses:    sync.OnceValue(func() []*analysis.Use { return snapshot.Uses(ctx, path) }),
-		targets: map[[2]string]analysis.Target{},
+		targets: map[[2]string]analysis.Target{}, templates: map[bool][]*template.Template{},
 	}
 	if f.Kind == workspace.Jinja {
 		f.Kind = detect(f.Doc)

@@ -79,6 +79,18 @@ func (m *Member) nesting() nesting {
 // Forwards reports whether the attributes of Members can be read as the member's own.
 func (m *Member) Forwards() bool { return m.nesting().forwards }
 
+// IndexVariable returns the text that a group replaces by each member's number, or "".
+func (m *Member) IndexVariable() string {
+	const property = "index_var"
+	if m.properties()[property] == nil {
+		return ""
+	}
+	if given := m.given.Get(property); given != nil {
+		return given.Text
+	}
+	return m.properties()[property].Default.Str()
+}
+
 // Members returns what a group, or a stack resource, nests.
 func (m *Member) Members() []*Member {
 	if m.members != nil {
