@@ -66,6 +66,7 @@ type run struct {
 	// nesting is the chain of instances that are being built.
 	nesting    []frame
 	units      int
+	work       float64
 	interfaces map[string]*target
 	structures map[string]*structure
 	findings   []finding

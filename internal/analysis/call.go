@@ -148,6 +148,7 @@ func (r *run) instantiate(c *call) (*instance, *diag.Diagnostic) {
 	in := r.cache.instances.get(key)
 	if in != nil && r.stillHolds(in) {
 		r.units += len(in.units)
+		r.work += in.work
 	} else {
 		in = r.rebuild(c.request, key, in)
 	}

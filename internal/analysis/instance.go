@@ -44,7 +44,9 @@ type instance struct {
 	implicit []need
 	// height counts the levels of stacks below; size counts the resources of the tree.
 	height, size int
-	// cut says that some call was not followed, which depends on who called this instance.
+	// work is that of the instance's own units.
+	work float64
+	// cut says that some call or work was left out, which depends on who called this instance.
 	cut bool
 }
 

@@ -120,3 +120,19 @@ func BenchmarkScale(b *testing.B) {
 		}
 	}
 }
+
+func TestCostlyValuesDoNotAddUp(t *testing.T) {
+	text := header + "parameters:\n  text: {type: string, default: " + strings.Repeat("x", 2000) + "}\nresources:\n" +
+		lines(100, "  r%[1]d: {type: OS::Heat::Value, properties: {value: {str_replace: {template: {get_param: text}, params: {x: {get_param: text}}}}}}")
+	p := newProject(t, map[string]string{"main.yaml": text + lateMistake})
+	p.wantLimit(analysis.MaxWork)
+
+	// What was refused is evaluated once there is room for it.
+	p.edit("main.yaml", "default: "+strings.Repeat("x", 2000), "default: x")
+	p.want(lateFinding)
+}
+
+func TestEndlessQueriesDoNotAddUp(t *testing.T) {
+	text := header + "resources:\n" + lines(500, "  r%[1]d: {type: OS::Heat::Value, properties: {value: {yaql: {expression: range(100000000000%[1]d).sum(), data: 1}}}}")
+	newProject(t, map[string]string{"main.yaml": text + lateMistake}).wantLimit(analysis.MaxWork)
+}

@@ -7,6 +7,7 @@ import (
 
 	"heat-ls/internal/analysis/properties"
 	"heat-ls/internal/diag"
+	"heat-ls/internal/functions"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
 )
@@ -92,7 +93,7 @@ func (e *evaluation) parameterValue(p *template.Parameter, raw value.Value) valu
 		subject = converted
 	}
 	for _, constraint := range p.Constraints {
-		if refusal := constraint.Check(subject, p.Type.Property()); refusal != nil && e.refuse(p, refusal, &constraint) {
+		if refusal := e.constrain(p, constraint, subject); refusal != nil && e.refuse(p, refusal, &constraint) {
 			return value.NewFailed().Marked(raw.Marks())
 		}
 	}
@@ -119,10 +120,22 @@ func (e *evaluation) checkDefault(p *template.Parameter, raw value.Value) {
 		if constraint.Kind == value.Custom {
 			continue
 		}
-		if refusal := constraint.Check(raw, p.Type.Property()); refusal != nil && e.refuse(p, refusal, &constraint) {
+		if refusal := e.constrain(p, constraint, raw); refusal != nil && e.refuse(p, refusal, &constraint) {
 			return
 		}
 	}
+}
+
+// constrain applies one constraint, unless patterns have taken too long already.
+func (e *evaluation) constrain(p *template.Parameter, constraint value.Constraint, v value.Value) *value.Refusal {
+	if constraint.Kind == value.AllowedPattern && !e.Spend(0, constraint.Place) {
+		return nil
+	}
+	refusal := constraint.Check(v, p.Type.Property())
+	if refusal != nil && refusal.GaveUp {
+		e.Spend(functions.TimeoutWork, constraint.Place)
+	}
+	return refusal
 }
 
 // refuse reports a parameter's value, and says whether Heat surely refuses it too.

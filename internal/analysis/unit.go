@@ -38,6 +38,9 @@ type unit struct {
 	skips bool
 	// identity is that of a condition; see evaluation.identify.
 	identity uint64
+	// work is what it spent, and starved says that it was refused more.
+	work    float64
+	starved bool
 
 	member  *member
 	members int
@@ -65,7 +68,10 @@ func (b *builder) unit(id unitID) *unit {
 		u = &unit{id: id, content: content}
 		(&evaluation{builder: b, unit: u}).evaluate()
 		u.reads = slices.Clone(u.reads) // units are kept, so drop the spare capacity
+	} else {
+		b.run.work += u.work
 	}
+	b.work, b.cut = b.work+u.work, b.cut || u.starved
 	delete(b.waiting, id)
 	b.active, b.units[id] = b.active[:len(b.active)-1], u
 	return u
@@ -77,7 +83,7 @@ func (b *builder) reusable(id unitID, content uint64) *unit {
 		return nil
 	}
 	u := b.previous.units[id]
-	if u == nil || u.content != content {
+	if u == nil || u.content != content || u.starved {
 		return nil
 	}
 	for _, r := range u.reads {

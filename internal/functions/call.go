@@ -17,6 +17,8 @@ type call struct {
 	// failed makes the result a failed unknown, whatever the function returns.
 	failed bool
 	gaveUp bool
+	// spent is the work that the scope has been told of.
+	spent float64
 	// again says that the function has seen this argument, but for one alternative.
 	again bool
 }

@@ -109,4 +109,7 @@ type Scope interface {
 	// Skip is told of a branch that a decided condition leaves out.
 	Skip(branch *Expr)
 	Report(Problem)
+	// Spend counts costly work, of which 1 is a string as large as the limits allow.
+	// False means that the stack has had its share, which Spend has then reported.
+	Spend(work float64, at syntax.Place) bool
 }

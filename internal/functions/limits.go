@@ -19,16 +19,25 @@ const (
 	MaxCombinations = 50_000
 )
 
+const (
+	// TimeoutWork is what a query or a pattern that runs into its limit counts as; see Scope.Spend.
+	TimeoutWork = 8
+	// freeWork is what a call may do uncounted, so that ordinary ones always run.
+	freeWork = 1.0 / 100
+)
+
 type limit struct {
 	most int
 	unit string
+	// work is what reaching the limit counts as.
+	work float64
 }
 
 var (
-	sizeLimit        = limit{MaxValueSize, "bytes in a computed value"}
-	depthLimit       = limit{MaxValueDepth, "levels in a computed value"}
-	itemLimit        = limit{MaxItems, "items made by one call"}
-	combinationLimit = limit{MaxCombinations, "combinations in a repeat"}
+	sizeLimit        = limit{MaxValueSize, "bytes in a computed value", 1}
+	depthLimit       = limit{MaxValueDepth, "levels in a computed value", 0}
+	itemLimit        = limit{MaxItems, "items made by one call", 8}
+	combinationLimit = limit{MaxCombinations, "combinations in a repeat", 8}
 )
 
 func (l limit) passed(place syntax.Place) diag.Diagnostic {
@@ -40,6 +49,9 @@ func (c *call) within(l limit, amount int) bool {
 	if amount > l.most && !c.gaveUp {
 		c.gaveUp = true
 		c.report(l.passed(c.namePlace()))
+	}
+	if work := l.work * float64(amount) / float64(l.most); work > max(c.spent, freeWork) && !c.gaveUp {
+		c.gaveUp, c.spent = !c.scope.Spend(work-c.spent, c.namePlace()), work
 	}
 	return !c.gaveUp
 }

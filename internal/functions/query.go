@@ -51,7 +51,13 @@ func applyYaql(c *call, arg value.Value) value.Value {
 	if !given {
 		data = value.NewMap(nil, nil)
 	}
+	if c.gaveUp = !c.scope.Spend(0, c.namePlace()); c.gaveUp {
+		return value.NewUnknown(value.Any)
+	}
 	result, err := query.Eval(data)
+	if err != nil && err.Kind == yaql.OverLimit {
+		c.scope.Spend(TimeoutWork, c.namePlace())
+	}
 	if err != nil && data.DeepMarks()&value.Failed == 0 {
 		c.reportQuery(err, text)
 	}

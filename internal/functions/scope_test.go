@@ -152,6 +152,8 @@ func (w *world) Facade(part string, _ syntax.Place) value.Value {
 	return v
 }
 
+func (w *world) Spend(float64, syntax.Place) bool { return true }
+
 func (w *world) Zones() value.Value { return data(`[nova]`) }
 
 func (w *world) Assume(condition *functions.Expr, holds bool) functions.Scope {
