@@ -83,6 +83,7 @@ func parse(text string, rules rules) *Document {
 		d.Errors[i].Span = d.visible(e.Span)
 	}
 	d.Jinja = causedByJinja(text, d.Errors)
+	d.namePasted()
 	return d
 }
 

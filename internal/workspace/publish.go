@@ -75,7 +75,11 @@ func (s *Snapshot) publish(path string, batches [][]diag.Diagnostic, linted []di
 			d.Severity = severity
 		}
 		if d.Severity != settings.Off && !ignored(d) {
-			findings = append(findings, s.withNotes(Finding{Diagnostic: d, Span: doc.Range(d.Place)}))
+			span := doc.Range(d.Place)
+			if character := doc.Invisible(span); character != "" && d.Severity == diag.Error {
+				d.Message += "; note that this line has " + character
+			}
+			findings = append(findings, s.withNotes(Finding{Diagnostic: d, Span: span}))
 		}
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int {

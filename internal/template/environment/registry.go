@@ -2,7 +2,6 @@ package environment
 
 import (
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -189,13 +188,11 @@ func (n *resourceNode) with(entry *Entry, names []string) *resourceNode {
 }
 
 func (n *resourceNode) set(name string, child *resourceNode) {
-	if n.children[name] == nil && isPattern(name) {
+	if n.children[name] == nil && IsPattern(name) {
 		n.patterns = append(n.patterns, name)
 	}
 	n.children[name] = child
 }
-
-func isPattern(name string) bool { return strings.ContainsAny(name, "*?[") }
 
 // entry returns the mapping for one resource. Patterns do not count here.
 func (n *resourceNode) entry(resourceName, typeName string) *Entry {
@@ -218,7 +215,7 @@ func (n *resourceNode) below(resourceName string) *resourceNode {
 		}
 	}
 	for _, pattern := range n.patterns {
-		if matches, _ := path.Match(strings.ReplaceAll(pattern, "[!", "[^"), resourceName); matches { // a malformed pattern matches nothing
+		if pattern != resourceName && Matches(pattern, resourceName) {
 			add(pattern)
 		}
 	}
