@@ -121,7 +121,7 @@ func (e *evaluation) checkPolicies(outer *scope, r *template.Resource, t *target
 		}
 	}
 	policy := s.eval(r.UpdatePolicy)
-	if r.UpdatePolicy != nil && t.typ != nil && !t.acceptsAnything() {
+	if r.UpdatePolicy != nil && t.typ != nil && !t.acceptsAnything() && !t.typ.Vendor {
 		_, found := properties.Check(properties.Input{
 			Catalog: e.setting.catalog, TypeName: t.label, Type: &catalog.Type{Properties: t.typ.UpdatePolicy},
 			Noun: "update policy key", Given: policy, Place: r.UpdatePolicy.Place, Owner: r.UpdatePolicy.Place.AsKey(),

@@ -77,6 +77,9 @@ func (c *checker) reportUnknown(schemas catalog.Schemas, parent *node, name stri
 	default:
 		d = d.Offering(name, current)
 	}
+	if c.Type.Vendor && meant == "" && parent.route == "" {
+		d = d.AtMost(diag.Warning) // it may be a hidden one
+	}
 	if c.Nested {
 		d = d.Repairing(diag.Repair{Action: diag.DeclareParameter, Text: name, File: c.Type.Name})
 	}
