@@ -19,19 +19,23 @@ const referenceOutput = "OS::stack_id"
 func (r *renaming) checkOldName() error {
 	snapshot, cursor := r.index.Snapshot, r.at.Word.Site.File.Path
 	for _, symbol := range r.Symbols {
-		t := r.index.File(symbol.File).Template
 		switch {
 		case snapshot.File(symbol.File).Private:
 			return fmt.Errorf("%q is declared in a file outside the workspace", r.from)
 		case symbol.File != cursor && (snapshot.Excluded(symbol.File) || snapshot.Excluded(cursor)):
 			return fmt.Errorf("%q is shared with files that the settings exclude, whose uses of it are not known", r.from)
-		case r.kind == meaning.Parameter && slices.Contains(t.Dialect.PseudoParameters, r.from):
+		case r.isPseudoParameter(symbol.File, r.from):
 			return fmt.Errorf("%q is one of Heat's own parameters", r.from)
 		case len(r.index.Declarations(symbol)) == 0:
 			return fmt.Errorf("%s declares no %s %q", shortPath(snapshot, symbol.File), nouns[r.kind], r.from)
 		}
 	}
 	return r.checkFixed(r.from)
+}
+
+func (r *renaming) isPseudoParameter(path, name string) bool {
+	t := r.index.File(path).Template // nil where only the text repaired at the cursor is a template
+	return r.kind == meaning.Parameter && t != nil && slices.Contains(t.Dialect.PseudoParameters, name)
 }
 
 // checkFixed refuses a name, old or new, that has a meaning of its own in Heat.
@@ -87,7 +91,7 @@ func (r *renaming) checkNewName() error {
 		return err
 	}
 	for _, symbol := range r.Symbols {
-		if t := r.index.File(symbol.File).Template; r.kind == meaning.Parameter && slices.Contains(t.Dialect.PseudoParameters, r.to) {
+		if r.isPseudoParameter(symbol.File, r.to) {
 			return fmt.Errorf("%q is one of Heat's own parameters", r.to)
 		}
 		for _, rival := range r.rivals(symbol) {
