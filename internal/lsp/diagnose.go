@@ -42,21 +42,10 @@ func (s *server) startRound() {
 	s.background("diagnostics", func() {
 		s.diagnoser.editedTurn.take(ctx, func() { s.diagnoseEdited(ctx, st) })
 		s.diagnoser.affectedTurn.take(ctx, func() { s.diagnoseAffected(ctx, st) })
-		if ctx.Err() == nil {
-			s.announce(st)
+		if ctx.Err() == nil && s.settings.notifyAnalyzed {
+			s.notify("heat-ls/analyzed", struct{}{})
 		}
 	})
-}
-
-// announce tells the client that what it shows may be out of date. It cannot know
-// that a value in one file comes from another.
-func (s *server) announce(st state) {
-	if s.settings.notifyAnalyzed {
-		s.notify("heat-ls/analyzed", struct{}{})
-	}
-	if len(st.documents) > 0 && s.client.supports("workspace.inlayHint.refreshSupport") {
-		s.call("workspace/inlayHint/refresh", nil, nil)
-	}
 }
 
 // diagnoseEdited publishes, for the files that were opened or edited, what costs least to find.
@@ -105,6 +94,7 @@ func (s *server) diagnoseAffected(ctx context.Context, st state) {
 		clear(st.lines)
 	}
 	if d.ledger.finish(ctx) {
+		s.refreshOverlays(d.finished, st.snapshot, open)
 		d.finished = st.snapshot
 	}
 }

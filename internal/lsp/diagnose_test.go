@@ -51,21 +51,6 @@ parameters:
 	e.Expect("main.yaml", "unknown-property: backlog")
 }
 
-func TestChangeInAnotherFileRefreshesInlayHints(t *testing.T) {
-	e := lsptest.Start(t, siteStack, lsptest.WithCapabilities(`{"workspace": {"inlayHint": {"refreshSupport": true}}}`))
-	refreshes := func() int {
-		e.Settle()
-		return len(lsptest.Received[any](e, "workspace/inlayHint/refresh"))
-	}
-	e.Open("web.yaml")
-	before := refreshes()
-	rewriteOnDisk(e, "main.env", "443", "8443")
-	reportChanges(e, "main.env")
-	if refreshes() == before {
-		t.Error("the editor was not asked to refresh")
-	}
-}
-
 func TestEditorThatLostADiagnosticGetsItAgain(t *testing.T) {
 	e := lsptest.Start(t, siteStack)
 	e.Replace("main.yaml", "64", "640")
@@ -185,4 +170,21 @@ func summaryOf(e *lsptest.Editor, name string) (lines []string) {
 		lines = append(lines, fmt.Sprint(d.Range, d.Severity, d.Message))
 	}
 	return lines
+}
+
+func TestOnlyAChangeFromOutsideRefreshesInlayHints(t *testing.T) {
+	e := lsptest.Start(t, siteStack, lsptest.WithCapabilities(`{"workspace": {"inlayHint": {"refreshSupport": true}}}`))
+	refreshes := func() int {
+		e.Settle()
+		return len(lsptest.Received[any](e, "workspace/inlayHint/refresh"))
+	}
+	e.Open("web.yaml")
+	before := refreshes()
+	if e.Replace("web.yaml", "128", "256"); refreshes() != before {
+		t.Error("an edit to the file itself caused a refresh")
+	}
+	rewriteOnDisk(e, "main.env", "443", "8443")
+	if reportChanges(e, "main.env"); refreshes() == before {
+		t.Error("a change to the environment caused no refresh")
+	}
 }
