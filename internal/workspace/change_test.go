@@ -144,7 +144,7 @@ func TestAChangeOfTheSchemaIsFollowed(t *testing.T) {
 	p.expect(p.check(p.load()))
 	p.write("cloud.json", fmt.Sprintf(schema, "gigabytes"))
 	s := p.FilesChanged(p.path("cloud.json"))
-	p.expect(p.check(s), "<size> error")
+	p.expect(p.check(s), `no property "size"; expected gigabytes`)
 	p.expect([]string{s.Catalog(p.path("main.yaml")).Release()}, "zed")
 	s = p.SetOptions(workspace.Options{Release: "2024.1"})
 	p.expect([]string{s.Catalog(p.path("main.yaml")).Release()}, "2024.1")

@@ -27,7 +27,7 @@ func (s *Snapshot) Check(ctx context.Context, paths []string, progress Progress)
 		}
 	}
 	groups, selected := s.groupsIn(paths)
-	if err := s.judge(ctx, groups, progress.part(0, 2)); err != nil {
+	if err := s.judge(ctx, groups, progress.half(0)); err != nil {
 		return nil, err
 	}
 
@@ -47,7 +47,7 @@ func (s *Snapshot) Check(ctx context.Context, paths []string, progress Progress)
 	report.Files = slices.Sorted(maps.Keys(files))
 
 	found := make([][]Finding, len(report.Files))
-	err := inParallel(ctx, len(found), progress.part(1, 2), func(i int) (err error) {
+	err := inParallel(ctx, len(found), progress.half(1), func(i int) (err error) {
 		path := report.Files[i]
 		// The plan's order is the one that Findings uses.
 		judges := slices.DeleteFunc(slices.Clone(p.reaching[path]), func(g *group) bool { return !selected[g] })

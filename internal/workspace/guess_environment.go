@@ -151,15 +151,16 @@ func nearest(path string, others []string) []string {
 	return slices.DeleteFunc(others, func(other string) bool { return distance(path, other) > least })
 }
 
-var environmentWords = []string{"env", "environment", "params", "parameters"}
+var (
+	environmentWords = []string{"env", "environment", "params", "parameters"}
+	formatWords      = []string{"yaml", "yml", "json", "template", "hot"}
+)
 
 // wordsOf splits a file's name, without an extension that only names a format.
 func wordsOf(path string) []string {
 	name := strings.ToLower(strings.ReplaceAll(filepath.Base(path), "Env.", "-env."))
 	words := strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == '-' || r == '_' })
-	return slices.DeleteFunc(words, func(word string) bool {
-		return slices.Contains([]string{"yaml", "yml", "json", "template", "hot"}, word)
-	})
+	return slices.DeleteFunc(words, func(word string) bool { return slices.Contains(formatWords, word) })
 }
 
 func stemOf(path string) string {

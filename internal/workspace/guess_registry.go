@@ -14,14 +14,11 @@ const maxTargets = 8
 // root's environments and the n-th target of each name that this leaves open, so
 // each is tried and their combinations are not.
 func (p *planner) guessGroup(root string) *group {
-	own := p.guessed[root]
-	g := &group{root: root, open: !p.basis.loaded || p.nested[root] && len(own) == 0}
+	g := &group{root: root, open: !p.basis.loaded || p.nested[root] && len(p.guessed[root]) == 0}
+	own := p.candidateEnvironments(root)
 	offers := map[string][]mapping{}
-	for n, count := 0, max(len(own), 1); n < count; n++ {
-		stack := &Stack{Root: root, Guessed: true}
-		if len(own) > 0 {
-			stack.Environments = []string{own[n%len(own)]}
-		}
+	for n, count := 0, len(own); n < count; n++ {
+		stack := &Stack{Root: root, Environments: own[n%len(own)], Guessed: true}
 		t := p.newTracer(stack.Environments)
 		t.lend = func(typeName string) []mapping {
 			offered, ok := offers[typeName]
@@ -42,6 +39,21 @@ func (p *planner) guessGroup(root string) *group {
 		g.stacks = append(g.stacks, stack)
 	}
 	return g
+}
+
+// candidateEnvironments gives the environments of each candidate for a root. To
+// replace a built-in type is an option, so there is then a candidate with none.
+func (p *planner) candidateEnvironments(root string) [][]string {
+	var candidates [][]string
+	optional := true
+	for _, path := range p.guessed[root] {
+		candidates = append(candidates, []string{path})
+		optional = optional && slices.ContainsFunc(p.mappingsOf(path), func(m mapping) bool { return p.s.Catalog(root).Has(m.name) })
+	}
+	if optional {
+		candidates = append(candidates, nil)
+	}
+	return candidates
 }
 
 // offers lists the distinct targets that registries have for a type, nearest first.

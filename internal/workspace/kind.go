@@ -70,7 +70,7 @@ func classify(file *analysis.File) Kind {
 		if template.Detect(doc) || environment.Detect(doc) || hasLine(file.Text, certainKeys...) {
 			return Jinja
 		}
-	case template.Detect(doc), hasHeatResource(doc):
+	case template.Detect(doc), hasHeatResource(doc), isBrokenTemplate(name, doc):
 		return Template
 	case environment.Detect(doc):
 		return Environment
@@ -85,6 +85,13 @@ func hasHeatResource(doc *syntax.Document) bool {
 		name := entry.Value.Get("type")
 		return name != nil && strings.HasPrefix(name.Text, "OS::")
 	})
+}
+
+// isBrokenTemplate recognises a template of which no tree is left, by its name and its version key.
+func isBrokenTemplate(name string, doc *syntax.Document) bool {
+	return len(doc.Errors) > 0 && !doc.Root.Is(syntax.Map) && !doc.Root.Is(syntax.List) &&
+		slices.Contains(formatWords, strings.TrimPrefix(filepath.Ext(name), ".")) &&
+		slices.ContainsFunc(template.Dialects(), func(d *template.Dialect) bool { return strings.Contains(doc.Text, d.VersionKey) })
 }
 
 // isAnotherTools recognises Kubernetes objects, encrypted files and dotenv files.

@@ -15,12 +15,12 @@ import (
 // to 1. It may be nil.
 type Progress func(share float64)
 
-// part returns the progress of one of several equal steps.
-func (p Progress) part(step, steps int) Progress {
+// half returns the progress of the first (0) or second (1) of two equal steps.
+func (p Progress) half(step int) Progress {
 	if p == nil {
 		return nil
 	}
-	return func(share float64) { p((float64(step) + share) / float64(steps)) }
+	return func(share float64) { p((float64(step) + share) / 2) }
 }
 
 // inParallel does n jobs on all cores. A panic in a job comes back as an error.

@@ -48,6 +48,16 @@ func TestJSONWithTabsAndEscapedPaths(t *testing.T) {
 	p.expect(p.check(p.load()), "sise")
 }
 
+func TestATemplatePastedWithItsFenceIsNotPassedOver(t *testing.T) {
+	const fenced = "```json\n{\n  \"heat_template_version\": \"wallaby\"\n}\n```\n"
+	p := newProject(t, map[string]string{"main.json": fenced, "notes.txt": fenced})
+	lines := p.check(p.load())
+	p.expect(lines[:min(1, len(lines))], "main.json:1: <`")
+	if strings.Contains(strings.Join(lines, ""), "notes.txt") {
+		t.Errorf("prose is checked: %q", lines)
+	}
+}
+
 func TestAFileThatIsNotUTF8OrIsInConflictGetsOneMessage(t *testing.T) {
 	forms := map[string]struct {
 		code string

@@ -173,12 +173,12 @@ func (w *Workspace) Load(ctx context.Context, progress Progress) (*Snapshot, err
 	for _, folder := range start.walkedFolders() {
 		walk.enter(ctx, folder)
 	}
-	found, err := walk.finish(ctx, progress.part(0, 2))
+	found, err := walk.finish(ctx, progress.half(0))
 	if err != nil {
 		return nil, err
 	}
 	paths := slices.DeleteFunc(slices.Clone(found.files), start.Excluded)
-	if err := start.parse(ctx, paths, progress.part(1, 2)); err != nil {
+	if err := start.parse(ctx, paths, progress.half(1)); err != nil {
 		return nil, err
 	}
 	return w.change(func(s *state) {

@@ -89,6 +89,8 @@ func (s *Snapshot) allowForGuesses(ctx context.Context, g *group, stack *Stack, 
 			found = append(found, d.AtMost(diag.Hint)) // the unseen caller brings its environments
 		case d.Severity == diag.Error && s.isReplaceableDefault(g, d.Place):
 			found = append(found, noting(d.AtMost(diag.Warning), "unless parameter_defaults replaces this default"))
+		case d.Code == diag.UnknownType && d.Severity == diag.Error && s.definerOf(d.Place) != "":
+			found = append(found, noting(d.AtMost(diag.Warning), "unless "+filepath.Base(s.definerOf(d.Place))+" is one of the environments"))
 		case slices.ContainsFunc(stack.loans, func(l loan) bool { return l.environment == d.Place.File }), slices.Contains(stack.Environments, d.Place.File):
 			found = append(found, d.AtMost(diag.Warning))
 		default:
@@ -135,6 +137,19 @@ func (s *Snapshot) isReplaceableDefault(g *group, place syntax.Place) bool {
 	dialect := s.File(place.File).Template().Dialect
 	return steps[0].Key == dialect.Parameters && steps[2].Key == dialect.ParameterKeys.Name(template.RoleDefault) &&
 		(g.open || s.plan().defaulted[steps[1].Key])
+}
+
+// definerOf returns an environment that has the type which is written at a place, or "".
+// It may be one that was not guessed, or have the type for one resource only.
+func (s *Snapshot) definerOf(place syntax.Place) string {
+	if name := s.Doc(place.File).Node(place.Path); name != nil {
+		for _, entry := range s.RegistryEntries(name.Text) {
+			if entry.Place.File != place.File && !s.File(entry.Place.File).Private {
+				return entry.Place.File
+			}
+		}
+	}
+	return ""
 }
 
 // mayArrive reports whether some environment has a default for each parameter.
