@@ -4,7 +4,7 @@ import type { FromWebview, Graph, ToWebview } from './protocol';
 import { messageOf, toLocation, type Server } from './server';
 
 /** Offers a graph of a template's resources and nested stacks, which follows edits. */
-export function registerGraph(server: Server, extension: vscode.Uri): vscode.Disposable[] {
+export function registerGraph(server: Server, extension: vscode.Uri): { dispose(): unknown }[] {
   const panels = new Map<string, vscode.WebviewPanel>();
   return [
     vscode.commands.registerCommand('heat-ls.showGraph', (source = vscode.window.activeTextEditor?.document.uri) => {

@@ -12,7 +12,7 @@ function sourceOf(view: vscode.Uri): vscode.Uri {
 }
 
 /** Offers a read-only copy of a template with its functions resolved, which follows edits. */
-export function registerResolved(server: Server): vscode.Disposable[] {
+export function registerResolved(server: Server): { dispose(): unknown }[] {
   const changed = new vscode.EventEmitter<vscode.Uri>();
   return [
     changed,

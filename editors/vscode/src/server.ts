@@ -102,7 +102,7 @@ export class Server {
   private async start(): Promise<void> {
     const settings = () => vscode.workspace.getConfiguration('heat-ls');
     // VS Code hides an untrusted workspace's value, as package.json asks it to.
-    const chosen = settings().get('server.path', '');
+    const chosen = settings().get<string>('server.path', '');
     const command = chosen || this.context.asAbsolutePath(process.platform === 'win32' ? 'dist/heat-ls.exe' : 'dist/heat-ls');
     this.client = new LanguageClient(
       'heat-ls',

@@ -8,7 +8,7 @@ type Setting = 'release' | 'variant';
 const unset = { release: 'As in .heat-ls.yaml, or the newest', variant: 'All variants' };
 
 /** Shows the release and variant of the active file, and offers to change them. */
-export function registerStatus(server: Server): vscode.Disposable[] {
+export function registerStatus(server: Server): { dispose(): unknown }[] {
   const item = vscode.window.createStatusBarItem('status', vscode.StatusBarAlignment.Right, 100);
   item.name = 'Heat Release and Variant';
   item.command = 'heat-ls.selectSetting';
