@@ -67,7 +67,10 @@ func (p *pass) compare(read, other *functions.Expr) bool {
 		if allowed == nil || slices.Contains(allowed, other.Node.Text) {
 			return false
 		}
-		finding = never("%s is not an allowed value of %q", value.Show(other.Value), parameter.Name).Offering(other.Node.Text, allowed)
+		finding = never("%s is not an allowed value of %q", value.Show(other.Value), parameter.Name)
+		if !parameter.Hidden { // its value is among them
+			finding = finding.Offering(other.Node.Text, allowed)
+		}
 	default:
 		return false
 	}
