@@ -36,9 +36,9 @@ type codeAction struct {
 	}
 }
 
-func actionsAt(e *lsptest.Editor, name, part string, only ...string) (actions []codeAction) {
-	params := e.Document(name)
-	params["range"], params["context"] = e.RangeOf(name, part), lsptest.Object{"diagnostics": []any{}, "only": only}
+func actionsAt(e *lsptest.Editor, part string, only ...string) (actions []codeAction) {
+	params := e.Document("main.yaml")
+	params["range"], params["context"] = e.RangeOf("main.yaml", part), lsptest.Object{"diagnostics": []any{}, "only": only}
 	e.Call("textDocument/codeAction", params, &actions)
 	return actions
 }
@@ -64,7 +64,7 @@ func TestQuickFixEditsAClosedChild(t *testing.T) {
 	e.WriteFile("child.yaml", "\ufeffheat_template_version: wallaby\r\n")
 	e.Save("main.yaml")
 	e.Settle()
-	actions := actionsAt(e, "main.yaml", "size", "quickfix")
+	actions := actionsAt(e, "size", "quickfix")
 	if len(actions) != 1 || !actions[0].IsPreferred || actions[0].Diagnostics[0].Code != "unknown-property" {
 		t.Fatalf("got %+v", actions)
 	}
@@ -78,7 +78,7 @@ func TestQuickFixEditsAClosedChild(t *testing.T) {
 
 func TestQuickFixNamesTheVersionItIsFor(t *testing.T) {
 	e := startToFix(t, lsptest.WithCapabilities(`{"workspace": {"workspaceEdit": {"documentChanges": true}}}`))
-	action := actionsAt(e, "main.yaml", "mac_adress")[0]
+	action := actionsAt(e, "mac_adress")[0]
 	if changes := action.Edit.DocumentChanges; len(changes) != 1 || changes[0].TextDocument.Version == nil || action.Edit.Changes != nil {
 		t.Fatalf("got %+v", action.Edit)
 	}
@@ -97,7 +97,7 @@ func TestCodeActionsOfTheKindsAskedFor(t *testing.T) {
 		"quick":         nil,
 	} {
 		var kinds []string
-		for _, action := range actionsAt(e, "main.yaml", "network_id", strings.Fields(only)...) {
+		for _, action := range actionsAt(e, "network_id", strings.Fields(only)...) {
 			kinds = append(kinds, action.Kind)
 		}
 		if kinds = slices.Compact(kinds); !slices.Equal(kinds, want) {
@@ -109,11 +109,11 @@ func TestCodeActionsOfTheKindsAskedFor(t *testing.T) {
 func TestFixAllSparesAConditionThatIsNotUsedYet(t *testing.T) {
 	e := startToFix(t)
 	want := strings.NewReplacer("network_id", "network", "adress", "address").Replace(e.Text("main.yaml"))
-	actionsAt(e, "main.yaml", "heat", "source.fixAll")[0].apply(e)
+	actionsAt(e, "heat", "source.fixAll")[0].apply(e)
 	if got := e.Text("main.yaml"); got != want {
 		t.Errorf("got %s", got)
 	}
-	if again := actionsAt(e, "main.yaml", "heat", "source.fixAll"); len(again) != 0 {
+	if again := actionsAt(e, "heat", "source.fixAll"); len(again) != 0 {
 		t.Errorf("got %+v", again)
 	}
 }

@@ -37,13 +37,11 @@ func reword(place syntax.Place, text string) step {
 	return func(e *Editor) error { return e.Reword(place, text) }
 }
 
-func at(dotted string) syntax.Place { return syntax.Place{Path: pathOf(dotted)} }
-
 const refused = "refused"
 
 func TestEditor(t *testing.T) {
 	one, nested := Literal("1"), Map(Field{"k", String("v")})
-	call := Call("f", String("x"))
+	call, a := Call("f", String("x")), syntax.Place{Path: pathOf("a")}
 	for _, test := range []struct {
 		name, text string
 		step       step
@@ -79,6 +77,7 @@ func TestEditor(t *testing.T) {
 		{"copy into flow", "p: {q: 1}\na: x, y\n", copyTo("p.n", "a"), "p: {q: 1, n: \"x, y\"}\na: x, y\n"},
 
 		{"remove", "a: 1\n# above\nb: # c\n  d: 2\nz: 3\n", remove("b"), "a: 1\n# above\nz: 3\n"},
+		{"remove above a comment", "a:\n  # b: 1\nz: 3\n", remove("a"), "  # b: 1\nz: 3\n"},
 		{"remove between blanks", "a: 1\n\nb: 2\n\nz: 3\n", remove("b"), "a: 1\n\nz: 3\n"},
 		{"remove first", "p:\n  a: 1\n\n  b: 2\n", remove("p.a"), "p:\n  b: 2\n"},
 		{"remove the top", "a: 1\nb: 2\n", remove("a"), "b: 2\n"},
@@ -92,11 +91,11 @@ func TestEditor(t *testing.T) {
 		{"remove in JSON", "{\n  \"a\": 1,\n  \"b\": 2\n}\n", remove("a"), "{\n  \"b\": 2\n}\n"},
 		{"remove last in JSON", "{\n  \"a\": 1,\n  \"b\": 2\n}\n", remove("b"), "{\n  \"a\": 1\n}\n"},
 
-		{"reword keeps quotes", "a: 'x'\n", reword(at("a"), "it's"), "a: 'it''s'\n"},
-		{"reword adds quotes", "a: x\n", reword(at("a"), "no"), "a: \"no\"\n"},
-		{"reword a key", "a: x\n", reword(at("a").AsKey(), "b"), "b: x\n"},
-		{"reword a part", "a: 😀-idx\n", reword(at("a").Inside(5, 8), "%i%"), "a: 😀-%i%\n"},
-		{"reword a first part", "a: idx-1\n", reword(at("a").Inside(0, 3), "%i%"), "a: \"%i%-1\"\n"},
+		{"reword keeps quotes", "a: 'x'\n", reword(a, "it's"), "a: 'it''s'\n"},
+		{"reword adds quotes", "a: x\n", reword(a, "no"), "a: \"no\"\n"},
+		{"reword a key", "a: x\n", reword(a.AsKey(), "b"), "b: x\n"},
+		{"reword a part", "a: 😀-idx\n", reword(a.Inside(5, 8), "%i%"), "a: 😀-%i%\n"},
+		{"reword a first part", "a: idx-1\n", reword(a.Inside(0, 3), "%i%"), "a: \"%i%-1\"\n"},
 
 		{"into an anchor", "a: &a {x: 1}\nb: *a\n", put("a.n", one), refused},
 		{"into an alias", "a: &a {x: 1}\nb: *a\n", put("b.n", one), refused},
@@ -104,7 +103,7 @@ func TestEditor(t *testing.T) {
 		{"a merged key", "a: &a {x: 1}\nb: {<<: *a, y: 2}\n", remove("b.x"), refused},
 		{"an anchor in use", "a: &a 1\nb: *a\n", remove("a"), refused},
 		{"uncovering a duplicate", "a: 1\na: 2\nb: 3\n", remove("a"), refused},
-		{"a key that is taken", "a: 1\nb: 2\n", reword(at("a").AsKey(), "b"), refused},
+		{"a key that is taken", "a: 1\nb: 2\n", reword(a.AsKey(), "b"), refused},
 		{"into a scalar", "a: 1\n", put("a.n", one), refused},
 	} {
 		for form, save := range map[string]func(string) string{

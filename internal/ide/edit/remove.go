@@ -8,7 +8,7 @@ import (
 )
 
 // Remove deletes an entry or an item, with the comments inside it and beside it.
-// Comments above it stay. A collection that loses its only member is left empty.
+// Comments above and below it stay. A collection that loses its only member is left empty.
 func (e *Editor) Remove(path *syntax.Path) error {
 	node := e.doc.Node(path)
 	if path == nil || node == nil {
@@ -40,7 +40,6 @@ func (e *Editor) Remove(path *syntax.Path) error {
 }
 
 func (l layout) removeFromBlock(span syntax.Span, first bool) []Edit {
-	span.End = l.endOfMember(span.End, l.indent(span.Start))
 	if !l.startsLine(span.Start) { // the next entry moves up beside the dash
 		next, _ := l.nextLine(span.End)
 		return []Edit{deletion(span.Start, next.Start+len(l.margin(next.Start)))}

@@ -109,13 +109,14 @@ func (s subject) is(other workspace.Finding) bool {
 	return s.Code == other.Code && s.Place.Equal(other.Place)
 }
 
-// attempt makes some fixes of one file, and keeps them if they did no harm.
+// attempt makes some fixes of one file, and keeps them if they did no harm. None may lose a comment.
 func (r *run) attempt(batch []candidate) (kept bool, err error) {
 	c, count := newChange(r.ctx, r.Snapshot), 0
 	path := batch[0].file.Path
 	for _, fix := range batch {
 		next := c.clone()
-		if fix.make(next); next.err == nil && next.doc(path).Text != c.doc(path).Text {
+		fix.make(next)
+		if before, after := c.doc(path), next.doc(path); next.err == nil && after.Text != before.Text && len(after.Comments()) == len(before.Comments()) {
 			c, count = next, count+1
 		}
 	}

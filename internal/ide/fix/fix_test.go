@@ -158,7 +158,9 @@ func checkFix(t *testing.T, before, after *workspace.Snapshot, f fix.Fix) (probl
 		problems = append(problems, "the finding remains: "+f.Finding.Message)
 	}
 	for _, finding := range remaining {
-		isOld := slices.ContainsFunc(old, func(o workspace.Finding) bool { return o.Code == finding.Code && o.Place.Path.Equal(finding.Place.Path) })
+		isOld := slices.ContainsFunc(old, func(o workspace.Finding) bool {
+			return o.Code == finding.Code && o.Place.Path.Equal(finding.Place.Path)
+		})
 		if finding.Severity == diag.Error && f.Caveat == "" && !isOld && count(remaining, finding) > count(old, finding) {
 			problems = append(problems, "a new error: "+finding.Message)
 		}

@@ -18,6 +18,7 @@ import (
 
 // eachForm runs a test on the example stack as it is written, and with its templates in JSON.
 func eachForm(t *testing.T, test func(*testing.T, *workspace.Snapshot)) {
+	t.Parallel()
 	root, err := filepath.Abs("../../../examples/shop")
 	if err != nil {
 		t.Fatal(err)
@@ -95,6 +96,29 @@ func TestSlipsAreUndone(t *testing.T) {
 		}
 		if undone < 50 {
 			t.Errorf("only %d slips were undone", undone)
+		}
+	})
+}
+
+// Half-typed text gets fixes that add no syntax error, or none.
+func TestFixesOfTruncatedFiles(t *testing.T) {
+	eachForm(t, func(t *testing.T, whole *workspace.Snapshot) {
+		for _, path := range whole.HeatFiles() {
+			text := whole.File(path).Text
+			for end := 0; end < len(text); end += 23 {
+				cut := whole.WithText(path, text[:end])
+				for _, span := range []syntax.Span{{End: end}, {Start: end, End: end}} {
+					fixes, err := fix.At(t.Context(), cut, path, span, fix.Mend, fix.Silence, fix.Extract, fix.Rewrite)
+					if err != nil {
+						t.Fatal(err)
+					}
+					for _, f := range fixes {
+						if len(applied(t, cut, f).Doc(path).Errors) > len(cut.Doc(path).Errors) {
+							t.Errorf("%s breaks %s, cut at %d", f.Title, filepath.Base(path), end)
+						}
+					}
+				}
+			}
 		}
 	})
 }

@@ -3,6 +3,7 @@ package fix
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/ide/meaning"
@@ -29,7 +30,10 @@ func (s subject) remove() []proposal {
 	case site.Section == template.RoleGroups:
 		p.make = func(c *change) { ungroup(c, s.Place) }
 	default:
-		p.safe = func() bool { return s.fails() && site.Node.Is(syntax.Null) }
+		p.safe = func() bool {
+			// A comment below may be the content, waiting to be switched on.
+			return s.fails() && site.Node.Is(syntax.Null) && !strings.HasPrefix(strings.TrimSpace(s.file.Doc.Text[site.Node.Span.End:]), "#")
+		}
 	}
 	return []proposal{p}
 }

@@ -68,7 +68,7 @@ func (c *change) thread(path, name string, def definition) {
 		}
 		caller := c.open(call.File)
 		// The other targets of a registry name would refuse the property.
-		fits := caller.Template != nil && !slices.ContainsFunc(c.snapshot.Callees(call), func(callee string) bool {
+		fits := c.snapshot.Kind(call.File) == workspace.Template && !slices.ContainsFunc(c.snapshot.Callees(call), func(callee string) bool {
 			return c.snapshot.Kind(callee) == workspace.Template && !c.declares(callee, name)
 		})
 		switch {
