@@ -55,9 +55,9 @@ func sharedProperties(owners []*Member) catalog.Schemas {
 // expectNesting describes the properties through which a type nests others.
 func (s *Site) expectNesting(owner *Member) {
 	nesting, name := owner.nesting(), s.name()
-	switch {
-	case name == "":
-	case name == nesting.definition:
+	switch name {
+	case "":
+	case nesting.definition:
 		s.Properties = nil
 		s.expectFields(memberKeys, func(field *Site) {
 			switch field.Role {
@@ -69,9 +69,9 @@ func (s *Site) expectNesting(owner *Member) {
 				field.Shape = MapShape
 			}
 		})
-	case name == nesting.types:
+	case nesting.types:
 		s.expectListOf(Type)
-	case name == nesting.properties:
+	case nesting.properties:
 		s.expectProperties(owner.Members()...)
 	}
 }
