@@ -141,12 +141,20 @@ func (r *run) collect(top *call, root *instance) {
 // maxRelated bounds the related places that one finding gathers from its duplicates.
 const maxRelated = 24
 
+// valueCodes refuse a value. However many places refuse it, and why, it is one mistake.
+var valueCodes = []diag.Code{
+	diag.WrongType, diag.OutOfRange, diag.BadLength, diag.NotAllowed, diag.PatternMismatch, diag.BadFormat, diag.BadArguments,
+}
+
 // publish gives each mistake one diagnostic, the most severe of its findings.
 func publish(findings []finding) []diag.Diagnostic {
 	var kept []finding
 	positions := map[findingKey]int{}
 	for _, f := range findings {
 		key := f.key()
+		if f.moved && slices.Contains(valueCodes, f.Code) {
+			key.code = valueCodes[0]
+		}
 		at, seen := positions[key]
 		switch {
 		case !seen:

@@ -89,7 +89,7 @@ func (in *instance) traceParameter(f *finding, origin *value.Origin) *value.Orig
 	given, _ := in.inputs.Get(p.Name)
 	fallback := in.defaultOf(p)
 	typeAtFault := f.Blame.Kind && origin.Steps == nil && p.Type != value.JSONParameter
-	if typeAtFault || f.Code == diag.WrongType || f.Code == diag.BadArguments {
+	if f.Blame.Kind || f.Code == diag.WrongType {
 		f.relate(p.TypePlace, fmt.Sprintf("%q is declared as %s", p.Name, in.template.Dialect.TypeName(p.Type)))
 	}
 	switch {
