@@ -162,7 +162,8 @@ var replacedByPolicy = map[[2]string]string{
 }
 
 // change says what a stack update does about a new value. Heat compares whole
-// properties, after translation, so the keys inside one have no say.
+// properties, after translation, so the keys inside one have no say; a remote
+// stack's region is the exception.
 func change(t *catalog.Type, path []string) Line {
 	name := translated(t, path)[0]
 	schema := t.Properties[name]
@@ -171,7 +172,7 @@ func change(t *catalog.Type, path []string) Line {
 		return nil
 	case schema.Immutable:
 		return changeRefused
-	case !schema.UpdateAllowed:
+	case !schema.UpdateAllowed || t.Name == "OS::Heat::Stack" && slices.Equal(path, []string{"context", "region_name"}):
 		return Sentence(words("A change"), Strong("replaces"), words("the resource"))
 	case t.Properties[policy] != nil:
 		setting := Join(" ", Code(policy), words("is"), Code("REPLACE"))

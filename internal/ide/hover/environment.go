@@ -31,7 +31,7 @@ func (h *hoverer) setting(w meaning.Word) describe.Description {
 			uses = append(uses, result.Uses(declarations[0].Template.File)...)
 		}
 	}
-	return d.Then(h.parameter(h.evaluator.Parameter(uses, w.Name)))
+	return d.Then(h.parameter(uses, w.Name))
 }
 
 // registryEntry describes either side of a mapping in a resource registry.

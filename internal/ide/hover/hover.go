@@ -79,6 +79,9 @@ func (h *hoverer) word(w meaning.Word) describe.Description {
 	if h.file.Template == nil {
 		return d
 	}
+	if w.Defines && h.file.Doc != h.file.Snapshot.Doc(h.file.Path) {
+		return d // the definition is only in the repaired text, so it has no value yet
+	}
 	return d.Then(h.valueOf(w, len(d) > 0))
 }
 
@@ -87,7 +90,7 @@ func (h *hoverer) valueOf(w meaning.Word, defined bool) describe.Description {
 	t := h.file.Template
 	switch {
 	case w.Kind == meaning.Parameter && t.Parameters.Get(w.Name) != nil:
-		return h.parameter(h.evaluator.Parameter(h.file.Uses(), w.Name))
+		return h.parameter(h.file.Uses(), w.Name)
 	case w.Kind == meaning.Condition && defined:
 		return h.values(h.evaluator.Condition(h.file.Uses(), w.Name))
 	case w.Kind == meaning.Resource && defined:

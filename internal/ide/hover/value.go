@@ -18,9 +18,9 @@ const (
 )
 
 // parameter describes a parameter's own values, which need not name it again.
-func (h *hoverer) parameter(outcomes []outcome.Outcome) describe.Description {
-	return h.outcomes(outcomes, func(o outcome.Outcome) []describe.Line {
-		return distinct(o.Uses, func(use *analysis.Use) describe.Line { return h.trail(use, o.Parameters[0]) })
+func (h *hoverer) parameter(uses []*analysis.Use, name string) describe.Description {
+	return h.outcomes(h.evaluator.Parameter(uses, name), func(o outcome.Outcome) []describe.Line {
+		return distinct(o.Uses, func(use *analysis.Use) describe.Line { return h.trail(use, name) })
 	})
 }
 
