@@ -14,12 +14,12 @@ import (
 type Keeper struct {
 	snapshot   *workspace.Snapshot
 	parameters map[name]bool
-	callees    map[name][]string
+	callees    map[string]map[string][]string
 	forwards   map[string]map[string][]handover
 	spans      map[string][]syntax.Span
 }
 
-// name is that of a parameter or a resource in a template.
+// name is that of a parameter in a template.
 type name struct{ file, name string }
 
 // handover is a key below a resource's properties, which may be a child's parameter.
@@ -27,7 +27,7 @@ type handover struct{ resource, key string }
 
 // NewKeeper returns a keeper that has looked at nothing yet.
 func NewKeeper(snapshot *workspace.Snapshot) *Keeper {
-	return &Keeper{snapshot, map[name]bool{}, map[name][]string{}, map[string]map[string][]handover{}, map[string][]syntax.Span{}}
+	return &Keeper{snapshot, map[name]bool{}, map[string]map[string][]string{}, map[string]map[string][]handover{}, map[string][]syntax.Span{}}
 }
 
 // Parameter reports whether a template's parameter is hidden, or is handed as it
@@ -63,17 +63,14 @@ func (k *Keeper) Written(file string, span syntax.Span) bool {
 }
 
 func (k *Keeper) calleesOf(file, resource string) []string {
-	key := name{file, resource}
-	callees, ok := k.callees[key]
-	if !ok {
+	if k.callees[file] == nil {
+		callees := map[string][]string{}
 		for _, call := range k.snapshot.Calls(file) {
-			if call.Resource == resource {
-				callees = append(callees, k.snapshot.Callees(call)...)
-			}
+			callees[call.Resource] = append(callees[call.Resource], k.snapshot.Callees(call)...)
 		}
-		k.callees[key] = callees
+		k.callees[file] = callees
 	}
-	return callees
+	return k.callees[file][resource]
 }
 
 // forwardsOf lists, for each parameter of a template, where it is handed on.
