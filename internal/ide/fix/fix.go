@@ -81,15 +81,15 @@ func At(ctx context.Context, snapshot *workspace.Snapshot, path string, span syn
 			}
 		}
 	}
-	count := 0
+	count, mistaken := 0, false
 	for i, finding := range findings {
 		if finding.Span.Start <= span.End && span.Start <= finding.Span.End && count < maxFindings {
-			count++
+			count, mistaken = count+1, mistaken || finding.Severity != diag.Hint
 			s := subject{ctx, file, finding, findings}
 			offer(&findings[i], append(s.mends(), s.silences()...))
 		}
 	}
-	if file.Template != nil {
+	if file.Template != nil && !mistaken { // a refactoring would only move the mistake
 		path, onKey := file.Doc.At(span.Start)
 		offer(nil, slices.Concat(extractions(file.At(path), onKey), threadings(file.At(path), onKey)))
 	}
