@@ -16,7 +16,7 @@ import (
 )
 
 // commonAlgorithms are those that messages offer.
-var commonAlgorithms = []string{"md5", "sha1", "sha224", "sha256", "sha384", "sha512"}
+var commonAlgorithms = []string{"sha256", "sha512", "sha384", "sha224", "sha1", "md5"}
 
 // otherAlgorithms are those that a server may have and that are not computed here.
 var otherAlgorithms = []string{
