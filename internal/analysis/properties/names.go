@@ -74,8 +74,8 @@ func (c *checker) reportUnknown(schemas catalog.Schemas, parent *node, name stri
 		d.Message += " in this release; it exists in " + releases
 	case meant != "":
 		d = d.Suggesting(name, free)
-	default:
-		d = d.Offering(name, current)
+	case len(current) > 0:
+		d.Message += "; expected " + diag.OneOf(current)
 	}
 	if c.Type.Vendor && meant == "" && parent.route == "" {
 		d = d.AtMost(diag.Warning) // it may be a hidden one
