@@ -69,8 +69,11 @@ async function packageAll(targets: string[], stage: string): Promise<void> {
   const dist = path.join(stage, 'dist');
   fs.writeFileSync(path.join(stage, 'THIRD-PARTY.txt'), licencesOf(await bundle(dist)));
   fs.copyFileSync(path.join(extension, 'README.md'), path.join(stage, 'README.md'));
-  fs.copyFileSync(path.join(repository, 'LICENSE'), path.join(stage, 'LICENSE'));
-  const shipped = { ...manifest, version, scripts: undefined, devDependencies: undefined, files: ['dist', 'LICENSE', 'THIRD-PARTY.txt'] };
+  const notices = ['LICENSE', 'NOTICE'];
+  for (const name of notices) {
+    fs.copyFileSync(path.join(repository, name), path.join(stage, name));
+  }
+  const shipped = { ...manifest, version, scripts: undefined, devDependencies: undefined, files: ['dist', 'THIRD-PARTY.txt', ...notices] };
   fs.writeFileSync(path.join(stage, 'package.json'), JSON.stringify(shipped, null, 2));
   for (const target of targets) {
     const server = placeServer(target, dist);
