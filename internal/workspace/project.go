@@ -27,16 +27,16 @@ func ProjectOf(folder string) string {
 
 // Widen stands in for ProjectOf where nothing marks a project's top. It climbs from
 // a folder to each one shortly above it in which a template or an environment
-// names a file below.
+// names a file on the branch that leads down to it.
 func Widen(folder string) string {
 	home, _ := os.UserHomeDir()
 	p := newPlanner(New(nil, Options{Isolated: true}).Snapshot())
-	above := parentOf(folder)
+	branch, above := folder, parentOf(folder)
 	for steps := 1; steps <= maxDistance && above != home && parentOf(above) != ""; steps++ {
-		if p.reachesInto(above, pathSet{folder: true}) {
+		if p.reachesInto(above, pathSet{branch: true}) {
 			folder, steps = above, 0
 		}
-		above = parentOf(above)
+		branch, above = above, parentOf(above)
 	}
 	return folder
 }
