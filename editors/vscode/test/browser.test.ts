@@ -16,7 +16,7 @@ const graph = () => bench.page.frameLocator('iframe.webview').frameLocator('#act
 
 async function picture(name: string): Promise<void> {
   if (process.env.SCREENSHOTS) {
-    await bench.page.screenshot({ path: path.join(process.env.SCREENSHOTS, `${name}.png`) });
+    await bench.page.screenshot({ path: path.join(process.env.SCREENSHOTS, `${name}.png`), animations: 'disabled' });
   }
 }
 
