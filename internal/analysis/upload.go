@@ -53,7 +53,7 @@ func (b *requestBody) addTemplate(file *File, namedAt syntax.Place) {
 		return
 	}
 	b.templates = append(b.templates, file)
-	if len(file.Text) > heatMaxFileSize/2 {
+	if len(file.Text) > heatMaxFileSize/2 && mostAsJSON(file.Doc().Root) > heatMaxFileSize {
 		b.checkFileSize(file, file.sizeAsJSON(), namedAt)
 	}
 	for _, upload := range file.Template().Uploads {
@@ -97,6 +97,27 @@ func (f *File) sizeAsJSON() int {
 		f.jsonSize = len(text)
 	})
 	return f.jsonSize
+}
+
+// mostAsJSON bounds a node's size as JSON from above, far faster than sizeAsJSON measures it.
+func mostAsJSON(n *syntax.Node) int {
+	const punctuation, longestEscape, longestNumber = len(`"": `), len(`\u0000`), 24
+	size := punctuation + len(n.Text)
+	if n.Kind != syntax.String && n.Kind != syntax.List && n.Kind != syntax.Map {
+		size += longestNumber
+	}
+	for _, char := range []byte(n.Text) {
+		if char < ' ' || char > '~' || char == '"' || char == '\\' {
+			size += longestEscape
+		}
+	}
+	for _, item := range n.Items {
+		size += mostAsJSON(item)
+	}
+	for _, entry := range n.Entries {
+		size += mostAsJSON(entry.Key) + mostAsJSON(entry.Value)
+	}
+	return size
 }
 
 func unreadable(file *File, place syntax.Place, reference string) diag.Diagnostic {

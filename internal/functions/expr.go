@@ -26,7 +26,10 @@ const (
 
 // Expr is an immutable expression.
 type Expr struct {
-	Form  Form
+	Form Form
+	// condition marks an expression that stands where a condition's name may.
+	condition bool
+
 	Place syntax.Place
 	Node  *syntax.Node
 	// Value is a constant's value, with its origin.
@@ -39,8 +42,6 @@ type Expr struct {
 	Problems []Problem
 
 	language *Language
-	// condition marks an expression that stands where a condition's name may.
-	condition bool
 	// query is a yaql call's expression, if that is written in the call.
 	query *yaql.Expression
 }

@@ -57,15 +57,15 @@ type keyIndex struct {
 	sorted []int
 	// shorter gives the longest other key that a key starts with, or -1.
 	shorter []int
-	// followers has, for each first byte, a bit for each second byte modulo 64.
-	followers [256]uint64
+	// followers has, for each first byte modulo 32, a bit for each second byte modulo 64.
+	followers [32]uint64
 }
 
 func newKeyIndex(keys []string) *keyIndex {
 	x := &keyIndex{keys: keys, sorted: make([]int, len(keys)), shorter: make([]int, len(keys))}
 	for i, key := range keys {
 		x.sorted[i] = i
-		x.followers[key[0]] |= secondByteBits(key)
+		x.followers[key[0]%32] |= secondByteBits(key)
 	}
 	slices.SortFunc(x.sorted, func(a, b int) int { return strings.Compare(keys[a], keys[b]) })
 	previous := -1
@@ -83,7 +83,7 @@ func secondByteBits(s string) uint64 {
 	return 1 << (s[1] % 64)
 }
 
-func (x *keyIndex) mayStart(text string) bool { return x.followers[text[0]]&secondByteBits(text) != 0 }
+func (x *keyIndex) mayStart(text string) bool { return x.followers[text[0]%32]&secondByteBits(text) != 0 }
 
 // longestPrefix returns the longest key that text starts with, or -1. Every such
 // key is a prefix of the last key that does not sort after the text.

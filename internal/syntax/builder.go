@@ -3,6 +3,7 @@ package syntax
 import (
 	"hash/maphash"
 	"math/bits"
+	"slices"
 )
 
 // indexedFrom is the number of entries from which a map gets an index.
@@ -10,17 +11,19 @@ const indexedFrom = 16
 
 // slab hands out small slices of a few large ones.
 type slab[T any] struct {
-	free []T
-	size int
+	free  []T
+	given int
 }
 
 func (s *slab[T]) take(n int) []T {
-	if n > len(s.free) {
-		s.size = min(max(2*s.size, 16), 1024)
-		if n > s.size/2 {
+	if s.given += n; n > len(s.free) {
+		// Trees are kept, and so is the unused end of their last slab.
+		size := min(max(s.given/8, 16), 1024)
+		if n > size/4 {
 			return make([]T, n)
 		}
-		s.free = make([]T, s.size)
+		s.free = slices.Grow([]T(nil), size) // takes all that the allocator rounds up to
+		s.free = s.free[:cap(s.free)]
 	}
 	taken := s.free[:n:n]
 	s.free = s.free[n:]

@@ -82,21 +82,37 @@ func (p *pass) checkKnownValue(r functions.Reference, steps []*functions.Expr, r
 	if len(steps) == 0 {
 		return
 	}
-	if whole := p.valueOf(r.Call); !whole.Known() || whole.Truth() != value.No {
-		return
-	}
-	v := p.valueOf(p.withoutSteps(r.Call, len(steps)))
+	v := p.start(r, len(steps))
 	for _, step := range steps {
 		if step.Form != functions.Constant || v.IsUnknown() || v.Marks()&value.Hidden != 0 {
 			return
 		}
 		key := step.Node.Text
-		if v.Is(value.Map) && !slices.Contains(v.Keys(), key) && isSlip(key, v.Keys()) {
+		if v.Is(value.Map) && !slices.Contains(v.Keys(), key) && isSlip(key, v.Keys()) && p.givesNothing(r.Call) {
 			p.report(step.Node, diag.New(diag.DeadPath, step.Place, "this value of %q has no key %q, so this gives %s", r.Name, key, result).Suggesting(key, v.Keys()))
 			return
 		}
 		v = functions.Follow(v, []value.Value{step.Value})
 	}
+}
+
+func (p *pass) givesNothing(e *functions.Expr) bool {
+	v := p.valueOf(e)
+	return v.Known() && v.Truth() == value.No
+}
+
+// start returns the value that the last n steps of a reference start from.
+func (p *pass) start(r functions.Reference, n int) value.Value {
+	key := value.Mix(uint64(r.Role), value.HashText(r.Name))
+	for _, step := range r.Path[:len(r.Path)-n] {
+		key = value.Mix(key, step.Node.Hash)
+	}
+	v, ok := p.starts[key]
+	if !ok {
+		v = p.valueOf(p.withoutSteps(r.Call, n))
+		p.starts[key] = v
+	}
+	return v
 }
 
 // withoutSteps returns a call with the last n items of its list left off.

@@ -31,7 +31,7 @@ func Run(in Input) []diag.Diagnostic {
 	if t.Doc.Jinja {
 		return nil
 	}
-	p := &pass{Input: in, file: file{name: t.File, doc: t.Doc}, mentioned: map[string]bool{}}
+	p := &pass{Input: in, file: file{name: t.File, doc: t.Doc}, mentioned: map[string]bool{}, starts: map[uint64]value.Value{}}
 	for e := range t.Expressions() {
 		p.references = append(p.references, functions.References(e)...)
 		e.Walk(func(e *functions.Expr) bool {
@@ -107,6 +107,8 @@ type pass struct {
 	substitutions []substitution
 	// mentioned are the strings inside calls that are reported as gone wrong.
 	mentioned map[string]bool
+	// starts holds the values that many references lead into, by a hash of their names.
+	starts map[uint64]value.Value
 }
 
 func (p *pass) typeOf(resource string) *catalog.Type {
