@@ -83,7 +83,9 @@ func secondByteBits(s string) uint64 {
 	return 1 << (s[1] % 64)
 }
 
-func (x *keyIndex) mayStart(text string) bool { return x.followers[text[0]%32]&secondByteBits(text) != 0 }
+func (x *keyIndex) mayStart(text string) bool {
+	return x.followers[text[0]%32]&secondByteBits(text) != 0
+}
 
 // longestPrefix returns the longest key that text starts with, or -1. Every such
 // key is a prefix of the last key that does not sort after the text.
