@@ -42,6 +42,7 @@ func inParallel(ctx context.Context, n int, progress Progress, job func(i int) e
 				if err := job(i); err != nil {
 					return err
 				}
+				runtime.Gosched() // with all cores busy, a request would wait for the end of a time slice
 				if progress != nil {
 					mu.Lock()
 					done++

@@ -181,9 +181,14 @@ func (w *Workspace) Load(ctx context.Context, progress Progress) (*Snapshot, err
 	if err := start.parse(ctx, paths, progress.half(1)); err != nil {
 		return nil, err
 	}
+	// Planning ahead spares the first question to the new snapshot the wait.
+	ahead := w.Snapshot().state
+	ahead.inventory = &inventory{base: found}
+	planned := newSnapshot(ahead, nil).plan()
 	return w.change(func(s *state) {
 		if slices.Equal(s.folders, start.folders) {
 			s.inventory = &inventory{base: found, changed: slices.Clone(*since)}
+			w.current.lastPlan.Store(planned)
 		}
 	}), nil
 }

@@ -113,7 +113,7 @@ func (b *bench) requestTimes(method string) (loading, idle []time.Duration) {
 	return loading, idle
 }
 
-func (b *bench) memoryRow() {
+func (b *bench) memoryRows() {
 	withFiles := func(server []string) *document {
 		d := b.openAndSettle(server, mediumFile, parameterUse)
 		for _, file := range []string{largeFile, sharedFile} {

@@ -30,6 +30,7 @@ func main() {
 	flag.StringVar(&b.heat, "heat", "", "the `program` that gives real Heat's verdicts")
 	flag.IntVar(&b.runs, "runs", 21, "how many times each figure is taken")
 	flag.IntVar(&b.edits, "edits", 10_000, "how many edits the memory trial makes")
+	only := flag.String("only", "", "measure only these `rows`: editor, check or memory")
 	flag.Parse()
 	if b.corpus == "" || b.heat == "" {
 		log.Fatal("usage: go run ./scripts/bench -corpus FOLDER -heat PROGRAM")
@@ -45,9 +46,14 @@ func main() {
 	prepare("npm", "install", "--silent", "--ignore-scripts", "--prefix", scratch, peerPackage)
 
 	fmt.Print("| Work | Peer | heat-ls | Ratio |\n|---|---|---|---|\n")
-	b.editorRows()
-	b.checkRows()
-	b.memoryRow()
+	for _, rows := range []struct {
+		name    string
+		measure func()
+	}{{"editor", b.editorRows}, {"check", b.checkRows}, {"memory", b.memoryRows}} {
+		if *only == "" || *only == rows.name {
+			rows.measure()
+		}
+	}
 }
 
 func prepare(command ...string) {
