@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
@@ -37,6 +38,8 @@ type File struct {
 
 	parseOnce, templateOnce, environmentOnce, hashOnce, sniffOnce, sizeOnce sync.Once
 
+	// base is what parsing may start from: an earlier version's tree, and then this one's.
+	base        atomic.Pointer[syntax.Document]
 	doc         *syntax.Document
 	template    *template.Template
 	environment *environment.File
@@ -47,8 +50,19 @@ type File struct {
 
 // Doc returns the file's tree, read as a template is.
 func (f *File) Doc() *syntax.Document {
-	f.parseOnce.Do(func() { f.doc = syntax.Parse(f.Text) })
+	f.parseOnce.Do(func() {
+		if f.doc = syntax.Reparse(f.base.Load(), f.Text); f.doc.Reusable() {
+			f.base.Store(f.doc)
+		}
+	})
 	return f.doc
+}
+
+// Edited returns the file's next version, which parses only what differs where it can.
+func (f *File) Edited(text string) *File {
+	next := &File{Path: f.Path, Text: text}
+	next.base.Store(f.base.Load())
+	return next
 }
 
 // Template returns the file read as a template, whatever it holds.

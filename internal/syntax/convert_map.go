@@ -15,7 +15,9 @@ func (c *converter) mapping(n *Node, y *yaml.Node) {
 		if c.inFlow {
 			c.pass(',')
 		}
+		before := c.pos
 		c.pass('?')
+		c.doc.outOfOrder = c.doc.outOfOrder || c.pos != before || pair[0].Tag == "!!merge"
 		c.enter(Step{Index: -1})
 		key := c.convert(pair[0], true)
 		name := keyName(key)

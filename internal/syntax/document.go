@@ -47,6 +47,8 @@ type Document struct {
 	Jinja bool
 
 	rules rules
+	// outOfOrder says that some entry is merged in, or has its key on lines of its own.
+	outOfOrder bool
 	// anchored leads from an alias to the node that it stands for.
 	anchored map[*Node]*Node
 

@@ -85,8 +85,12 @@ func (s *state) setBuffer(path, text string) {
 	if src == nil {
 		src = s.disk.cached(path)
 	}
-	if src == nil || src.Text != text || src.Unreadable != "" {
+	switch {
+	case src == nil:
 		src = &source{File: &analysis.File{Path: path, Text: text}}
+		s.settingsMayChange(path)
+	case src.Text != text || src.Unreadable != "":
+		src = &source{File: src.Edited(text)}
 		s.settingsMayChange(path)
 	}
 	buffers := make(map[string]*source, len(s.buffers)+1)

@@ -1,0 +1,194 @@
+package syntax
+
+import (
+	"slices"
+	"strings"
+)
+
+// Reparse gives what [Parse] does. If the text differs from that of an earlier
+// document within one entry of a block map, it parses only that entry.
+func Reparse(earlier *Document, text string) *Document {
+	if earlier.Reusable() && len(text) <= MaxPunctuation {
+		if d := spliceEntry(earlier, text); d != nil {
+			return d
+		}
+	}
+	return Parse(text)
+}
+
+// Reusable reports whether Reparse can start from the document, which may be nil.
+func (d *Document) Reusable() bool {
+	return d != nil && d.rules == templateRules && !d.JSON && !d.outOfOrder && len(d.Errors)+len(d.Duplicates) == 0
+}
+
+// splice makes the tree of an edited text from that of the text before.
+type splice struct {
+	builder
+	earlier *Document
+	// holders lead from the root to the map that has the edited entry.
+	holders     []*Node
+	stale, made Entry
+	// lines are the entry's in the earlier text, and shift is their growth.
+	lines Span
+	shift int
+	// end is where the entry now ends.
+	end int
+	// copies has a key for each node that an alias stands for.
+	copies map[*Node]*Node
+}
+
+// spliceEntry returns nil wherever the entry may not read alone as it does in place.
+func spliceEntry(earlier *Document, text string) *Document {
+	s := &splice{earlier: earlier, shift: len(text) - len(earlier.Text), copies: map[*Node]*Node{}}
+	for _, target := range earlier.anchored {
+		s.copies[target] = nil
+	}
+	if s.locate(changedSpan(earlier.Text, text)); len(s.holders) == 0 {
+		return nil
+	}
+	for target := range s.copies {
+		if s.lines.Touches(target.Span.Start) {
+			return nil
+		}
+	}
+	lines := Span{s.lines.Start, min(s.lines.End+s.shift, bodyOf(text, templateRules).End)}
+	if lines.Start >= lines.End || firstInvalidByte(text[lines.Start:lines.End]) >= 0 || mayEndDocument(text[lines.Start:lines.End]) {
+		return nil
+	}
+	part := readYAML(text, lines)
+	if !part.Reusable() || part.anchored != nil || !part.Root.Is(Map) || part.Root.Style != Block || len(part.Root.Entries) != 1 {
+		return nil
+	}
+	s.made, s.end = part.Root.Entries[0], part.Root.Span.End
+	clashes := s.made.Name != s.stale.Name && s.holders[len(s.holders)-1].Entry(s.made.Name) != nil
+	if clashes || s.made.Key.Kind != String || s.made.Key.Span.Start != s.stale.Key.Span.Start || len(s.holders)+height(s.made.Value) >= MaxDepth {
+		return nil
+	}
+	s.doc = &Document{Text: text, anchored: make(map[*Node]*Node, len(earlier.anchored))}
+	s.doc.Root = s.copy(earlier.Root)
+	return s.doc
+}
+
+// changedSpan returns the part of before that after does not start or end with.
+func changedSpan(before, after string) Span {
+	start, end, shift := 0, len(before), len(after)-len(before)
+	for start < min(len(before), len(after)) && before[start] == after[start] {
+		start++
+	}
+	for end > start && end+shift > start && before[end-1] == after[end-1+shift] {
+		end--
+	}
+	return Span{start, end}
+}
+
+// locate finds the innermost entry whose lines hold the change, and to which only
+// maps without an alias lead.
+func (s *splice) locate(change Span) {
+	text := s.earlier.Text
+	end := len(text)
+	for n := s.earlier.Root; n.Is(Map) && n.Style == Block; n = s.stale.Value {
+		next, _ := slices.BinarySearchFunc(n.Entries, change.Start, func(e Entry, offset int) int { return e.Key.Span.Start - offset })
+		if _, aliased := s.copies[n]; aliased || next == 0 {
+			return
+		}
+		entry := n.Entries[next-1]
+		start, plain := keyLine(text, entry.Key)
+		if next < len(n.Entries) && plain {
+			end, plain = keyLine(text, n.Entries[next].Key)
+		}
+		// The line break before the next key has to stay.
+		if !plain || change.End >= end && end < len(text) {
+			return
+		}
+		s.holders, s.stale, s.lines = append(s.holders, n), entry, Span{start, end}
+	}
+}
+
+// keyLine returns the start of a key's line, and whether only spaces stand before the key.
+func keyLine(text string, key *Node) (start int, plain bool) {
+	start = len(strings.TrimRight(text[:key.Span.Start], " "))
+	// The client strips the first line's indentation.
+	return start, !key.isOmitted() && (key.Span.Start == 0 || start > 0 && text[start-1] == '\n' && strings.TrimFunc(text[:start], isPythonSpace) != "")
+}
+
+// mayEndDocument looks for "..." after any kind of line break.
+func mayEndDocument(lines string) bool {
+	for before := range strings.SplitSeq(lines, "...") {
+		if before != "" && len(before) < len(lines) && (before[len(before)-1] < ' ' || before[len(before)-1] > '~') {
+			return true
+		}
+	}
+	return false
+}
+
+func height(n *Node) (levels int) {
+	for _, item := range n.Items {
+		levels = max(levels, height(item))
+	}
+	for _, entry := range n.Entries {
+		levels = max(levels, height(entry.Value))
+	}
+	return levels + 1
+}
+
+// copy returns an earlier node at its new place. It shares no memory with the
+// earlier document, which would otherwise never be freed.
+func (s *splice) copy(old *Node) *Node {
+	n := s.node(old.Kind, old.Style, old.Span)
+	if old.Span.Start >= s.lines.End {
+		n.Span = Span{old.Span.Start + s.shift, old.Span.End + s.shift}
+	}
+	if old.Style == Alias {
+		span, target := n.Span, s.copies[s.earlier.anchored[old]]
+		*n = *target
+		n.Style, n.Span, s.doc.anchored[n] = Alias, span, target
+		return n
+	}
+	n.Text, n.Hash = s.relocated(old.Text, n.Span), old.Hash
+	switch old.Kind {
+	case List:
+		n.Items = s.items.take(len(old.Items))
+		for i, item := range old.Items {
+			n.Items[i] = s.copy(item)
+		}
+	case Map:
+		s.copyEntries(n, old)
+	}
+	if _, aliased := s.copies[old]; aliased {
+		s.copies[old] = n
+	}
+	return n
+}
+
+func (s *splice) copyEntries(n, old *Node) {
+	s.reserve(n, len(old.Entries))
+	for _, entry := range old.Entries {
+		if entry.Key == s.stale.Key {
+			entry = s.made
+		} else {
+			entry.Key, entry.Value = s.copy(entry.Key), s.copy(entry.Value)
+			entry.Name = s.relocated(entry.Name, entry.Key.Span)
+		}
+		n.put(entry)
+	}
+	if slices.Contains(s.holders, old) {
+		if seal(n); old.Span.End > s.lines.End {
+			n.Span.End += s.shift
+		} else {
+			n.Span.End = s.end
+		}
+	}
+}
+
+// relocated returns a scalar's value as a part of the new text, if it is written as it reads.
+func (s *splice) relocated(value string, at Span) string {
+	if value == "" {
+		return ""
+	}
+	for start := at.Start; start <= at.Start+1 && start < len(s.doc.Text); start++ {
+		if strings.HasPrefix(s.doc.Text[start:], value) {
+			return s.doc.Text[start : start+len(value)]
+		}
+	}
+	return value
+}
