@@ -19,8 +19,11 @@ type Reference struct {
 
 // References lists the parameters, resources, files, mappings and conditions
 // that e names literally, in every branch and in written order.
-func References(e *Expr) []Reference {
-	var found referenceList
+func References(e *Expr) []Reference { return AppendReferences(nil, e) }
+
+// AppendReferences adds the references of e to a list.
+func AppendReferences(list []Reference, e *Expr) []Reference {
+	found := referenceList(list)
 	if e != nil && e.condition {
 		found.add(Chooses, e, nil, nil)
 	}

@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"heat-ls/internal/analysis"
-	"heat-ls/internal/catalog"
 )
 
 // Stack is one way to deploy a root template.
@@ -88,62 +87,6 @@ type plan struct {
 
 type edge struct{ caller, typeName string }
 
-// basis is what a plan was made from.
-type basis struct {
-	// cache is new after each change of options, folders or settings.
-	cache    *analysis.Cache
-	schemas  map[string]*catalog.Cloud
-	loaded   bool
-	known    []string
-	kinds    map[string]Kind
-	readable map[string]bool
-	outlines map[view]uint64
-	jinja    map[string]*analysis.File
-}
-
-func newBasis(s *Snapshot) basis {
-	b := basis{
-		cache: s.engine.cache, schemas: map[string]*catalog.Cloud{}, loaded: s.loaded(), known: s.known(),
-		kinds: map[string]Kind{}, readable: map[string]bool{}, outlines: map[view]uint64{}, jinja: map[string]*analysis.File{},
-	}
-	for _, file := range s.allSettings() {
-		b.schemas[file.Path] = s.schemaOf(file).cloud
-	}
-	return b
-}
-
-func (b *basis) holdsFor(s *Snapshot) bool {
-	if b.cache != s.engine.cache || b.loaded != s.loaded() || !slices.Equal(b.known, s.known()) {
-		return false
-	}
-	for path, cloud := range b.schemas {
-		if s.schemaOf(s.settingsSource(path).settings()).cloud != cloud {
-			return false
-		}
-	}
-	for path, kind := range b.kinds {
-		if s.discoveredKind(path) != kind {
-			return false
-		}
-	}
-	for path, readable := range b.readable {
-		if (s.File(path).Unreadable == "") != readable {
-			return false
-		}
-	}
-	for path, file := range b.jinja {
-		if s.File(path) != file {
-			return false
-		}
-	}
-	for v, hash := range b.outlines {
-		if s.outline(v).hash != hash {
-			return false
-		}
-	}
-	return true
-}
-
 func (s *Snapshot) loaded() bool { return s.inventory.base != nil || s.options.Isolated }
 
 // discoveredKind leaves out files that a link brings in from outside.
@@ -156,13 +99,14 @@ func (s *Snapshot) discoveredKind(path string) Kind {
 }
 
 func (s *Snapshot) makePlan() *plan {
-	if last := s.lastPlan.Load(); last != nil && last.basis.holdsFor(s) {
-		return last
+	if last := s.lastPlan.Load(); last != nil && last.holdsFor(s) {
+		s.lastPlan.Store(&checkedPlan{last.plan, s.state})
+		return last.plan
 	}
 	// An error can only be a panic, which planning will meet again.
 	_ = s.parse(context.Background(), s.known(), nil)
 	p := newPlanner(s).run()
-	s.lastPlan.Store(p)
+	s.lastPlan.Store(&checkedPlan{p, s.state})
 	s.engine.keepOnly(p)
 	return p
 }

@@ -184,7 +184,7 @@ func (w *Workspace) Load(ctx context.Context, progress Progress) (*Snapshot, err
 	// Planning ahead spares the first question to the new snapshot the wait.
 	ahead := w.Snapshot().state
 	ahead.inventory = &inventory{base: found}
-	planned := newSnapshot(ahead, nil).plan()
+	planned := &checkedPlan{newSnapshot(ahead, nil).plan(), ahead}
 	return w.change(func(s *state) {
 		if slices.Equal(s.folders, start.folders) {
 			s.inventory = &inventory{base: found, changed: slices.Clone(*since)}

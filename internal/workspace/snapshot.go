@@ -36,13 +36,13 @@ type Snapshot struct {
 	saved func() *Snapshot
 	// lastPlan is this snapshot's plan once that is made, and until then an
 	// earlier snapshot's, which may still hold.
-	lastPlan atomic.Pointer[plan]
+	lastPlan atomic.Pointer[checkedPlan]
 
 	settingsByFolder sync.Map // string to *settings.File
 	verdicts         sync.Map // *group to *verdict
 }
 
-func newSnapshot(st state, earlier *plan) *Snapshot {
+func newSnapshot(st state, earlier *checkedPlan) *Snapshot {
 	s := &Snapshot{state: st}
 	s.lastPlan.Store(earlier)
 	s.named = sync.OnceValue(func() map[string]bool { return setOf(s.options.Named) })

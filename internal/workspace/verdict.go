@@ -111,7 +111,7 @@ func (s *Snapshot) allowForGuesses(ctx context.Context, g *group, stack *Stack, 
 		doubted, reason = append(doubted, s.outline(view{path: g.root}).parameters...), "unless a caller passes other values"
 	}
 	doubted = slices.DeleteFunc(doubted, stack.hasArgument)
-	if len(doubted) == 0 || len(errorsOf(found)) == 0 {
+	if len(doubted) == 0 || !slices.ContainsFunc(found, func(d diag.Diagnostic) bool { return mayRestOnValues(d, g.root) }) {
 		return found, nil
 	}
 	second, err := s.analyze(ctx, stack, doubted)
@@ -125,6 +125,13 @@ func (s *Snapshot) allowForGuesses(ctx context.Context, g *group, stack *Stack, 
 		}
 	}
 	return found, nil
+}
+
+// mayRestOnValues reports whether d is an error that other values might mend. A root's
+// syntax, and the names that it writes out, are wrong whatever they are.
+func mayRestOnValues(d diag.Diagnostic, root string) bool {
+	written := d.Code == diag.Syntax || (d.Code == diag.UndefinedParameter || d.Code == diag.UndefinedResource) && len(d.Related) == 0
+	return d.Severity == diag.Error && (!written || d.Place.File != root)
 }
 
 // isReplaceableDefault reports whether a place lies in a nested template's default

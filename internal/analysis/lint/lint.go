@@ -33,7 +33,7 @@ func Run(in Input) []diag.Diagnostic {
 	}
 	p := &pass{Input: in, file: file{name: t.File, doc: t.Doc}, mentioned: map[string]bool{}, starts: map[uint64]value.Value{}}
 	for e := range t.Expressions() {
-		p.references = append(p.references, functions.References(e)...)
+		p.references = functions.AppendReferences(p.references, e)
 		e.Walk(func(e *functions.Expr) bool {
 			if len(e.Problems) > 0 {
 				p.mention(e.Node)

@@ -22,6 +22,9 @@ var parameterKinds = map[value.ParameterType]value.Kind{
 // converts neither side.
 func neverEqual(p *pass) {
 	for _, call := range p.calls {
+		if call.Function.Role != functions.Compares && call.Function.Name != "contains" {
+			continue
+		}
 		left, right := call.Parts[0].Item(0), call.Parts[0].Item(1)
 		switch {
 		case right == nil:
@@ -29,7 +32,7 @@ func neverEqual(p *pass) {
 			if !p.compare(left, right) && !p.compare(right, left) && !p.compareName(left, right) {
 				p.compareName(right, left)
 			}
-		case call.Function.Name == "contains":
+		default:
 			for i := range right.Node.Items {
 				if p.compare(left, right.Item(i)) {
 					break

@@ -6,7 +6,6 @@ import (
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/functions"
-	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 )
 
@@ -78,7 +77,7 @@ func readsComputedParameter(call *functions.Expr) bool {
 		return false
 	}
 	name := call.Parts[0]
-	if name.Node.Is(syntax.List) {
+	if name.Form == functions.ListOf {
 		name = name.Item(0)
 	}
 	return name != nil && name.Form == functions.Call
