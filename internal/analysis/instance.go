@@ -94,6 +94,7 @@ func (r *run) build(req request, previous *instance) *instance {
 		request: req, template: t, setting: r.setting,
 		units: make(map[unitID]*unit, count), sources: map[source]uint64{}, childOf: map[*call]*instance{},
 	})
+	b.answers = make(map[uint64]answer, 2*count)
 	if previous != nil && previous.template.Dialect == t.Dialect {
 		b.previous = previous
 	}

@@ -69,7 +69,11 @@ func (c *Catalog) FillsNamespace(typeName string) bool {
 func namespaceOf(typeName string) string { return typeName[:max(strings.LastIndex(typeName, "::"), 0)] }
 
 // Names returns the sorted names.
-func (s Schemas) Names() []string { return slices.Sorted(maps.Keys(s)) }
+func (s Schemas) Names() []string {
+	names := slices.AppendSeq(make([]string, 0, len(s)), maps.Keys(s))
+	slices.Sort(names)
+	return names
+}
 
 // At returns the schema at a path of keys, which leaves out list indexes, or nil.
 func (s Schemas) At(path ...string) *Schema {

@@ -97,6 +97,7 @@ func (a *app) serveCommand() *cobra.Command {
 			if isTerminal(a.stdin) {
 				a.note("waiting for an editor on standard input; to check files, run heat-ls check")
 			}
+			collectEarly()
 			a.status = lsp.Serve(cmd.Context(), a.stdin, a.stdout, a.version)
 		},
 	}

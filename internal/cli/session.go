@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -16,12 +15,6 @@ import (
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/workspace"
-)
-
-// A command is over soon, so it trades memory for fewer collections, up to a point.
-const (
-	batchGCPercent   = 400
-	batchMemoryLimit = 768 << 20
 )
 
 // session is the workspace around the files of one command.
@@ -36,10 +29,7 @@ type session struct {
 
 // open reads the workspace that some files and folders lie in.
 func (a *app) open(ctx context.Context, flags *stackFlags, args []string, progress workspace.Progress) (*session, error) {
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(batchGCPercent)
-		debug.SetMemoryLimit(batchMemoryLimit)
-	}
+	collectLate()
 	cwd, err := os.Getwd()
 	if err != nil {
 		return nil, fmt.Errorf("cannot find the working directory: %w", err)

@@ -57,9 +57,10 @@ func readSection[T any](r *reader, into *Section[T], top *fields, role Role, for
 	}
 
 	keys, all := form.keys(r.Dialect), section.node.Entries
+	var found fields // large, so one serves all definitions
 	for i := 0; i < len(all); i++ {
 		f := section.below(&all[i])
-		found := fields{partial: true}
+		found = fields{partial: true}
 		switch {
 		case f.node.Is(syntax.Null) && i+1 < len(all) && isStrayKey(all[i+1], keys, form):
 			r.report(form.when, diag.New(diag.BadDefinition, f.place.AsKey(), "%q has no definition; indent the keys that follow it", f.name).
