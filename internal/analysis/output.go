@@ -18,6 +18,9 @@ func (e *evaluation) output(o *template.Output) {
 	if enabled == value.Maybe {
 		e.unit.value = value.NewEither(e.unit.value, value.Value{}.Written(o.Condition.Place))
 	}
+	if e.role == asRoot {
+		e.unit.value = value.Value{} // no caller reads it, and it may be most of a result's memory
+	}
 	for i := first; i < len(e.unit.findings); i++ {
 		switch f := &e.unit.findings[i]; {
 		case f.stage != functions.Evaluating || f.Code == diag.UndefinedParameter:

@@ -42,6 +42,7 @@ func (s *server) startRound() {
 	s.background("diagnostics", func() {
 		s.diagnoser.editedTurn.take(ctx, func() { s.diagnoseEdited(ctx, st) })
 		s.diagnoser.affectedTurn.take(ctx, func() { s.diagnoseAffected(ctx, st) })
+		s.tidier.afterWork()
 		if ctx.Err() == nil && s.settings.notifyAnalyzed {
 			s.notify("heat-ls/analyzed", struct{}{})
 		}
@@ -56,6 +57,7 @@ func (s *server) diagnoseEdited(ctx context.Context, st state) {
 			continue
 		}
 		_ = s.guard("checking "+path, func() {
+			defer makeRoom(doc.text)()
 			findings, _, err := st.snapshot.FirstFindings(ctx, path)
 			doc.diagnosed.Store(err == nil && s.publish(ctx, st, path, findings, doc.edits))
 		})

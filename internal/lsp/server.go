@@ -46,6 +46,7 @@ type server struct {
 	disk      diskWatch
 	folders   folders
 	settings  editorSettings
+	tidier    tidier
 
 	mu        sync.Mutex // guards the rest, and keeps documents in step with the workspace
 	phase     phase

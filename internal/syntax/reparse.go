@@ -7,13 +7,15 @@ import (
 
 // Reparse gives what [Parse] does. If the text differs from that of an earlier
 // document within one entry of a block map, it parses only that entry.
-func Reparse(earlier *Document, text string) *Document {
+func Reparse(earlier *Document, text string) *Document { return reparse(earlier, text, templateRules) }
+
+func reparse(earlier *Document, text string, rules rules) *Document {
 	if earlier.Reusable() && len(text) <= MaxPunctuation {
 		if d := spliceEntry(earlier, text); d != nil {
 			return d
 		}
 	}
-	return Parse(text)
+	return parse(text, rules)
 }
 
 // Reusable reports whether Reparse can start from the document, which may be nil.

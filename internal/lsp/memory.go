@@ -1,0 +1,57 @@
+package lsp
+
+import (
+	"runtime"
+	"runtime/debug"
+	"sync"
+	"time"
+)
+
+const (
+	// restTime is the pause in the work after which memory is tidied.
+	restTime = 500 * time.Millisecond
+	// worthTidying is how much has to be allocated before a collection is worth its time.
+	worthTidying = 8 << 20
+	// largeFile is the size from which one edit makes enough garbage for a collection.
+	largeFile = 128 << 10
+)
+
+// tidier gives memory back to the system after a burst of work, which Go would take minutes to do.
+type tidier struct {
+	mu        sync.Mutex
+	timer     *time.Timer
+	allocated uint64
+}
+
+// afterWork starts the pause anew. An idle server has no timer running.
+func (t *tidier) afterWork() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.timer == nil {
+		t.timer = time.AfterFunc(restTime, t.tidy)
+	}
+	t.timer.Reset(restTime)
+}
+
+func (t *tidier) tidy() {
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	t.mu.Lock()
+	due := stats.TotalAlloc-t.allocated > worthTidying
+	if due {
+		t.allocated = stats.TotalAlloc
+	}
+	t.mu.Unlock()
+	if due {
+		debug.FreeOSMemory()
+	}
+}
+
+// makeRoom lets the heap grow while the user waits for a large file, until restore is called.
+func makeRoom(text string) (restore func()) {
+	if len(text) < largeFile {
+		return func() {}
+	}
+	percent := debug.SetGCPercent(100)
+	return func() { debug.SetGCPercent(percent) }
+}
