@@ -57,7 +57,9 @@ func (s *server) diagnoseEdited(ctx context.Context, st state) {
 			continue
 		}
 		_ = s.guard("checking "+path, func() {
-			defer makeRoom(doc.text)()
+			if len(doc.text) >= largeFile {
+				defer makeRoom()()
+			}
 			findings, _, err := st.snapshot.FirstFindings(ctx, path)
 			doc.diagnosed.Store(err == nil && s.publish(ctx, st, path, findings, doc.edits))
 		})
@@ -82,7 +84,7 @@ func (s *server) diagnoseAffected(ctx context.Context, st state) {
 		known = st.snapshot.Affected(nil)
 	}
 	for _, path := range slices.Concat(open, closed) {
-		if ctx.Err() != nil {
+		if s.giveWay(ctx); ctx.Err() != nil {
 			return
 		}
 		_ = s.guard("checking "+path, func() {

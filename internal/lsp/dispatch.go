@@ -132,8 +132,15 @@ func (s *server) answer(message *jsonrpc2.Request, handler func(*request, *json.
 
 	// A cancelled request is answered at once, however long its handler takes to notice.
 	claimReply := context.AfterFunc(ctx, func() { s.reply(message.ID, nil, rpcError(codeCancelled, "the request was cancelled")) })
-	s.answers.start(func() {
+	answers := &s.answers
+	if strings.HasPrefix(message.Method, "textDocument/") {
+		answers = &s.urgent
+		defer s.noticeActivity()
+	}
+	answers.start(func() {
 		defer cancel()
+		defer s.tidier.afterWork()
+		defer makeRoom()()
 		var result any
 		var err error
 		if panicked := s.guard(message.Method, func() { result, err = handler(r, message.Params) }); panicked != nil {
@@ -146,9 +153,13 @@ func (s *server) answer(message *jsonrpc2.Request, handler func(*request, *json.
 			s.reply(message.ID, result, err)
 		}
 	})
-	if strings.HasPrefix(message.Method, "textDocument/") {
-		s.noticeActivity()
-	}
+}
+
+// giveWay holds background work up, briefly, while the user waits for an answer.
+func (s *server) giveWay(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, longestWay)
+	defer cancel()
+	_ = s.urgent.wait(ctx)
 }
 
 func (s *server) reply(id jsonrpc2.ID, result any, err error) {

@@ -99,7 +99,13 @@ func (s *server) load() {
 	s.background("reading the workspace", func() {
 		report, end := s.startProgress(token, "Reading Heat templates")
 		defer end()
-		if _, err := s.workspace.Load(ctx, report); err == nil {
+		_, err := s.workspace.Load(ctx, func(share float64) {
+			s.giveWay(ctx)
+			if report != nil {
+				report(share)
+			}
+		})
+		if err == nil {
 			s.diagnose()
 			s.checkSettings()
 		}

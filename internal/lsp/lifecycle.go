@@ -81,7 +81,7 @@ func (s *server) register(capability, method string, options any) bool {
 // shutdown lets the requests before it finish, since the client may exit as soon as it is answered.
 func (s *server) shutdown() {
 	s.setPhase(shutDown)
-	finish(&s.answers)
+	finish(&s.urgent, &s.answers)
 	s.stopWork()
 }
 

@@ -47,11 +47,25 @@ func (t *tidier) tidy() {
 	}
 }
 
-// makeRoom lets the heap grow while the user waits for a large file, until restore is called.
-func makeRoom(text string) (restore func()) {
-	if len(text) < largeFile {
-		return func() {}
+// room is shared by the process, as the collector's setting is.
+var room struct {
+	sync.Mutex
+	users, usualPercent int
+}
+
+// makeRoom lets the heap double while the user waits, so that the work is not
+// made to help the collector. Call restore when the wait is over.
+func makeRoom() (restore func()) {
+	room.Lock()
+	defer room.Unlock()
+	if room.users++; room.users == 1 {
+		room.usualPercent = debug.SetGCPercent(100)
 	}
-	percent := debug.SetGCPercent(100)
-	return func() { debug.SetGCPercent(percent) }
+	return func() {
+		room.Lock()
+		defer room.Unlock()
+		if room.users--; room.users == 0 {
+			debug.SetGCPercent(room.usualPercent)
+		}
+	}
 }

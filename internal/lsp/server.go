@@ -27,6 +27,8 @@ const (
 	callTimeout = 30 * time.Second
 	// endTimeout bounds the wait for work in progress when the server ends.
 	endTimeout = 2 * time.Second
+	// longestWay bounds each pause of background work for a request.
+	longestWay = 20 * time.Millisecond
 )
 
 type server struct {
@@ -39,8 +41,9 @@ type server struct {
 	// ctx ends at shutdown, and with it all background work.
 	ctx      context.Context
 	stopWork context.CancelFunc
-	// work counts what may still change the diagnostics, and answers the requests in progress.
-	work, answers tasks
+	// work counts what may still change the diagnostics. Of the requests in progress,
+	// urgent counts those about a document, and answers the others.
+	work, urgent, answers tasks
 
 	diagnoser diagnoser
 	disk      diskWatch
@@ -74,7 +77,7 @@ func Serve(ctx context.Context, stdin io.Reader, stdout io.Writer, version strin
 	<-jsonrpc2.NewConn(ctx, newStream(stdin, stdout, hangUp), s, keepConn, jsonrpc2.SetLogger(logger)).DisconnectNotify()
 
 	hangUp()
-	finish(&s.work, &s.answers)
+	finish(&s.work, &s.urgent, &s.answers)
 	if s.currentPhase() == shutDown {
 		return 0
 	}

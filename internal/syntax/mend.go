@@ -131,7 +131,7 @@ func (m *mender) maskForbidden() {
 	var masked []byte
 	reported := -1
 	for i, r := range m.text {
-		if !isForbidden(r) {
+		if ' ' <= r && r <= '~' || !isForbidden(r) {
 			continue
 		}
 		if masked == nil {

@@ -20,6 +20,8 @@ const (
 	settled = 2 * time.Second
 	// keystroke is the pause between measured edits.
 	keystroke = 150 * time.Millisecond
+	// betweenRequests is the pause between measured requests.
+	betweenRequests = 5 * time.Millisecond
 )
 
 func (b *bench) editorRows() {
@@ -99,7 +101,7 @@ func (b *bench) requestTimes(method string) (loading, idle []time.Duration) {
 		d := start(b.ours, b.tripleo).open(filepath.Join(b.tripleo, mediumFile), parameterUse)
 		for read := false; !read; {
 			loading = append(loading, ask(d))
-			for _, p := range d.untilQuiet(5 * time.Millisecond) {
+			for _, p := range d.untilQuiet(betweenRequests) {
 				read = read || p.URI != d.uri
 			}
 		}
@@ -109,6 +111,7 @@ func (b *bench) requestTimes(method string) (loading, idle []time.Duration) {
 	defer d.stop()
 	for range 500 {
 		idle = append(idle, ask(d))
+		d.untilQuiet(betweenRequests)
 	}
 	return loading, idle
 }
