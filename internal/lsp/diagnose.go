@@ -76,6 +76,9 @@ func (s *server) diagnoseAffected(ctx context.Context, st state) {
 	due = append(due, st.snapshot.Affected(d.finished)...)
 	slices.Sort(due)
 	due = slices.Compact(due)
+	if d.finished != nil && len(due) >= manyFiles {
+		defer makeRoom()()
+	}
 	open := slices.DeleteFunc(st.openPaths(), func(path string) bool { return !sortedHas(due, path) })
 	closed := slices.DeleteFunc(due, func(path string) bool { return st.documents[path] != nil })
 

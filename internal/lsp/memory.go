@@ -12,8 +12,8 @@ const (
 	restTime = 500 * time.Millisecond
 	// worthTidying is how much has to be allocated before a collection is worth its time.
 	worthTidying = 8 << 20
-	// largeFile is the size from which one edit makes enough garbage for a collection.
-	largeFile = 128 << 10
+	// An edit to a largeFile, or one that reaches manyFiles, makes enough garbage for a collection.
+	largeFile, manyFiles = 128 << 10, 50
 )
 
 // tidier gives memory back to the system after a burst of work, which Go would take minutes to do.
