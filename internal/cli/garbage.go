@@ -4,7 +4,11 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"slices"
 )
+
+// manyPaths make a command large enough to gain from huge pages.
+const manyPaths = 50
 
 // setGCPercent leaves a user's GOGC alone.
 func setGCPercent(percent int) {
@@ -15,7 +19,10 @@ func setGCPercent(percent int) {
 
 // collectLate suits a command, which is mostly over before its heap reaches 256 MiB.
 // Go first collects at 4 MiB times the percentage, and from then on we keep its default.
-func collectLate() {
+func collectLate(paths []string) {
+	if len(paths) >= manyPaths || slices.ContainsFunc(paths, isFolder) {
+		preferHugePages(192 << 20)
+	}
 	setGCPercent(6400)
 	runtime.AddCleanup(new([64]byte), setGCPercent, 100)
 }

@@ -29,7 +29,7 @@ type session struct {
 
 // open reads the workspace that some files and folders lie in.
 func (a *app) open(ctx context.Context, flags *stackFlags, args []string, progress workspace.Progress) (*session, error) {
-	collectLate()
+	collectLate(args)
 	cwd, err := os.Getwd()
 	if err != nil {
 		return nil, fmt.Errorf("cannot find the working directory: %w", err)
