@@ -84,13 +84,19 @@ func (s *session) absolute(name string) string {
 // holds the path and is not a home or root folder, or else from the path's own folder.
 func (s *session) projects(isolated bool) []string {
 	home, _ := os.UserHomeDir()
-	var marked, unmarked []string
-	for _, folder := range s.paths {
-		if !isFolder(folder) {
-			folder = filepath.Dir(folder)
+	var folders, marked, unmarked []string
+	for _, path := range s.paths {
+		if !isFolder(path) {
+			path = filepath.Dir(path)
 		}
+		folders = append(folders, path)
+	}
+	slices.Sort(folders)
+	for _, folder := range slices.Compact(folders) {
 		if project := workspace.ProjectOf(folder); project != "" {
 			marked = append(marked, project)
+		} else if licensed := workspace.LicensedFolder(folder); licensed != "" {
+			unmarked = append(unmarked, licensed)
 		} else if relative, err := filepath.Rel(s.cwd, folder); err == nil && filepath.IsLocal(relative) && s.cwd != home && filepath.Dir(s.cwd) != s.cwd {
 			unmarked = append(unmarked, s.cwd)
 		} else {

@@ -25,6 +25,20 @@ func ProjectOf(folder string) string {
 	return project
 }
 
+// LicensedFolder returns the nearest folder at or above one that holds a licence,
+// as the top of an unpacked archive does, or else "".
+func LicensedFolder(folder string) string {
+	home, _ := os.UserHomeDir()
+	for ; folder != home && parentOf(folder) != ""; folder = parentOf(folder) {
+		for _, name := range []string{"LICENSE", "LICENSE.txt", "LICENSE.md", "COPYING"} {
+			if _, err := os.Lstat(filepath.Join(folder, name)); err == nil {
+				return folder
+			}
+		}
+	}
+	return ""
+}
+
 // Widen stands in for ProjectOf where nothing marks a project's top. It climbs from
 // a folder to each one shortly above it in which a template or an environment
 // names a file on the branch that leads down to it.
