@@ -42,9 +42,10 @@ outputs:
   url:
     description: Where the shop answers.
     value:
-      make_url:
-        scheme: http
-        host: {get_attr: [web, address]}
-        port: {get_param: public_port}
+      str_replace:
+        template: http://$address:$port/
+        params:
+          $address: {get_attr: [web, address]}
+          $port: {get_param: public_port}
   servers:
     value: {get_attr: [web, server_names]}
