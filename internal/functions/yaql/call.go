@@ -54,9 +54,9 @@ func (c *call) lambda(i int) func(object) object {
 	return func(item object) object { return c.run(i, item) }
 }
 
-// predicate is the truth of a lambda.
-func (c *call) predicate(i int) func(object) bool {
-	return func(item object) bool { return truth(c.run(i, item)) }
+// predicate is the truth of the lambda that follows a method's receiver.
+func (c *call) predicate() func(object) bool {
+	return func(item object) bool { return truth(c.run(1, item)) }
 }
 
 // argument is written as "keyNode => node" or as "node", or else given as a value.

@@ -20,7 +20,7 @@ func (t *tables) addReductions() {
 	t.methods.add("first last", anything, firstOrLast, receiver, fallback)
 	t.methods.add("single", anything, single, receiver)
 	t.methods.add("indexOf lastIndexOf", intType, indexOf, receiver, param("item", anything))
-	t.methods.add("indexWhere lastIndexWhere", intType, func(c *call) object { return c.indexWhere(c.predicate(1)) },
+	t.methods.add("indexWhere lastIndexWhere", intType, func(c *call) object { return c.indexWhere(c.predicate()) },
 		receiver, lazy("predicate"))
 	t.methods.add("sum", anything, sum, receiver, initial)
 	t.methods.add("max min", anything, func(c *call) object { return c.fold(1, c.extreme) }, receiver, initial)

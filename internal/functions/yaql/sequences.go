@@ -22,7 +22,7 @@ func (t *tables) addSequences() {
 	t.functions.add("sequence", iteratorType, sequence, optional(param("start", integer)), optional(param("step", integer)))
 	t.methods.add("repeat", iteratorType, repeat, on(anything), optional(param("times", integer)))
 
-	method("where filter", func(c *call) object { return c.filtered(c.args[0], c.predicate(1)) }, predicate)
+	method("where filter", func(c *call) object { return c.filtered(c.args[0], c.predicate()) }, predicate)
 	method("select map", func(c *call) object { return c.mapped(c.args[0], c.lambda(1)) }, selector)
 	method("selectMany", func(c *call) object { return c.spliced(c.mapped(c.args[0], c.lambda(1)), iterable, 1) }, selector)
 	method("flatten", func(c *call) object { return c.spliced(c.args[0], iterable, MaxDepth) })
@@ -116,7 +116,7 @@ func skip(c *call) object {
 }
 
 func takeWhile(c *call) object {
-	next, holds := c.iterate(c.args[0]), c.predicate(1)
+	next, holds := c.iterate(c.args[0]), c.predicate()
 	return c.newIterator(func() (object, bool) {
 		item, ok := next()
 		return item, ok && holds(item)
@@ -124,7 +124,7 @@ func takeWhile(c *call) object {
 }
 
 func skipWhile(c *call) object {
-	skipping, holds := true, c.predicate(1)
+	skipping, holds := true, c.predicate()
 	return c.filtered(c.args[0], func(item object) bool {
 		skipping = skipping && holds(item)
 		return !skipping
