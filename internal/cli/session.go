@@ -97,7 +97,7 @@ func (s *session) projects(isolated bool) []string {
 			marked = append(marked, project)
 		} else if licensed := workspace.LicensedFolder(folder); licensed != "" {
 			unmarked = append(unmarked, licensed)
-		} else if relative, err := filepath.Rel(s.cwd, folder); err == nil && filepath.IsLocal(relative) && s.cwd != home && filepath.Dir(s.cwd) != s.cwd {
+		} else if _, below := workspace.Below(s.cwd, folder); below && s.cwd != home && filepath.Dir(s.cwd) != s.cwd {
 			unmarked = append(unmarked, s.cwd)
 		} else {
 			unmarked = append(unmarked, folder)

@@ -23,7 +23,7 @@ type basis struct {
 
 func newBasis(s *Snapshot) basis {
 	b := basis{
-		cache: s.engine.cache, schemas: map[string]*catalog.Cloud{}, loaded: s.loaded(), known: s.known(),
+		cache: s.engine.cache, schemas: map[string]*catalog.Cloud{}, loaded: s.Loaded(), known: s.known(),
 		kinds: map[string]Kind{}, readable: map[string]bool{}, outlines: map[view]uint64{}, jinja: map[string]*analysis.File{},
 	}
 	for _, file := range s.allSettings() {
@@ -33,7 +33,7 @@ func newBasis(s *Snapshot) basis {
 }
 
 func (b *basis) holdsFor(s *Snapshot) bool {
-	if b.cache != s.engine.cache || b.loaded != s.loaded() || !slices.Equal(b.known, s.known()) {
+	if b.cache != s.engine.cache || b.loaded != s.Loaded() || !slices.Equal(b.known, s.known()) {
 		return false
 	}
 	for path, cloud := range b.schemas {

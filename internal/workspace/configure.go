@@ -25,12 +25,13 @@ func (s *Snapshot) settingsSource(path string) *source {
 // settingsFor returns the nearest settings above a file or folder.
 func (s *Snapshot) settingsFor(path string) *settings.File {
 	if !filepath.IsAbs(path) && len(s.folders) > 0 {
-		return s.settingsIn(s.folders[0])
+		return s.SettingsIn(s.folders[0])
 	}
-	return s.settingsIn(parentOf(path))
+	return s.SettingsIn(parentOf(path))
 }
 
-func (s *Snapshot) settingsIn(folder string) *settings.File {
+// SettingsIn returns the settings that hold in a folder. Their Path is "" if there are none.
+func (s *Snapshot) SettingsIn(folder string) *settings.File {
 	if folder == "" || s.options.Isolated {
 		return noSettings
 	}
@@ -41,7 +42,7 @@ func (s *Snapshot) settingsIn(folder string) *settings.File {
 	if src := s.settingsSource(filepath.Join(folder, settings.FileName)); src.Unreadable == "" {
 		file = src.settings()
 	} else {
-		file = s.settingsIn(parentOf(folder))
+		file = s.SettingsIn(parentOf(folder))
 	}
 	s.settingsByFolder.Store(folder, file)
 	return file
@@ -51,7 +52,7 @@ func (s *Snapshot) settingsIn(folder string) *settings.File {
 func (s *Snapshot) allSettings() []*settings.File {
 	files := map[string]*settings.File{}
 	for _, folder := range s.folders {
-		files[s.settingsIn(folder).Path] = s.settingsIn(folder)
+		files[s.SettingsIn(folder).Path] = s.SettingsIn(folder)
 	}
 	for _, path := range s.known() {
 		files[s.settingsFor(path).Path] = s.settingsFor(path)
@@ -69,6 +70,9 @@ func (s *Snapshot) allSettings() []*settings.File {
 func (s *Snapshot) Excluded(path string) bool {
 	return s.settingsFor(path).Excludes(path) || len(s.buffers) > 0 && s.saved().Excluded(path)
 }
+
+// Mappings lists the folders that the settings give a file for URLs and absolute paths.
+func (s *Snapshot) Mappings(path string) []settings.Mapping { return s.settingsFor(path).Mappings }
 
 // Catalog returns the resource types that a file is checked against.
 func (s *Snapshot) Catalog(path string) *catalog.Catalog {
@@ -124,6 +128,14 @@ func (s *Snapshot) Variants() []string {
 	return names
 }
 
+// Variant returns the option's variant if it is in force, and "" if the settings lack it.
+func (s *Snapshot) Variant() string {
+	if choice := s.options.Variant; slices.ContainsFunc(s.Variants(), func(name string) bool { return selects(choice, name) }) {
+		return choice
+	}
+	return ""
+}
+
 // CheckOptions explains the first option that is not valid, and so is ignored.
 func (s *Snapshot) CheckOptions() error {
 	if s.options.Release != "" {
@@ -131,7 +143,7 @@ func (s *Snapshot) CheckOptions() error {
 			return err
 		}
 	}
-	if choice := s.options.Variant; choice != "" && s.loaded() && s.Variant() == "" {
+	if choice := s.options.Variant; choice != "" && s.Loaded() && s.Variant() == "" {
 		return errors.New(diag.Diagnostic{Message: fmt.Sprintf("%s has no variant %q", settings.FileName, choice)}.Offering(choice, s.Variants()).Message)
 	}
 	return nil

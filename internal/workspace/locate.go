@@ -58,6 +58,15 @@ func unescape(reference string) string {
 	return reference
 }
 
+// RealPath follows the symbolic links in a path.
+func (s *Snapshot) RealPath(path string) string { return s.disk.read(path).real }
+
+// Below returns the rest of a path that is a folder or lies in it.
+func Below(folder, path string) (string, bool) {
+	relative, err := filepath.Rel(folder, path)
+	return relative, err == nil && filepath.IsLocal(relative)
+}
+
 // findInside gives the workspace's folders, and those of files that the user
 // named or opened elsewhere.
 func (s *Snapshot) findInside() pathSet {

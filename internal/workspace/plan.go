@@ -87,8 +87,6 @@ type plan struct {
 
 type edge struct{ caller, typeName string }
 
-func (s *Snapshot) loaded() bool { return s.inventory.base != nil || s.options.Isolated }
-
 // discoveredKind leaves out files that a link brings in from outside.
 func (s *Snapshot) discoveredKind(path string) Kind {
 	kind := s.Kind(path)

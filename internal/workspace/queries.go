@@ -19,6 +19,17 @@ func (s *Snapshot) Templates() []string { return s.plan().templates }
 // Environments lists the workspace's environment files, sorted.
 func (s *Snapshot) Environments() []string { return s.plan().environments }
 
+// HeatFiles lists the workspace's templates, environments, Jinja sources and
+// settings files, sorted.
+func (s *Snapshot) HeatFiles() []string {
+	paths := slices.DeleteFunc(slices.Clone(s.known()), func(path string) bool { return s.discoveredKind(path) == Foreign })
+	for _, file := range s.allSettings() {
+		paths = append(paths, file.Path)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
 // Stacks lists the stacks that a template, an environment or a get_file target may
 // be part of, with those that it is the root of first. It analyses nothing.
 func (s *Snapshot) Stacks(path string) []*Stack {
@@ -59,6 +70,9 @@ func (s *Snapshot) EnvironmentsOf(path string) []string {
 func (s *Snapshot) Uses(ctx context.Context, path string) []*analysis.Use {
 	return s.uses(ctx, path, maxUseStacks)
 }
+
+// UsesAreAll reports whether Uses looks at every stack that a template is part of.
+func (s *Snapshot) UsesAreAll(path string) bool { return len(s.Stacks(path)) <= maxUseStacks }
 
 // Use is the first of Uses, or nil, at the cost of one stack where it can be.
 func (s *Snapshot) Use(ctx context.Context, path string) *analysis.Use {

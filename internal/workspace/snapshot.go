@@ -74,6 +74,9 @@ func (s *Snapshot) Folders() []string { return s.folders }
 // Options returns the options in force.
 func (s *Snapshot) Options() Options { return s.options }
 
+// Loaded reports whether the folders have been read, so that every caller is known.
+func (s *Snapshot) Loaded() bool { return s.inventory.base != nil || s.options.Isolated }
+
 // Stats counts the work of analysis since the options or the settings last changed.
 func (s *Snapshot) Stats() analysis.Stats { return s.engine.cache.Stats() }
 

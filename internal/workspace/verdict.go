@@ -161,7 +161,7 @@ func (s *Snapshot) definerOf(place syntax.Place) string {
 
 // mayArrive reports whether some environment has a default for each parameter.
 func (s *Snapshot) mayArrive(parameters []string) bool {
-	return !s.loaded() || len(parameters) > 0 && countIn(s.plan().defaulted, parameters) == len(parameters)
+	return !s.Loaded() || len(parameters) > 0 && countIn(s.plan().defaulted, parameters) == len(parameters)
 }
 
 // combine merges what the stacks of one root found. Each variant stands for
