@@ -27,7 +27,9 @@ func (h *hoverer) resource(r *template.Resource) describe.Description {
 		}
 	}
 	for _, member := range h.file.Member(r.Name).Members() {
-		members = append(members, member.TypeName)
+		if outcome.MayName(h.file.Snapshot, h.file.Path, member.Target()) {
+			members = append(members, member.TypeName)
+		}
 	}
 	return d.Paragraph(describe.Labelled("Nests", describe.Names(members, maxNeeds))).
 		Paragraph(describe.Labelled("Waits for", describe.Names(needs, maxNeeds)))

@@ -53,7 +53,9 @@ resources:
   far: {type: ../far.yaml, properties: {mode: {get_param: size}}}
   near: {type: near.yaml}
   named: {type: My::Far}
+  group: {type: OS::Heat::ResourceGroup, properties: {resource_def: {type: {get_param: size}}}}
 outputs:
+  all: {value: {get_attr: [far]}}
   text: {value: {list_join: ["", [{get_file: ../notes.txt}]]}}
   far: {value: {get_attr: [far, result]}}
   near: {value: {get_attr: [near, echo]}}
@@ -77,6 +79,7 @@ parameters:
   mode: {type: string, default: OUTSIDE default, description: OUTSIDE mode}
 outputs:
   result: {value: OUTSIDE value, description: OUTSIDE result}
+  OUTSIDE: {value: 1}
 `)
 	for name, wanted := range map[string]string{"main.yaml": "outside the workspace", "near.yaml": "<hidden>", ".heat-ls.yaml": "outside the workspace"} {
 		all := allHovers(t, snapshot, filepath.Join(project, name))

@@ -52,6 +52,12 @@ func (e *Evaluator) Expr(uses []*analysis.Use, expr *functions.Expr) []Outcome {
 	return e.collect(uses, func(s *scope) value.Value { return e.guard(s.template, expr, expr.Eval(s)) })
 }
 
+// Veiled gives an expression's value in one use as analysis has it, but with every secret marked.
+func (e *Evaluator) Veiled(use *analysis.Use, expr *functions.Expr) value.Value {
+	s := e.newScope(use)
+	return e.guard(s.template, expr, expr.Eval(s))
+}
+
 // Decision gives the distinct answers of a condition: a name, a boolean or a call.
 func (e *Evaluator) Decision(uses []*analysis.Use, condition *functions.Expr) []Outcome {
 	return e.collect(uses, func(s *scope) value.Value {

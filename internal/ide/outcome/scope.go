@@ -59,6 +59,10 @@ func (s *scope) Attribute(resource value.Value, path []value.Value, at syntax.Pl
 	if !IsBlank(v) && s.evaluator.takesVeiled(s.use, resource.Str()) {
 		return v.Marked(value.Hidden)
 	}
+	// Analysis hides the values of outputs from outside the workspace, but a map of all of them has their names.
+	if v.DeepMarks()&value.Hidden != 0 && s.evaluator.nestsPrivate(s.use, resource.Str()) {
+		return v.Marked(value.Hidden)
+	}
 	return v
 }
 

@@ -2,11 +2,13 @@ package outcome
 
 import (
 	"slices"
+	"strings"
 
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/functions"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
+	"heat-ls/internal/template/environment"
 	"heat-ls/internal/value"
 )
 
@@ -100,6 +102,32 @@ func (e *Evaluator) declaresAny(use *analysis.Use, names []string, seen map[stri
 	seen[use.File] = true
 	return slices.ContainsFunc(names, func(name string) bool { return e.template(use).Parameters.Get(name) != nil }) ||
 		slices.ContainsFunc(use.Children(), func(child *analysis.Use) bool { return e.declaresAny(child, names, seen) })
+}
+
+// nestsPrivate reports whether a resource nests a template outside the workspace, at any depth.
+func (e *Evaluator) nestsPrivate(use *analysis.Use, resource string) bool {
+	seen := map[string]bool{}
+	var reaches func(*analysis.Use) bool
+	reaches = func(use *analysis.Use) bool {
+		if seen[use.File] {
+			return false
+		}
+		seen[use.File] = true
+		return e.snapshot.File(use.File).Private || slices.ContainsFunc(use.Children(), reaches)
+	}
+	return slices.ContainsFunc(use.Children(), func(child *analysis.Use) bool { return child.Resource == resource && reaches(child) })
+}
+
+// MayName reports whether the type of a group's member can be shown. A computed one
+// may be any text from outside the workspace, unless it names something inside.
+func MayName(files analysis.Files, file string, member analysis.Target) bool {
+	if strings.Contains(files.File(file).Text, member.Written) {
+		return true
+	}
+	return member.Type != nil && (member.File == "" || !files.File(member.File).Private) &&
+		!slices.ContainsFunc(member.Entries, func(entry *environment.Entry) bool {
+			return entry.Place.File != "" && files.File(entry.Place.File).Private
+		})
 }
 
 // guard hides what an expression passes to the secret parameters of a nested template.

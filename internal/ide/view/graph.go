@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"heat-ls/internal/analysis"
+	"heat-ls/internal/ide/outcome"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
 )
@@ -88,7 +89,7 @@ func build(files analysis.Files, root *analysis.Use, maxResources int, identify 
 					resources += 1 + len(files.File(child.File).Template().Resources.All)
 				}
 			}
-			g.addResources(&t, file, use.Resources(), func(resource, file string) string { return ids[identify(t.ID, resource, file)] })
+			g.addResources(&t, files, use.Resources(), func(resource, file string) string { return ids[identify(t.ID, resource, file)] })
 		}
 		g.Templates = append(g.Templates, t)
 	}
@@ -97,7 +98,8 @@ func build(files analysis.Files, root *analysis.Use, maxResources int, identify 
 
 func templateID(index int) string { return "t" + strconv.Itoa(index) }
 
-func (g *Graph) addResources(t *Template, file *analysis.File, resources []analysis.Resource, nestedID func(resource, file string) string) {
+func (g *Graph) addResources(t *Template, files analysis.Files, resources []analysis.Resource, nestedID func(resource, file string) string) {
+	file := files.File(t.File)
 	ids := map[string]string{}
 	for i, resource := range resources {
 		ids[resource.Name] = t.ID + "r" + strconv.Itoa(i)
@@ -126,7 +128,7 @@ func (g *Graph) addResources(t *Template, file *analysis.File, resources []analy
 		link(nestedID(resource.Name, resource.Target.File), Nests, "")
 		for _, member := range resource.Members {
 			link(nestedID(resource.Name, member.File), Nests, "")
-			if member.Written != "" && !slices.Contains(node.Members, member.Written) {
+			if member.Written != "" && !slices.Contains(node.Members, member.Written) && outcome.MayName(files, t.File, member) {
 				node.Members = append(node.Members, member.Written)
 			}
 		}

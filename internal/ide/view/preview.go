@@ -38,10 +38,10 @@ type Preview struct {
 // NewPreview starts the text with comments that say whose values it shows.
 func NewPreview(ctx context.Context, snapshot *workspace.Snapshot, use *analysis.Use) Preview {
 	file := snapshot.File(use.File)
-	resolved := Resolve(file.Template(), use)
+	resolved := ResolveVeiled(snapshot, use)
 	var text strings.Builder
 	comment := func(line string) { text.WriteString("# " + strings.Map(printable, line) + "\n") }
-	root, resources := callChain(use)
+	root, resources := callChain(snapshot, use)
 	if len(resources) > 0 {
 		comment("As nested by " + filepath.Base(root.File) + ": " + strings.Join(resources, " > "))
 	}
@@ -61,9 +61,13 @@ func NewPreview(ctx context.Context, snapshot *workspace.Snapshot, use *analysis
 }
 
 // callChain returns the root above a use, and the resources that lead down from it.
-func callChain(use *analysis.Use) (root *analysis.Use, resources []string) {
+func callChain(snapshot *workspace.Snapshot, use *analysis.Use) (root *analysis.Use, resources []string) {
 	for root = use; root.Caller != nil; root = root.Caller {
-		resources = append(resources, root.Resource)
+		name := root.Resource
+		if snapshot.File(root.Caller.File).Private {
+			name = "<hidden>"
+		}
+		resources = append(resources, name)
 	}
 	slices.Reverse(resources)
 	return root, resources

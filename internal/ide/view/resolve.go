@@ -11,9 +11,11 @@ import (
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/diag"
 	"heat-ls/internal/functions"
+	"heat-ls/internal/ide/outcome"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
+	"heat-ls/internal/workspace"
 )
 
 // Resolved is a template with each expression replaced by its value. A resource
@@ -27,13 +29,23 @@ type Resolved struct {
 
 // Resolve evaluates all of a template in one of its uses.
 func Resolve(t *template.Template, use *analysis.Use) Resolved {
-	r := &resolver{use: use}
+	return resolve(t, use, nil)
+}
+
+// ResolveVeiled is Resolve that also hides what hover does: the values on their way
+// to a hidden parameter, and those that an environment or a caller outside the workspace sets.
+func ResolveVeiled(snapshot *workspace.Snapshot, use *analysis.Use) Resolved {
+	return resolve(snapshot.File(use.File).Template(), use, outcome.NewEvaluator(snapshot))
+}
+
+func resolve(t *template.Template, use *analysis.Use, veil *outcome.Evaluator) Resolved {
+	r := &resolver{use: use, veil: veil}
 	names := t.Dialect.SectionNames
 	r.Value = rebuild(t.Doc.Root, func(section string, node *syntax.Node) (value.Value, bool) {
 		return rebuild(node, func(name string, node *syntax.Node) (value.Value, bool) {
 			switch {
 			case section == names.Parameters:
-				return parameter(t.Dialect, t.Parameters.Get(name), node), true
+				return r.parameter(t.Dialect, t.Parameters.Get(name), node), true
 			case section == names.Conditions && t.Conditions.Get(name) != nil:
 				return use.Condition(name), true
 			case section == names.Resources && t.Resources.Get(name) != nil:
@@ -51,6 +63,8 @@ func Resolve(t *template.Template, use *analysis.Use) Resolved {
 type resolver struct {
 	Resolved
 	use *analysis.Use
+	// veil may be nil.
+	veil *outcome.Evaluator
 }
 
 // rebuild converts a map with what f gives for each entry that it keeps, and any
@@ -68,8 +82,8 @@ func rebuild(node *syntax.Node, f func(name string, node *syntax.Node) (v value.
 	return result.Map()
 }
 
-func parameter(d *template.Dialect, p *template.Parameter, node *syntax.Node) value.Value {
-	if p == nil || !p.Hidden {
+func (r *resolver) parameter(d *template.Dialect, p *template.Parameter, node *syntax.Node) value.Value {
+	if p == nil || !p.Hidden && (r.veil == nil || !r.veil.Secrets.Parameter(r.use.File, p.Name)) {
 		return value.FromNode(node)
 	}
 	return rebuild(node, func(name string, node *syntax.Node) (value.Value, bool) {
@@ -96,6 +110,9 @@ func (r *resolver) definition(node *syntax.Node, condition *functions.Expr, part
 		}
 		v, problems := r.use.Eval(parts[i])
 		r.Problems = append(r.Problems, problems...)
+		if r.veil != nil {
+			v = r.veil.Veiled(r.use, parts[i])
+		}
 		return v, true
 	})
 }

@@ -81,6 +81,59 @@ outputs:
 	}
 }
 
+func TestViewsHideWhatHoverDoes(t *testing.T) {
+	const archive = `
+-- .heat-ls.yaml --
+stacks:
+  main: {template: main.yaml, environments: [../env.yaml, own.yaml]}
+-- own.yaml --
+parameters: {key: SECRET}
+-- ../env.yaml --
+parameter_defaults: {data: {SECRET: 1}, kind: SECRET::Kind, tone: SECRET}
+-- main.yaml --
+heat_template_version: wallaby
+parameters:
+  data: {type: json}
+  kind: {type: string}
+  key: {type: string, default: SECRET}
+  open: {type: string, default: plain}
+resources:
+  far: {type: ../far.yaml}
+  passed: {type: near.yaml, properties: {password: {get_param: key}}}
+  written: {type: near.yaml, properties: {password: SECRET}}
+  group: {type: OS::Heat::ResourceGroup, properties: {resource_def: {type: {get_param: kind}}}}
+outputs:
+  values: {value: [{get_param: data}, {get_attr: [far]}, {get_attr: [passed, tone]}, {get_file: own.yaml}]}
+  open: {value: {list_join: ["-", [{get_param: open}, text]]}}
+-- near.yaml --
+heat_template_version: wallaby
+parameters:
+  password: {type: string, hidden: true}
+  tone: {type: string}
+outputs:
+  tone: {value: {get_param: tone}}
+-- ../far.yaml --
+heat_template_version: wallaby
+resources:
+  SECRET: {type: stack/deep.yaml, properties: {given: SECRET}}
+outputs:
+  SECRET: {value: 1}
+-- deep.yaml --
+heat_template_version: wallaby
+parameters:
+  given: {type: string}
+outputs:
+  given: {value: {get_param: given}}
+`
+	for name, want := range map[string]string{"main.yaml": "plain-text", "near.yaml": "value: <hidden>", "deep.yaml": "far > <hidden>"} {
+		snapshot, use := open(t, archive, name)
+		shown := view.NewPreview(t.Context(), snapshot, use).Text + view.NewTree(snapshot, use).DOT()
+		if strings.Contains(shown, "SECRET") || !strings.Contains(shown, want) {
+			t.Errorf("%s shows:\n%s", name, shown)
+		}
+	}
+}
+
 func TestTreeIsBounded(t *testing.T) {
 	var archive strings.Builder
 	for level := range 5 {
