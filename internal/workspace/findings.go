@@ -116,7 +116,11 @@ func (s *Snapshot) findings(ctx context.Context, path string, groups []*group) (
 		batches, linted = slices.Insert(batches, 0, own), lint.RunEnvironment(s.File(path).Environment())
 	case Settings:
 		batches = append(batches, s.checkSettings(path))
-	case Jinja, Foreign:
+	case Jinja:
+		if len(groups) == 0 && (s.buffers[path] != nil || s.named()[path]) {
+			batches = append(batches, []diag.Diagnostic{unrendered(s.File(path))})
+		}
+	case Foreign:
 	}
 	return s.publish(path, batches, linted), ctx.Err()
 }
@@ -140,6 +144,9 @@ func (s *Snapshot) Affected(since *Snapshot) []string {
 	for path := range s.buffers {
 		edited := s.File(path)
 		if edited == since.File(path) {
+			if since.buffers[path] == nil && s.Kind(path) == Jinja { // its hint comes with opening
+				affected[path] = true
+			}
 			continue
 		}
 		affected[path] = true

@@ -6,13 +6,25 @@ import (
 	"strings"
 
 	"heat-ls/internal/analysis"
+	"heat-ls/internal/diag"
+	"heat-ls/internal/syntax"
 )
 
 var (
 	jinjaMarkers = []string{".j2", ".jinja2", ".jinja"}
+	jinjaOpening = regexp.MustCompile(`\{[{%#]`)
 	// computedFile matches a value such as ../ports/{{network.name}}_v6.yaml.
 	computedFile = regexp.MustCompile(`:[ \t]+["']?((?:[\w.-]+/)*)([\w.-]*)\{\{[^\n}]*\}\}([\w.-]*\.(?:yaml|template))\b`)
 )
+
+// unrendered tells who opens or names a Jinja source that its silence is no pass.
+func unrendered(source *analysis.File) diag.Diagnostic {
+	place := syntax.Place{File: source.Path, Part: syntax.AtOffsets}
+	if at := jinjaOpening.FindStringIndex(source.Text); at != nil {
+		place.Span = syntax.Span{Start: at[0], End: at[1]}
+	}
+	return diag.New(diag.NotChecked, place, "this is a Jinja template; check the file that it is rendered to")
+}
 
 // generates reports whether a Jinja source may be rendered to a file of that
 // name. x.j2.yaml and x.yaml.j2 give x.yaml. TripleO renders x.role.j2.yaml once

@@ -62,7 +62,8 @@ outputs:
 <||schema: cloud.json>
 <|stacks: {site: {template: main.yaml, variants: {a: {environments: [registry.yaml, main.env]}, b: {parameters: {size: 999}}}}}>
 `,
-	"cloud.json": `<{}|{"heat_ls_schema": 1, "release": "zed", "types": {"Site::Tier": {"properties": {}, "attributes": {}}}}|{"heat_ls_schema": 1, "types": {"Site::Key": {"properties": {}, "attributes": {}}}}>`,
+	"roles.j2.yaml": hot + "resources:\n<{% if a %}|{% if b %}|>\n",
+	"cloud.json":    `<{}|{"heat_ls_schema": 1, "release": "zed", "types": {"Site::Tier": {"properties": {}, "attributes": {}}}}|{"heat_ls_schema": 1, "types": {"Site::Key": {"properties": {}, "attributes": {}}}}>`,
 }
 
 // session plays a user in an editor, and keeps what the editor would show.
