@@ -56,6 +56,9 @@ func (a *app) check(ctx context.Context, f *checkFlags, args []string) error {
 	if f.writeBaseline && f.baseline == "" {
 		return errors.New("--write-baseline needs --baseline FILE")
 	}
+	if f.listStacks && (f.format.chosen != "text" || f.fix || f.diff || f.writeBaseline) {
+		return errors.New("--list-stacks checks nothing, and so takes no --format, --fix, --diff or --write-baseline")
+	}
 	meter := newMeter(a.stderr)
 	defer meter.clear()
 	s, err := a.open(ctx, &f.stackFlags, args, meter.show("reading files"))

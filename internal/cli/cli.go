@@ -3,6 +3,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"runtime/debug"
@@ -37,9 +38,6 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, version: version}
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
-	root.SetIn(stdin)
-	root.SetOut(stdout)
-	root.SetErr(stderr)
 	if err := root.ExecuteContext(ctx); err != nil {
 		for line := range strings.Lines(strings.TrimSpace(err.Error())) {
 			a.note("%s", strings.TrimSpace(line))
@@ -57,6 +55,9 @@ func (a *app) note(format string, args ...any) {
 func (a *app) rootCommand() *cobra.Command {
 	cobra.MousetrapHelpText = ""
 	root := a.serveCommand()
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
 	root.Use = "heat-ls"
 	root.Short = "A language server and checker for OpenStack Heat templates"
 	root.Long = root.Short + ".\n\nWith no command it serves an editor on standard input and output.\nExit status: 0 no error, 1 errors found, 2 could not run."
@@ -85,7 +86,20 @@ func (a *app) rootCommand() *cobra.Command {
 		a.schemaCommand(),
 		a.versionCommand(),
 	)
+	requireShell(root)
 	return root
+}
+
+// requireShell makes "completion" fail without a shell that it knows. Cobra would
+// print the help, which a start-up file then runs.
+func requireShell(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	completion, _, err := root.Find([]string{"completion"})
+	cobra.CheckErr(err)
+	completion.Args = cobra.ArbitraryArgs
+	completion.RunE = func(*cobra.Command, []string) error {
+		return errors.New("completion needs one of the shells bash, zsh, fish or powershell")
+	}
 }
 
 func (a *app) serveCommand() *cobra.Command {

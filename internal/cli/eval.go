@@ -40,7 +40,7 @@ func (a *app) eval(ctx context.Context, flags *stackFlags, name, dotted string, 
 	if use == nil || len(file.Doc().Errors) > 0 {
 		return a.explainFailure(ctx, s)
 	}
-	resolved, err := view.Resolve(file.Template(), use).At(dotted)
+	resolved, err := view.ResolveVeiled(s.Snapshot, use).At(dotted)
 	if err != nil {
 		return fmt.Errorf("%s: %w", s.relative(file.Path), err)
 	}

@@ -55,8 +55,7 @@ func (a *app) explainCommand() *cobra.Command {
 			return completeSubjects(cat, prefix), cobra.ShellCompDirectiveNoFileComp
 		},
 	}
-	cmd.Flags().StringVar(&release, "release", "", "use the resource types of this OpenStack `RELEASE` (default: the newest)")
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("release", cobra.FixedCompletions(catalog.Releases(), cobra.ShellCompDirectiveNoFileComp)))
+	addRelease(cmd, &release)
 	return cmd
 }
 

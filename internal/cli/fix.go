@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -70,8 +69,8 @@ func (a *app) fix(ctx context.Context, f *checkFlags, s *session, report *worksp
 // names reports whether a file is on the command line, or in a folder that is.
 func (s *session) names(path string) bool {
 	return slices.ContainsFunc(s.paths, func(named string) bool {
-		relative, err := filepath.Rel(named, path)
-		return err == nil && filepath.IsLocal(relative)
+		_, below := workspace.Below(named, path)
+		return below
 	})
 }
 

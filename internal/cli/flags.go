@@ -14,6 +14,8 @@ import (
 	"heat-ls/internal/value"
 )
 
+const defaultStdinName = "<stdin>"
+
 // stackFlags say which stack is meant. check, eval and graph share them.
 type stackFlags struct {
 	environments, parameters    []string
@@ -25,12 +27,29 @@ func (f *stackFlags) addTo(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringArrayVarP(&f.environments, "environment", "e", nil, "use the environment `FILE`; repeat it to merge several in order")
 	flags.StringArrayVarP(&f.parameters, "parameter", "P", nil, "set a parameter of the root, as `NAME=VALUE`; may be repeated")
-	flags.StringVar(&f.release, "release", "", "use the resource types of this OpenStack `RELEASE` (default: the newest)")
+	addRelease(cmd, &f.release)
 	flags.StringVar(&f.variant, "variant", "", "use only the variant `NAME` of the stacks in .heat-ls.yaml that have it")
 	flags.BoolVar(&f.isolated, "isolated", false, "use no settings file and no discovery: each named file is a root")
-	flags.StringVar(&f.stdinName, "stdin-name", "<stdin>", "take standard input for the file at `PATH`")
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("release", cobra.FixedCompletions(catalog.Releases(), cobra.ShellCompDirectiveNoFileComp)))
+	flags.StringVar(&f.stdinName, "stdin-name", defaultStdinName, "take standard input for the file at `PATH`")
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("variant", completeVariants))
+}
+
+// check refuses what would otherwise be ignored, or be taken for something else.
+func (f *stackFlags) check(args []string) error {
+	switch {
+	case f.isolated && f.variant != "":
+		return errors.New("--variant needs the settings file, which --isolated turns off")
+	case slices.Contains(args, ""), slices.Contains(f.environments, ""), f.stdinName == "": // as from a variable that is not set
+		return errors.New("a path is empty")
+	case f.stdinName != defaultStdinName && !slices.Contains(args, "-"):
+		return errors.New("--stdin-name needs - among the paths, to read standard input")
+	}
+	return nil
+}
+
+func addRelease(cmd *cobra.Command, release *string) {
+	cmd.Flags().StringVar(release, "release", "", "use the resource types of this OpenStack `RELEASE` (default: the newest)")
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("release", cobra.FixedCompletions(catalog.Releases(), cobra.ShellCompDirectiveNoFileComp)))
 }
 
 // parseArguments reads -P as the openstack client does: a lone one may hold several

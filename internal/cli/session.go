@@ -39,8 +39,8 @@ func (a *app) open(ctx context.Context, flags *stackFlags, args []string, progre
 	if options.Arguments, err = parseArguments(flags.parameters); err != nil {
 		return nil, err
 	}
-	if flags.isolated && flags.variant != "" {
-		return nil, errors.New("--variant needs the settings file, which --isolated turns off")
+	if err := flags.check(args); err != nil {
+		return nil, err
 	}
 	for _, name := range flags.environments {
 		options.Environments = append(options.Environments, s.absolute(name))
@@ -63,7 +63,7 @@ func (a *app) open(ctx context.Context, flags *stackFlags, args []string, progre
 		s.workspace.SetBuffer(s.stdin, string(text))
 	}
 	s.Snapshot = s.workspace.Snapshot()
-	if err := s.checkReadable(); err != nil {
+	if err := s.checkReadable(args, flags.environments); err != nil {
 		return nil, err
 	}
 	if s.Snapshot, err = s.workspace.Load(ctx, progress); err != nil {
@@ -119,33 +119,39 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-func (s *session) checkReadable() error {
+// checkReadable names each argument as it was typed.
+func (s *session) checkReadable(args, environments []string) error {
 	var problems []error
-	for _, path := range s.paths {
+	for i, path := range s.paths {
 		if !isFolder(path) {
-			problems = append(problems, s.unreadable("", path))
+			problems = append(problems, s.unreadable(args[i], path))
 		} else if _, err := os.ReadDir(path); err != nil {
-			problems = append(problems, fmt.Errorf("%s cannot be read (%w)", s.relative(path), errors.Unwrap(err)))
+			problems = append(problems, fmt.Errorf("%s cannot be read (%w)", visible(args[i]), errors.Unwrap(err)))
 		}
 	}
-	for _, path := range s.Options().Environments {
-		problems = append(problems, s.unreadable("the environment ", path))
+	for i, path := range s.Options().Environments {
+		problems = append(problems, s.unreadable("the environment "+environments[i], path))
 	}
 	return errors.Join(problems...)
 }
 
-func (s *session) unreadable(role, path string) error {
+func (s *session) unreadable(subject, path string) error {
 	file := s.File(path)
 	if file.Unreadable == "" {
 		return nil
 	}
 	advice := ""
-	if file.Similar != "" {
+	switch info, err := os.Stat(path); {
+	case strings.Contains(subject, "://"):
+		return fmt.Errorf("%s is a URL, and heat-ls reads only local files", visible(subject))
+	case file.Similar != "":
 		advice = fmt.Sprintf("; did you mean %s?", s.relative(file.Similar))
-	} else if file.Generated {
+	case file.Generated:
 		advice = "; render its Jinja source first"
+	case err == nil && info.Mode()&os.ModeNamedPipe != 0 && slices.Contains(s.paths, path):
+		advice = "; to read standard input, write -"
 	}
-	return fmt.Errorf("%s%s %s%s", role, visible(s.relative(path)), file.Unreadable, advice)
+	return fmt.Errorf("%s %s%s", visible(subject), file.Unreadable, advice)
 }
 
 // relative gives a path as it is shown: from the working directory, with slashes.
@@ -176,7 +182,9 @@ func (a *app) openTemplate(ctx context.Context, flags *stackFlags, name string) 
 	if use == nil {
 		return s, nil, ctx.Err()
 	}
-	if use.Caller != nil {
+	if use.Caller != nil && s.File(use.Caller.File).Private {
+		a.note("with the values that %s passes; --isolated takes the template by itself", s.relative(use.Caller.File))
+	} else if use.Caller != nil {
 		a.note("with the values that resource %q of %s passes; --isolated takes the template by itself", use.Resource, s.relative(use.Caller.File))
 	} else if stack := s.Stacks(path)[0]; stack.Variant != "" && flags.variant == "" {
 		a.note("in variant %s; --variant picks another", stack.Variant)

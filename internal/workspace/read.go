@@ -112,7 +112,9 @@ func (d *disk) explainMissing(path string) (similar string, generated bool) {
 			names = append(names, entry.Name())
 		}
 	}
-	if near := diag.NearMiss(name, names); near != "" {
+	// A shared extension must not make two short names alike.
+	stem := func(name string) string { return strings.TrimSuffix(name, filepath.Ext(name)) }
+	if near := diag.NearMiss(name, names); near != "" && (diag.Edits(name, near) == 1 || 2*diag.Edits(strings.ToLower(stem(name)), strings.ToLower(stem(near))) <= len(stem(name))) {
 		return folder + near, false
 	}
 	return "", false
