@@ -74,6 +74,10 @@ func (l layout) below(v Value, indent string) string {
 		}
 		return " " + text
 	}
+	if len(v.items) == 1 && v.node == nil && !l.retype && v.items[0].node != nil && v.items[0].node.Style == syntax.Block {
+		item := v.items[0]
+		return l.newline + inner + "- " + layoutOf(item.doc).moved(item.node, l.newline, inner+"  ")
+	}
 	if len(v.fields) == 0 || v.inline {
 		return " " + l.inline(v, false)
 	}

@@ -31,7 +31,7 @@ func String(text string) Value { return Value{kind: syntax.String, text: text} }
 // Literal returns a number, a boolean or null, given as JSON.
 func Literal(text string) Value { return Value{text: text} }
 
-// List returns a list, which is written in brackets.
+// List returns a list, which is written in brackets unless it holds just the copy of a block.
 func List(items ...Value) Value { return Value{kind: syntax.List, items: items} }
 
 // Map returns a map, with a line for each entry where the layout allows it.

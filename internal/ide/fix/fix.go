@@ -127,6 +127,22 @@ func (s subject) mends() []proposal {
 		return s.translate()
 	case diag.MissingParameter:
 		return s.supplyParameters()
+	case diag.MissingKey:
+		return append(s.completeDefinition(), s.addMemberType()...)
+	case diag.MissingProperty:
+		if typed := s.addMemberType(); typed != nil {
+			return typed
+		}
+	case diag.BadDefinition:
+		all = append(all, s.completeDefinition()...)
+	case diag.BadVersion:
+		all = append(all, s.addVersion()...)
+	case diag.UnknownKey:
+		all = append(s.moveUnderProperties(), all...)
+	case diag.WrongType:
+		all = append(all, s.putInList()...)
+	case diag.UndefinedParameter, diag.UndefinedResource, diag.RemovedFunction:
+		all = append(s.switchFunction(), all...)
 	}
 	switch s.Repair.Action {
 	case diag.Replace:

@@ -5,10 +5,8 @@ import (
 	"strconv"
 
 	"heat-ls/internal/diag"
-	"heat-ls/internal/ide/edit"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/template"
-	"heat-ls/internal/value"
 )
 
 func listed(names []string) string {
@@ -19,11 +17,8 @@ func listed(names []string) string {
 	return diag.AllOf(quoted)
 }
 
-// addRequired adds the keys that a definition or a map of properties lacks.
+// addRequired adds the keys that a map of properties lacks.
 func (s subject) addRequired() []proposal {
-	if s.Code == diag.MissingKey {
-		return s.addKey()
-	}
 	names := s.Repair.Names
 	site := s.propertiesSite(names)
 	if site == nil {
@@ -69,27 +64,6 @@ func (s subject) propertiesSite(names []string) *meaning.Site {
 		}
 	}
 	return nil
-}
-
-func (s subject) addKey() []proposal {
-	site, name := s.site(), s.Repair.Names[0]
-	var v edit.Value
-	switch key := site.Keys.Find(name); {
-	case key == nil:
-		return nil
-	case key.Role == template.RoleValue:
-		v = edit.String(todo)
-	case key.Role == template.RoleType && site.Section == template.RoleParameters:
-		given := site.Node.Get(site.Keys.Name(template.RoleDefault))
-		typ := value.StringParameter
-		if given != nil {
-			typ = typeOfValue(value.FromNode(given))
-		}
-		v = edit.String(s.file.Template.Dialect.TypeName(typ))
-	default: // no resource type is a harmless guess
-		return nil
-	}
-	return []proposal{{title: "Add " + listed(s.Repair.Names), make: func(c *change) { c.put(site.Entry(name).Place(), v, site.Keys.Names()...) }}}
 }
 
 // supplyParameters passes a child the parameters that it needs. Each has a finding

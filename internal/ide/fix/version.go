@@ -6,10 +6,23 @@ import (
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/functions"
+	"heat-ls/internal/ide/edit"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 	"heat-ls/internal/workspace"
 )
+
+// addVersion gives a template without a version the one that it is read in.
+func (s subject) addVersion() []proposal {
+	t := s.file.Template
+	if t == nil || s.Repair.NearMiss != "" || s.file.Doc.Root.Entry(t.Dialect.VersionKey) != nil {
+		return nil
+	}
+	d := t.Dialect
+	return []proposal{{title: fmt.Sprintf("Add %s: %s", d.VersionKey, d.Date), make: func(c *change) {
+		c.put(syntax.Place{File: t.File}.Key(d.VersionKey), edit.String(d.Date), d.TopKeys.Names()...)
+	}}}
+}
 
 // raiseVersion tries the newer version, and says what else it would change.
 func (s subject) raiseVersion() []proposal {

@@ -1,0 +1,119 @@
+package fix
+
+import (
+	"fmt"
+	"strings"
+
+	"heat-ls/internal/ide/edit"
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/template"
+	"heat-ls/internal/value"
+)
+
+// moveUnderProperties moves all the properties that stand beside a resource's type.
+func (s subject) moveUnderProperties() []proposal {
+	site := s.site()
+	if site.Section != template.RoleResources || len(site.Path.Steps()) != 3 {
+		return nil
+	}
+	resource := site.Parent
+	properties := resource.Entry(resource.Keys.Name(template.RoleProperties))
+	fits := func(name string) bool {
+		return resource.Keys.Find(name) == nil && properties.Properties[name] != nil && properties.Node.Entry(name) == nil
+	}
+	if !fits(site.Key().Name) || properties.Function != nil {
+		return nil
+	}
+	var names []string
+	for _, entry := range resource.Node.Entries {
+		if fits(entry.Name) {
+			names = append(names, entry.Name)
+		}
+	}
+	return []proposal{{title: fmt.Sprintf("Move %s under %q", listed(names), properties.Key().Name), make: func(c *change) {
+		for _, name := range names {
+			c.put(properties.Entry(name).Place(), edit.Copy(s.file.Doc, resource.Node.Get(name)), resource.Keys.Names()...)
+			c.remove(resource.Entry(name).Place())
+			c.carryComment(s.file.Doc, resource.Entry(name).Place(), properties.Entry(name).Place())
+		}
+		s.keepComments(c)
+	}}}
+}
+
+// carryComment puts the comment beside a key of the old text beside its new place, if that has none.
+func (c *change) carryComment(old *syntax.Document, from, to syntax.Place) {
+	if c.err != nil {
+		return
+	}
+	comment, _ := commentBeside(old, from.Path)
+	if present, end := commentBeside(c.doc(to.File), to.Path); comment != "" && present == "" {
+		c.in(to.File, func(e *edit.Editor) error { return e.Comment(insert(end, comment)) })
+	}
+}
+
+// commentBeside returns the comment on the line of a key, with the space before it, and where that line ends.
+func commentBeside(doc *syntax.Document, path *syntax.Path) (comment string, end int) {
+	entry := doc.Entry(path)
+	line, _ := doc.Lines().Position(entry.Key.Span.Start)
+	start, end := entry.Value.Span.End, doc.Lines().Line(line).End
+	if start > end {
+		start = min(entry.Key.Span.End+len(":"), end)
+	}
+	if rest := doc.Text[start:end]; strings.HasPrefix(strings.TrimSpace(rest), "#") {
+		return rest, end
+	}
+	return "", end
+}
+
+// keepComments refuses a change that loses a comment.
+func (s subject) keepComments(c *change) {
+	if strings.Count(c.doc(s.file.Path).Text, "#") < strings.Count(s.file.Doc.Text, "#") {
+		c.err = errUnfit
+	}
+}
+
+// putInList mends one item that is written in place of a list of them.
+func (s subject) putInList() []proposal {
+	site := s.site()
+	if site.Schema == nil || site.Schema.Type != value.ListProperty || !site.Node.Is(syntax.Map) && !site.Node.Is(syntax.String) ||
+		strings.Contains(site.Node.Text, ",") { // which is meant as several items
+		return nil
+	}
+	return []proposal{{title: "Put it in a list", make: func(c *change) {
+		c.put(site.Place(), edit.List(edit.Copy(s.file.Doc, site.Node)))
+		if s.keepComments(c); c.err == nil && (s.persists(c) || len(s.newErrors(c)) > 0) {
+			c.err = errUnfit
+		}
+	}}}
+}
+
+// switchFunction reads a name with the function for what it names: get_resource for
+// a resource, and get_param for a parameter.
+func (s subject) switchFunction() []proposal {
+	t, site := s.file.Template, s.site()
+	if t == nil || site.Parent == nil {
+		return nil
+	}
+	if site.Node.Is(syntax.Map) && len(site.Node.Entries) == 1 {
+		site = site.Entry(site.Node.Entries[0].Name)
+	}
+	d, written := t.Dialect, site.Key().Name
+	if !site.Node.Is(syntax.String) || written != d.ParameterFunction && written != d.ResourceFunction && written != "Ref" {
+		return nil
+	}
+	function := d.ParameterFunction
+	if t.Parameters.Get(site.Node.Text) == nil {
+		function = d.ResourceFunction
+		if t.Resources.Get(site.Node.Text) == nil {
+			return nil
+		}
+	}
+	if function == written {
+		return nil
+	}
+	return []proposal{{title: fmt.Sprintf("Change %s to %s", written, function), caveat: s.caveatIfShared(), make: func(c *change) {
+		if c.reword(site.Place().AsKey(), function); c.err == nil && len(s.newErrors(c)) > 0 {
+			c.err = errUnfit
+		}
+	}}}
+}
