@@ -22,7 +22,8 @@ func TestUsersTextStaysText(t *testing.T) {
 		"# title":                         `\# title`,
 		"1. first":                        `1\. first`,
 		"1.5 times":                       "1.5 times",
-		"one\n===\n\n- two":               "one ===\n\n\\- two",
+		"one\n===\n\n- two":               "one ===\n\n- two",
+		"a:\n- # b\n  c\n* d - e":         "a:\n\n- \\# b c\n- d - e",
 		"```\ncode":                       "\\`\\`\\` code",
 		"    indented \x1b[0m":            "indented \ufffd\\[0m",
 	} {

@@ -7,6 +7,7 @@ package describe
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -155,13 +156,19 @@ func (d Description) with(kind blockKind, line Line) Description {
 	return append(slices.Clip(d), block{kind: kind, line: line})
 }
 
-// Prose returns d with the paragraphs of someone's own text, cut short.
+// Prose returns d with the paragraphs of someone's own text, cut short. A line
+// that starts with a bullet stays an item of a list.
 func (d Description) Prose(text string) Description {
 	for part := range strings.SplitSeq(Shorten(strings.TrimSpace(text), maxProse), "\n\n") {
-		d = d.Paragraph(words(strings.Join(strings.Fields(part), " ")))
+		kind := paragraph
+		for _, piece := range bullet.Split(part, -1) {
+			d, kind = d.with(kind, words(strings.Join(strings.Fields(piece), " "))), item
+		}
 	}
 	return d
 }
+
+var bullet = regexp.MustCompile(`(?m)^[ \t]*[-*] +`)
 
 // Listing returns d with a block of YAML, cut short.
 func (d Description) Listing(source string) Description { return d.listing(source, "yaml") }
