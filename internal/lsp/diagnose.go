@@ -76,7 +76,8 @@ func (s *server) diagnoseAffected(ctx context.Context, st state) {
 	due = append(due, st.snapshot.Affected(d.finished)...)
 	slices.Sort(due)
 	due = slices.Compact(due)
-	if d.finished != nil && len(due) >= manyFiles {
+	// What the first look at a workspace allocates is kept, and would lie scattered among garbage.
+	if d.finished != nil && d.finished.Loaded() && len(due) >= manyFiles {
 		defer makeRoom()()
 	}
 	open := slices.DeleteFunc(st.openPaths(), func(path string) bool { return !sortedHas(due, path) })

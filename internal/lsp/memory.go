@@ -3,6 +3,7 @@ package lsp
 import (
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 	"sync"
 	"time"
 )
@@ -61,11 +62,28 @@ func makeRoom() (restore func()) {
 	if room.users++; room.users == 1 {
 		room.usualPercent = debug.SetGCPercent(100)
 	}
-	return func() {
+	return func() { go leaveRoom() }
+}
+
+// leaveRoom collects first if a collection is due. Go starts one only when something
+// is allocated, so it would else fall on the next keystroke.
+func leaveRoom() {
+	room.Lock()
+	defer room.Unlock()
+	if room.users == 1 && collectionIsDue(room.usualPercent) {
+		room.Unlock()
+		runtime.GC()
 		room.Lock()
-		defer room.Unlock()
-		if room.users--; room.users == 0 {
-			debug.SetGCPercent(room.usualPercent)
-		}
 	}
+	if room.users--; room.users == 0 {
+		debug.SetGCPercent(room.usualPercent)
+	}
+}
+
+// collectionIsDue reports whether the heap has used two thirds of the growth that the percentage allows.
+func collectionIsDue(percent int) bool {
+	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}}
+	metrics.Read(heap)
+	live, now := heap[0].Value.Uint64(), heap[1].Value.Uint64()
+	return percent > 0 && now > live+max(live*uint64(percent)/150, worthTidying/2)
 }
