@@ -39,8 +39,27 @@ func At(ctx context.Context, snapshot *workspace.Snapshot, path string, offset i
 			return Hover{placeholder.Span, h.placeholder(placeholder.Site)}, true
 		}
 	}
+	if found, ok := indexVariable(word, offset); ok {
+		return found, true
+	}
 	d := h.word(word)
 	return Hover{word.Span(), d}, len(d) > 0
+}
+
+// indexVariable describes the text that a group replaces by each member's number.
+func indexVariable(w meaning.Word, offset int) (Hover, bool) {
+	for site := w.Site; site != nil && !w.OnKey && w.Kind == meaning.Data; site = site.Parent {
+		if site.Owner == nil || site.Owner.Group == nil {
+			continue
+		}
+		name := site.Owner.Group.IndexVariable()
+		start, end := max(w.Span().Start, offset-len(name)+1), min(w.Span().End, offset+len(name))
+		if i := strings.Index(w.Site.File.Doc.Text[min(start, end):end], name); name != "" && i >= 0 {
+			d := describe.Heading(name, describe.Text("placeholder")).Prose("The group puts each member's number here, counting from 0.")
+			return Hover{syntax.Span{Start: start + i, End: start + i + len(name)}, d}, true
+		}
+	}
+	return Hover{}, false
 }
 
 // wordAt also finds a word whose brackets or quotes are not closed yet.
