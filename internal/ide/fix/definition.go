@@ -64,6 +64,8 @@ func (s subject) putUnder(site *meaning.Site, name string) []proposal {
 	switch _, isType := d.ParameterTypes[site.Node.Text]; {
 	case site.Node.Is(syntax.Broken), site.Section == template.RoleResources && s.file.Resolve(site.Node.Text, site.Definition).Type == nil:
 		return nil
+	case !isType && site.Section != template.RoleResources && site.Node.Style == syntax.Plain && edit.StyleOf(s.file.Doc).StartsLine(site.Node.Span.Start):
+		return nil // a word on a line of its own is a half-typed key
 	case site.Section == template.RoleParameters && !isType:
 		typ := edit.Field{Name: name, Value: edit.String(d.TypeName(typeOfValue(value.FromNode(site.Node))))}
 		name = site.Keys.Name(template.RoleDefault)
