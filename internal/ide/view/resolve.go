@@ -27,19 +27,11 @@ type Resolved struct {
 	Problems []diag.Diagnostic
 }
 
-// Resolve evaluates all of a template in one of its uses.
-func Resolve(t *template.Template, use *analysis.Use) Resolved {
-	return resolve(t, use, nil)
-}
-
-// ResolveVeiled is Resolve that also hides what hover does: the values on their way
-// to a hidden parameter, and those that an environment or a caller outside the workspace sets.
+// ResolveVeiled evaluates all of a template in one of its uses. It hides what hover does,
+// also the values that go to a hidden parameter or come from outside the workspace.
 func ResolveVeiled(snapshot *workspace.Snapshot, use *analysis.Use) Resolved {
-	return resolve(snapshot.File(use.File).Template(), use, outcome.NewEvaluator(snapshot))
-}
-
-func resolve(t *template.Template, use *analysis.Use, veil *outcome.Evaluator) Resolved {
-	r := &resolver{use: use, veil: veil}
+	t := snapshot.File(use.File).Template()
+	r := &resolver{use: use, veil: outcome.NewEvaluator(snapshot)}
 	names := t.Dialect.SectionNames
 	r.Value = rebuild(t.Doc.Root, func(section string, node *syntax.Node) (value.Value, bool) {
 		return rebuild(node, func(name string, node *syntax.Node) (value.Value, bool) {
@@ -62,8 +54,7 @@ func resolve(t *template.Template, use *analysis.Use, veil *outcome.Evaluator) R
 
 type resolver struct {
 	Resolved
-	use *analysis.Use
-	// veil may be nil.
+	use  *analysis.Use
 	veil *outcome.Evaluator
 }
 
@@ -83,7 +74,7 @@ func rebuild(node *syntax.Node, f func(name string, node *syntax.Node) (v value.
 }
 
 func (r *resolver) parameter(d *template.Dialect, p *template.Parameter, node *syntax.Node) value.Value {
-	if p == nil || !p.Hidden && (r.veil == nil || !r.veil.Secrets.Parameter(r.use.File, p.Name)) {
+	if p == nil || !r.veil.Secrets.Parameter(r.use.File, p.Name) {
 		return value.FromNode(node)
 	}
 	return rebuild(node, func(name string, node *syntax.Node) (value.Value, bool) {
@@ -108,12 +99,9 @@ func (r *resolver) definition(node *syntax.Node, condition *functions.Expr, part
 		case enabled == value.No:
 			return value.Value{}, false
 		}
-		v, problems := r.use.Eval(parts[i])
+		_, problems := r.use.Eval(parts[i])
 		r.Problems = append(r.Problems, problems...)
-		if r.veil != nil {
-			v = r.veil.Veiled(r.use, parts[i])
-		}
-		return v, true
+		return r.veil.Veiled(r.use, parts[i]), true
 	})
 }
 
