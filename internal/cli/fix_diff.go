@@ -29,6 +29,9 @@ func (a *app) printDiffs(s *session, outcome fix.Outcome) error {
 
 // diffOf shortens the context to leave hidden values out, and masks them if that fails.
 func diffOf(before, after *workspace.Snapshot, path, name string) (diff string, whole bool) {
+	if strings.Contains(name, " ") {
+		name += "\t" // or patch takes the rest for a date
+	}
 	unified := func(old, fixed string, context int) string {
 		text, _ := udiff.ToUnified("a/"+name, "b/"+name, old, udiff.Lines(old, fixed), context) // its own edits cannot fail
 		return text
