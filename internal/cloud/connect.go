@@ -43,6 +43,9 @@ func connect(ctx context.Context, options Options) (*heat, error) {
 	client := http.Client{Transport: transport, Timeout: options.Timeout, CheckRedirect: stayOnHost}
 
 	if a.auth.IdentityEndpoint == "" {
+		if options.Endpoint == "" && options.Cloud != "" {
+			return nil, fmt.Errorf("%s has no auth_url; to ask its Heat without signing in, add --os-endpoint URL", describe(options.Cloud))
+		}
 		if options.Endpoint == "" {
 			return nil, errors.New("found no cloud to sign in to; name one of clouds.yaml with --os-cloud, or source an openrc file, and see that it gives an auth_url")
 		}

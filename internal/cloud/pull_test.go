@@ -171,6 +171,7 @@ func TestBadSettings(t *testing.T) {
 		"found no clouds.yaml":                    {options: cloud.Options{Cloud: "lab"}},
 		`cloud "lob" not found`:                   {entry: "{}", options: cloud.Options{Cloud: "lob"}},
 		`it has no "auth" section`:                {entry: "{region_name: north}"},
+		`"lab" has no auth_url`:                   {entry: "{auth: {username: bo}}"},
 		"is malformed at line 2":                  {entry: "{auth: SECRET}"},
 		"there is no password":                    {entry: "{auth: {auth_url: URL, username: bo}}"},
 		"name no user":                            {variables: "OS_AUTH_URL=URL"},
