@@ -30,7 +30,7 @@ func (e *evaluation) identify(condition *functions.Expr) uint64 {
 	}
 	if condition.Form == functions.Call && condition.Function.Role == functions.JoinsConditions {
 		// Only a negation has a single operand.
-		switch operands := condition.Parts[0]; len(operands.Node.Items) {
+		switch operands := condition.Parts[0]; len(operands.Node.Items()) {
 		case 0:
 			return e.identify(operands) ^ negated
 		case 1:

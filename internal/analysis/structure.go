@@ -121,8 +121,8 @@ func (f *File) isUsableTemplate() bool {
 // topOf returns the place for a finding about a whole file.
 func topOf(file *File) syntax.Place {
 	if file.Unreadable == "" {
-		if root := file.Doc().Root; root != nil && len(root.Entries) > 0 {
-			return syntax.Place{File: file.Path}.Key(root.Entries[0].Name).AsKey()
+		if root := file.Doc().Root; root != nil && len(root.Entries()) > 0 {
+			return syntax.Place{File: file.Path}.Key(root.Entries()[0].Name).AsKey()
 		}
 	}
 	return syntax.Place{File: file.Path}

@@ -111,10 +111,10 @@ func mostAsJSON(n *syntax.Node) int {
 			size += longestEscape
 		}
 	}
-	for _, item := range n.Items {
+	for _, item := range n.Items() {
 		size += mostAsJSON(item)
 	}
-	for _, entry := range n.Entries {
+	for _, entry := range n.Entries() {
 		size += mostAsJSON(entry.Key) + mostAsJSON(entry.Value)
 	}
 	return size

@@ -44,7 +44,7 @@ func (c recorded) world() *world {
 		w.parameters[name] = parameterValue(definition)
 	}
 	if conditions := c.Get("conditions"); conditions != nil {
-		for _, entry := range conditions.Entries {
+		for _, entry := range conditions.Entries() {
 			w.conditions[entry.Name] = w.language.ParseCondition(entry.Value, syntax.Place{})
 		}
 	}

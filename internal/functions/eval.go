@@ -98,7 +98,7 @@ func (e *Expr) collect(items []value.Value) value.Value {
 		}
 		kept = append(kept, item)
 		if keys != nil {
-			keys = append(keys, e.Node.Entries[i].Name)
+			keys = append(keys, e.Node.Entries()[i].Name)
 		}
 	}
 	if keys == nil {

@@ -22,7 +22,7 @@ func gatherKeys(keys ...string) func(*Expr, Scope) value.Value {
 	return func(arg *Expr, s Scope) value.Value {
 		items := make([]value.Value, len(arg.Parts))
 		for i, part := range arg.Parts {
-			if slices.Contains(keys, arg.Node.Entries[i].Name) {
+			if slices.Contains(keys, arg.Node.Entries()[i].Name) {
 				items[i] = orNull(part.Eval(s))
 			} else {
 				items[i] = ignore(part, s)

@@ -59,8 +59,8 @@ func (p *parser) place() syntax.Place {
 
 // calls parses a node that is or holds a call, and returns nil for any other.
 func (p *parser) calls(node *syntax.Node) *Expr {
-	if len(node.Entries) == 1 {
-		name := node.Entries[0].Name
+	if len(node.Entries()) == 1 {
+		name := node.Entries()[0].Name
 		if f := p.language.table(p.inCondition)[name]; f != nil {
 			return p.call(node, f)
 		}
@@ -114,8 +114,8 @@ func (p *parser) fill(e *Expr) {
 
 func (p *parser) call(node *syntax.Node, f *Function) *Expr {
 	e := &Expr{Form: Call, Place: p.place(), Node: node, Function: f, language: p.language}
-	if f.Role == Chooses && !p.inCondition && node.Entries[0].Value.Is(syntax.List) {
-		e.Parts = []*Expr{p.branches(node.Entries[0].Value, e.Place.Key(node.Entries[0].Name))}
+	if f.Role == Chooses && !p.inCondition && node.Entries()[0].Value.Is(syntax.List) {
+		e.Parts = []*Expr{p.branches(node.Entries()[0].Value, e.Place.Key(node.Entries()[0].Name))}
 	} else if e.Parts = p.parts(node); e.Parts == nil {
 		e.Parts = []*Expr{nil}
 		p.fill(e)
@@ -128,8 +128,8 @@ func (p *parser) call(node *syntax.Node, f *Function) *Expr {
 
 // branches parses the list that a choice is made from, which starts with a condition.
 func (p *parser) branches(node *syntax.Node, place syntax.Place) *Expr {
-	e := &Expr{Form: ListOf, Place: place, Node: node, Parts: make([]*Expr, len(node.Items)), language: p.language}
-	for i, item := range node.Items {
+	e := &Expr{Form: ListOf, Place: place, Node: node, Parts: make([]*Expr, len(node.Items())), language: p.language}
+	for i, item := range node.Items() {
 		e.Parts[i] = p.language.parse(item, place.Item(i), i == 0)
 	}
 	return e
@@ -159,13 +159,13 @@ func (p *parser) check(c *call) {
 	}
 }
 
-func width(node *syntax.Node) int { return len(node.Items) + len(node.Entries) }
+func width(node *syntax.Node) int { return len(node.Items()) + len(node.Entries()) }
 
 func childOf(node *syntax.Node, i int) (syntax.Step, *syntax.Node) {
 	if node.Kind == syntax.List {
-		return syntax.Step{Index: i}, node.Items[i]
+		return syntax.Step{Index: i}, node.Items()[i]
 	}
-	return syntax.Step{Key: node.Entries[i].Name, Index: -1}, node.Entries[i].Value
+	return syntax.Step{Key: node.Entries()[i].Name, Index: -1}, node.Entries()[i].Value
 }
 
 func below(place syntax.Place, step syntax.Step) syntax.Place {

@@ -184,7 +184,7 @@ func TestUnreadableTextGivesNoFinding(t *testing.T) {
 		for _, expression := range []string{`{filter: [a]}`, `{str_replace: {template: {get_param: str}}}`, `{if: [always]}`, `{digest: [a]}`} {
 			for _, part := range []func(*syntax.Node) *syntax.Node{
 				func(n *syntax.Node) *syntax.Node { return n },
-				func(n *syntax.Node) *syntax.Node { return n.Entries[0].Value },
+				func(n *syntax.Node) *syntax.Node { return n.Entries()[0].Value },
 			} {
 				w, node := latestWorld(), read(expression)
 				damage(part(node))

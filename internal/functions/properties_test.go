@@ -26,12 +26,12 @@ func eachInput(t *testing.T, check func(c recorded, expression *syntax.Node, inp
 		visit = func(slot **syntax.Node) (plain bool) {
 			node := *slot
 			plain = true
-			for i := range node.Items {
-				plain = visit(&node.Items[i]) && plain
+			for i := range node.Items() {
+				plain = visit(&node.Items()[i]) && plain
 			}
-			for i, entry := range node.Entries {
+			for i, entry := range node.Entries() {
 				isCall := w.language.Values.Lookup(entry.Name) != nil || w.language.Conditions.Lookup(entry.Name) != nil
-				plain = visit(&node.Entries[i].Value) && plain && !isCall
+				plain = visit(&node.Entries()[i].Value) && plain && !isCall
 			}
 			if plain {
 				*slot = reader

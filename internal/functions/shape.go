@@ -39,14 +39,14 @@ func (c *call) writtenList(arg *Expr, least, most int) bool {
 	if !c.writtenAs(arg, value.List, "a list of the form "+c.form()) {
 		return false
 	}
-	if n := len(arg.Node.Items); n < least || n > most {
+	if n := len(arg.Node.Items()); n < least || n > most {
 		c.fail(c.wrongLength(arg))
 	}
 	return !c.failed
 }
 
 func (c *call) wrongLength(arg *Expr) diag.Diagnostic {
-	return c.at(c.namePlace(), "takes %s, not %s", c.form(), count(len(arg.Node.Items), "item"))
+	return c.at(c.namePlace(), "takes %s, not %s", c.form(), count(len(arg.Node.Items()), "item"))
 }
 
 // listOf is the shape of a list with least to most items.
@@ -58,7 +58,7 @@ func listOf(least, most int) func(*call, *Expr) {
 // function's widened version may have from laterLeast to laterMost.
 func widenedList(least, most, laterLeast, laterMost int) func(*call, *Expr) {
 	return func(c *call, arg *Expr) {
-		if n := len(arg.Node.Items); (n < least || n > most) && laterLeast <= n && n <= laterMost {
+		if n := len(arg.Node.Items()); (n < least || n > most) && laterLeast <= n && n <= laterMost {
 			c.fail(raising(c.wrongLength(arg), c.Function.widened))
 			return
 		}
@@ -70,7 +70,7 @@ func widenedList(least, most, laterLeast, laterMost int) func(*call, *Expr) {
 // keys of a map, so that {a, b} works like [a, b].
 func unpacked(n int) func(*call, *Expr) {
 	return func(c *call, arg *Expr) {
-		if !arg.isMap() || len(arg.Node.Entries) != n {
+		if !arg.isMap() || len(arg.Node.Entries()) != n {
 			c.writtenList(arg, n, n)
 		}
 	}
@@ -101,7 +101,7 @@ func (c *call) writtenMap(arg *Expr, closed bool, required ...string) bool {
 		}
 	}
 	stray := false
-	for _, entry := range arg.Node.Entries {
+	for _, entry := range arg.Node.Entries() {
 		if slices.Contains(c.Function.Keys, entry.Name) {
 			continue
 		}

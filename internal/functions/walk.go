@@ -22,12 +22,12 @@ func (e *Expr) Key(name string) *Expr {
 	if e == nil {
 		return nil
 	}
-	return e.part(slices.IndexFunc(e.Node.Entries, func(entry syntax.Entry) bool { return entry.Name == name }))
+	return e.part(slices.IndexFunc(e.Node.Entries(), func(entry syntax.Entry) bool { return entry.Name == name }))
 }
 
 // Item returns what is written at an index of a list, or nil.
 func (e *Expr) Item(index int) *Expr {
-	if e == nil || index >= len(e.Node.Items) {
+	if e == nil || index >= len(e.Node.Items()) {
 		return nil
 	}
 	return e.part(index)
@@ -67,7 +67,7 @@ func (e *Expr) part(i int) *Expr {
 // itemsFrom lists what is written in a list from an index on.
 func (e *Expr) itemsFrom(first int) []*Expr {
 	var items []*Expr
-	for i := first; i < len(e.Node.Items); i++ {
+	for i := first; i < len(e.Node.Items()); i++ {
 		items = append(items, e.part(i))
 	}
 	return items

@@ -32,10 +32,11 @@ func (s *slab[T]) take(n int) []T {
 
 // builder is what the JSON and YAML readers share to make a document.
 type builder struct {
-	doc     *Document
-	nodes   slab[Node]
-	items   slab[*Node]
-	entries slab[Entry]
+	doc      *Document
+	nodes    slab[Node]
+	children slab[children]
+	items    slab[*Node]
+	entries  slab[Entry]
 	// trail leads to the node being read. Its paths are made only on demand.
 	trail []trailStep
 }
@@ -79,25 +80,34 @@ func (b *builder) scalar(kind Kind, style Style, span Span, text string) *Node {
 
 func brokenNode(span Span) *Node { return seal(&Node{Kind: Broken, Span: span}) }
 
+// reserveItems gives a list that many items, for the caller to fill in.
+func (b *builder) reserveItems(n *Node, count int) []*Node {
+	n.children = &b.children.take(1)[0]
+	n.children.items = b.items.take(count)
+	return n.children.items
+}
+
 // reserve makes room for a map's entries.
 func (b *builder) reserve(n *Node, count int) {
-	n.Entries = b.entries.take(count)[:0]
+	n.children = &b.children.take(1)[0]
+	n.children.entries = b.entries.take(count)[:0]
 	if count >= indexedFrom {
-		n.index = make(map[string]int, count)
+		n.children.index = make(map[string]int, count)
 	}
 }
 
 // put stores an entry as Python's dict does: a repeated key keeps its first
 // position. It returns the key that lost its value, if any.
 func (n *Node) put(entry Entry) (shadowed *Node) {
-	if i := n.find(entry.Name); i >= 0 {
-		shadowed, n.Entries[i] = n.Entries[i].Key, entry
+	c := n.children
+	if i := c.find(entry.Name); i >= 0 {
+		shadowed, c.entries[i] = c.entries[i].Key, entry
 		return shadowed
 	}
-	if n.index != nil {
-		n.index[entry.Name] = len(n.Entries)
+	if c.index != nil {
+		c.index[entry.Name] = len(c.entries)
 	}
-	n.Entries = append(n.Entries, entry)
+	c.entries = append(c.entries, entry)
 	return nil
 }
 
@@ -117,10 +127,10 @@ func seal(n *Node) *Node {
 	if n.Partial {
 		hash = mix(hash, 1)
 	}
-	for _, item := range n.Items {
+	for _, item := range n.Items() {
 		hash = mix(hash, item.Hash)
 	}
-	for _, entry := range n.Entries {
+	for _, entry := range n.Entries() {
 		hash = mix(mix(hash, entry.Key.Hash), entry.Value.Hash)
 	}
 	n.Hash = hash
@@ -148,10 +158,10 @@ func rehash(n *Node) {
 	if n == nil {
 		return
 	}
-	for _, item := range n.Items {
+	for _, item := range n.Items() {
 		rehash(item)
 	}
-	for _, entry := range n.Entries {
+	for _, entry := range n.Entries() {
 		rehash(entry.Value)
 	}
 	seal(n)
@@ -166,10 +176,10 @@ func walkWritten(n *Node, visit func(n *Node, isKey bool)) {
 	if n.Style == Alias {
 		return
 	}
-	for _, item := range n.Items {
+	for _, item := range n.Items() {
 		walkWritten(item, visit)
 	}
-	for _, entry := range n.Entries {
+	for _, entry := range n.Entries() {
 		visit(entry.Key, true)
 		walkWritten(entry.Value, visit)
 	}

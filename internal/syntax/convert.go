@@ -235,7 +235,7 @@ func (c *converter) alias(y *yaml.Node, start int) *Node {
 }
 
 func (c *converter) sequence(n *Node, y *yaml.Node) {
-	n.Items = c.items.take(len(y.Content))
+	c.reserveItems(n, len(y.Content))
 	for i, item := range y.Content {
 		if c.inFlow {
 			c.pass(',')
@@ -243,7 +243,7 @@ func (c *converter) sequence(n *Node, y *yaml.Node) {
 			c.pass('-')
 		}
 		c.enter(Step{Index: i})
-		n.Items[i] = c.convert(item, false)
+		n.Items()[i] = c.convert(item, false)
 		c.leave()
 	}
 }

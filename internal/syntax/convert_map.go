@@ -60,7 +60,7 @@ func (c *converter) mapping(n *Node, y *yaml.Node) {
 func (c *converter) mergeSources(n, key, value *Node) []*Node {
 	sources := []*Node{value}
 	if value.Kind == List {
-		sources = slices.Clone(value.Items)
+		sources = slices.Clone(value.Items())
 		slices.Reverse(sources)
 	}
 	return slices.DeleteFunc(sources, func(source *Node) bool {
@@ -78,10 +78,10 @@ func (c *converter) mergeSources(n, key, value *Node) []*Node {
 
 // merge puts the entries of the sources before n's own, which override them.
 func (c *converter) merge(n *Node, sources []*Node) {
-	sources = append(sources, &Node{Entries: n.Entries})
+	sources = append(sources, NewMap(n.Entries()...))
 	count := 0
 	for _, source := range sources {
-		count += len(source.Entries)
+		count += len(source.Entries())
 	}
 	// Merging copies entries, and maps written inside each other copy them again.
 	if c.copied += count; c.copied > maxCopiedEntries {
@@ -91,7 +91,7 @@ func (c *converter) merge(n *Node, sources []*Node) {
 	}
 	c.reserve(n, count)
 	for _, source := range sources {
-		for _, entry := range source.Entries {
+		for _, entry := range source.Entries() {
 			n.put(entry)
 		}
 	}

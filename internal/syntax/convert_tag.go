@@ -92,8 +92,9 @@ func (c *converter) taggedCollection(n *Node, tag string, tagSpan Span) *Node {
 		return seal(n)
 	case tag == "!!set" && n.Kind == Map:
 		set := c.node(List, n.Style, n.Span)
-		for _, entry := range n.Entries {
-			set.Items = append(set.Items, entry.Key)
+		keys := c.reserveItems(set, len(n.Entries()))
+		for i, entry := range n.Entries() {
+			keys[i] = entry.Key
 		}
 		return seal(set)
 	case (tag == "!!omap" || tag == "!!pairs") && n.Kind == List && c.makePairs(n):
@@ -104,13 +105,13 @@ func (c *converter) taggedCollection(n *Node, tag string, tagSpan Span) *Node {
 }
 
 func (c *converter) makePairs(list *Node) bool {
-	for i, item := range list.Items {
-		if len(item.Entries) != 1 {
+	for i, item := range list.Items() {
+		if len(item.Entries()) != 1 {
 			return false
 		}
 		pair := c.node(List, item.Style, item.Span)
-		pair.Items = []*Node{item.Entries[0].Key, item.Entries[0].Value}
-		list.Items[i] = seal(pair)
+		copy(c.reserveItems(pair, 2), []*Node{item.Entries()[0].Key, item.Entries()[0].Value})
+		list.Items()[i] = seal(pair)
 	}
 	return true
 }

@@ -13,10 +13,10 @@ func show(n *Node) string {
 		return "nothing"
 	}
 	var members []string
-	for _, item := range n.Items {
+	for _, item := range n.Items() {
 		members = append(members, show(item))
 	}
-	for _, entry := range n.Entries {
+	for _, entry := range n.Entries() {
 		members = append(members, entry.Name+": "+show(entry.Value))
 	}
 	if n.Partial {
@@ -100,10 +100,10 @@ func eachPath(n *Node, path *Path, visit func(*Path, *Node)) {
 		return
 	}
 	visit(path, n)
-	for i, item := range n.Items {
+	for i, item := range n.Items() {
 		eachPath(item, path.Item(i), visit)
 	}
-	for _, entry := range n.Entries {
+	for _, entry := range n.Entries() {
 		eachPath(entry.Value, path.Key(entry.Name), visit)
 	}
 }

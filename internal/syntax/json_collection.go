@@ -34,8 +34,7 @@ func (r *jsonReader) collection() *Node {
 	}
 	c.Span.End = c.last.End
 	if c.Kind == List {
-		c.Items = r.items.take(len(r.openItems) - firstItem)
-		copy(c.Items, r.openItems[firstItem:])
+		copy(r.reserveItems(c.Node, len(r.openItems)-firstItem), r.openItems[firstItem:])
 	} else {
 		r.reserve(c.Node, len(r.openEntries)-firstEntry)
 		for _, entry := range r.openEntries[firstEntry:] {

@@ -77,10 +77,10 @@ func (m *lossMarker) column(n *Node) int {
 func (m *lossMarker) lastBefore(n *Node, offset int) *Node {
 	members, ok := m.ordered[n]
 	if !ok {
-		for _, item := range n.Items {
+		for _, item := range n.Items() {
 			members = append(members, member{item.Span.Start - 1, item})
 		}
-		for _, entry := range n.Entries {
+		for _, entry := range n.Entries() {
 			if entry.Key.Span.Start >= n.Span.Start { // not merged from elsewhere
 				members = append(members, member{entry.Key.Span.Start, entry.Value})
 			}

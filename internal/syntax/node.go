@@ -50,16 +50,42 @@ type Node struct {
 	Span Span
 	// Text is a scalar's value: a string unescaped and folded, "true" or
 	// "false", an integer in decimal, a float as strconv.ParseFloat reads it.
-	Text  string
-	Items []*Node
-	// Entries are those that Heat sees, in its order: merge keys are expanded,
-	// and of duplicate keys only the last remains.
-	Entries []Entry
+	Text string
 	// Hash covers kind and content but not position, style or comments.
 	Hash uint64
 
+	// children is nil for a scalar, which most nodes are.
+	children *children
+}
+
+type children struct {
+	items   []*Node
+	entries []Entry
 	// index finds the entries of a large map by name.
 	index map[string]int
+}
+
+// NewList returns a list that is written nowhere, and has no hash.
+func NewList(items ...*Node) *Node { return &Node{Kind: List, children: &children{items: items}} }
+
+// NewMap returns a map that is written nowhere, and has no hash.
+func NewMap(entries ...Entry) *Node { return &Node{Kind: Map, children: &children{entries: entries}} }
+
+// Items are those of a list.
+func (n *Node) Items() []*Node {
+	if n.children == nil {
+		return nil
+	}
+	return n.children.items
+}
+
+// Entries are those of a map that Heat sees, in its order: merge keys are
+// expanded, and of duplicate keys only the last remains.
+func (n *Node) Entries() []Entry {
+	if n.children == nil {
+		return nil
+	}
+	return n.children.entries
 }
 
 // Entry is one key of a map.
@@ -72,24 +98,24 @@ type Entry struct {
 
 // Entry returns the entry with that name, or nil. The node may be nil.
 func (n *Node) Entry(name string) *Entry {
-	if n == nil {
+	if n == nil || n.children == nil {
 		return nil
 	}
-	if i := n.find(name); i >= 0 {
-		return &n.Entries[i]
+	if i := n.children.find(name); i >= 0 {
+		return &n.children.entries[i]
 	}
 	return nil
 }
 
-func (n *Node) find(name string) int {
-	if n.index != nil {
-		if i, ok := n.index[name]; ok {
+func (c *children) find(name string) int {
+	if c.index != nil {
+		if i, ok := c.index[name]; ok {
 			return i
 		}
 		return -1
 	}
-	for i := range n.Entries {
-		if n.Entries[i].Name == name {
+	for i := range c.entries {
+		if c.entries[i].Name == name {
 			return i
 		}
 	}

@@ -22,8 +22,8 @@ func (d *Document) follow(p *Path) found {
 		return parent
 	}
 	if p.IsIndex() {
-		if p.Index < len(parent.node.Items) {
-			return found{node: parent.node.Items[p.Index], exact: true}
+		if p.Index < len(parent.node.Items()) {
+			return found{node: parent.node.Items()[p.Index], exact: true}
 		}
 	} else if entry := parent.node.Entry(p.Step.Key); entry != nil {
 		return found{node: entry.Value, entry: entry, exact: true}
@@ -83,8 +83,8 @@ func (d *Document) Range(p Place) Span {
 // opening returns what stands for a node that has no key: its own first key,
 // or its first line.
 func (d *Document) opening(n *Node) Span {
-	if len(n.Entries) > 0 && n.Style != Alias && n.Entries[0].Key.Span.Start >= n.Span.Start {
-		return n.Entries[0].Key.Span
+	if len(n.Entries()) > 0 && n.Style != Alias && n.Entries()[0].Key.Span.Start >= n.Span.Start {
+		return n.Entries()[0].Key.Span
 	}
 	return trimmed(d.Text, n.Span.Start, lineEnd(d.Text[:n.Span.End], n.Span.Start))
 }
@@ -111,7 +111,7 @@ func (d *Document) At(offset int) (path *Path, onKey bool) {
 			}
 			continue
 		}
-		items := n.Items
+		items := n.Items()
 		n = nil
 		for i, item := range items {
 			if item.Span.Touches(offset) {
@@ -127,8 +127,8 @@ func (d *Document) At(offset int) (path *Path, onKey bool) {
 // in the same map lies inside another.
 func entryAt(n *Node, offset int) *Entry {
 	var outermost *Entry
-	for i := range n.Entries {
-		entry := &n.Entries[i]
+	for i := range n.Entries() {
+		entry := &n.Entries()[i]
 		if (Span{entry.Key.Span.Start, entry.Value.Span.End}).Touches(offset) &&
 			(outermost == nil || entry.Key.Span.Start < outermost.Key.Span.Start) {
 			outermost = entry
@@ -153,8 +153,8 @@ func lookup(n *Node, path *Path, dotted string) (*Path, bool) {
 		}
 		name := dotted[:end]
 		child, step := n.Get(name), Step{Key: name, Index: -1}
-		if i, err := strconv.Atoi(name); err == nil && !strings.ContainsAny(name, "+-") && i < len(n.Items) {
-			child, step = n.Items[i], Step{Index: i}
+		if i, err := strconv.Atoi(name); err == nil && !strings.ContainsAny(name, "+-") && i < len(n.Items()) {
+			child, step = n.Items()[i], Step{Index: i}
 		}
 		if child == nil {
 			continue

@@ -58,10 +58,10 @@ func spliceEntry(earlier *Document, text string) *Document {
 		return nil
 	}
 	part := readYAML(text, lines)
-	if !part.Reusable() || part.anchored != nil || !part.Root.Is(Map) || part.Root.Style != Block || len(part.Root.Entries) != 1 {
+	if !part.Reusable() || part.anchored != nil || !part.Root.Is(Map) || part.Root.Style != Block || len(part.Root.Entries()) != 1 {
 		return nil
 	}
-	s.made, s.end = part.Root.Entries[0], part.Root.Span.End
+	s.made, s.end = part.Root.Entries()[0], part.Root.Span.End
 	clashes := s.made.Name != s.stale.Name && s.holders[len(s.holders)-1].Entry(s.made.Name) != nil
 	if clashes || s.made.Key.Kind != String || s.made.Key.Span.Start != s.stale.Key.Span.Start || len(s.holders)+height(s.made.Value) >= MaxDepth {
 		return nil
@@ -89,14 +89,14 @@ func (s *splice) locate(change Span) {
 	text := s.earlier.Text
 	end := len(text)
 	for n := s.earlier.Root; n.Is(Map) && n.Style == Block; n = s.stale.Value {
-		next, _ := slices.BinarySearchFunc(n.Entries, change.Start, func(e Entry, offset int) int { return e.Key.Span.Start - offset })
+		next, _ := slices.BinarySearchFunc(n.Entries(), change.Start, func(e Entry, offset int) int { return e.Key.Span.Start - offset })
 		if _, aliased := s.copies[n]; aliased || next == 0 {
 			return
 		}
-		entry := n.Entries[next-1]
+		entry := n.Entries()[next-1]
 		start, plain := keyLine(text, entry.Key)
-		if next < len(n.Entries) && plain {
-			end, plain = keyLine(text, n.Entries[next].Key)
+		if next < len(n.Entries()) && plain {
+			end, plain = keyLine(text, n.Entries()[next].Key)
 		}
 		// The line break before the next key has to stay.
 		if !plain || change.End >= end && end < len(text) {
@@ -124,10 +124,10 @@ func mayEndDocument(lines string) bool {
 }
 
 func height(n *Node) (levels int) {
-	for _, item := range n.Items {
+	for _, item := range n.Items() {
 		levels = max(levels, height(item))
 	}
-	for _, entry := range n.Entries {
+	for _, entry := range n.Entries() {
 		levels = max(levels, height(entry.Value))
 	}
 	return levels + 1
@@ -149,9 +149,9 @@ func (s *splice) copy(old *Node) *Node {
 	n.Text, n.Hash = s.relocated(old.Text, n.Span), old.Hash
 	switch old.Kind {
 	case List:
-		n.Items = s.items.take(len(old.Items))
-		for i, item := range old.Items {
-			n.Items[i] = s.copy(item)
+		items := s.reserveItems(n, len(old.Items()))
+		for i, item := range old.Items() {
+			items[i] = s.copy(item)
 		}
 	case Map:
 		s.copyEntries(n, old)
@@ -163,8 +163,8 @@ func (s *splice) copy(old *Node) *Node {
 }
 
 func (s *splice) copyEntries(n, old *Node) {
-	s.reserve(n, len(old.Entries))
-	for _, entry := range old.Entries {
+	s.reserve(n, len(old.Entries()))
+	for _, entry := range old.Entries() {
 		if entry.Key == s.stale.Key {
 			entry = s.made
 		} else {

@@ -51,10 +51,10 @@ func describeTree(d *Document) string {
 	var visit func(n *Node)
 	visit = func(n *Node) {
 		fmt.Fprintln(&b, n.Kind, n.Style, n.Partial, n.Span, n.Text, n.Hash, d.Anchored(n).Span)
-		for _, item := range n.Items {
+		for _, item := range n.Items() {
 			visit(item)
 		}
-		for _, entry := range n.Entries {
+		for _, entry := range n.Entries() {
 			fmt.Fprintln(&b, entry.Name, n.Get(entry.Name) == entry.Value)
 			visit(entry.Key)
 			visit(entry.Value)

@@ -21,8 +21,8 @@ func (r *reader) readConditions(top *fields) {
 		r.Conditions.Partial = r.Conditions.Partial || section.given()
 		return
 	}
-	for i := range section.node.Entries {
-		f := section.below(&section.node.Entries[i])
+	for i := range section.node.Entries() {
+		f := section.below(&section.node.Entries()[i])
 		c := &Condition{Definition: Definition{Name: f.name, Place: f.place, Node: f.node}, Expr: failed(f)}
 		if !top.tooNew[RoleConditions] {
 			c.Expr = r.condition(f, false)
@@ -43,8 +43,8 @@ func (r *reader) condition(f field, mayBeName bool) *functions.Expr {
 	}
 	switch {
 	case f.unread():
-	case len(f.node.Entries) == 1:
-		name := f.node.Entries[0].Name
+	case len(f.node.Entries()) == 1:
+		name := f.node.Entries()[0].Name
 		r.report(Instantiated, r.unknownConditionFunction(name, f.place.Key(name).AsKey()))
 	default:
 		r.wrongForm(Instantiated, diag.BadCondition, f, "a condition", wanted)

@@ -43,7 +43,7 @@ func (r *reader) readConstraintList(p *Parameter, list field) {
 		r.wrongForm(Uploaded, diag.BadConstraint, list, list.name, "a list")
 		return
 	}
-	for i := range list.node.Items {
+	for i := range list.node.Items() {
 		if item := list.item(i); item.node.Is(syntax.Map) {
 			r.readConstraint(p, item)
 		} else {

@@ -21,14 +21,14 @@ func entries(node *syntax.Node) []syntax.Entry {
 	if node == nil {
 		return nil
 	}
-	return node.Entries
+	return node.Entries()
 }
 
 func (f field) below(entry *syntax.Entry) field {
 	return field{entry.Name, entry.Value, f.place.Key(entry.Name)}
 }
 
-func (f field) item(i int) field { return field{f.name, f.node.Items[i], f.place.Item(i)} }
+func (f field) item(i int) field { return field{f.name, f.node.Items()[i], f.place.Item(i)} }
 
 // given reports whether the key is there with a value other than null.
 func (f field) given() bool { return f.node != nil && f.node.Kind != syntax.Null }
@@ -41,7 +41,7 @@ func (f field) unread() bool {
 // empty reports whether Python finds the value false.
 func (f field) empty() bool {
 	if f.node.Is(syntax.Map) || f.node.Is(syntax.List) {
-		return len(f.node.Entries)+len(f.node.Items) == 0
+		return len(f.node.Entries())+len(f.node.Items()) == 0
 	}
 	return value.FromNode(f.node).Truth() == value.No
 }
@@ -73,7 +73,7 @@ func (f field) firstKey() syntax.Place {
 	if len(entries(f.node)) == 0 {
 		return f.place
 	}
-	return f.place.Key(f.node.Entries[0].Name).AsKey()
+	return f.place.Key(f.node.Entries()[0].Name).AsKey()
 }
 
 // WrongForm describes a value that is not of the wanted form, without showing it.
@@ -131,9 +131,9 @@ func (r *reader) readFields(of field, form form, handled ...string) (found field
 	keys := form.keys(r.Dialect)
 	found.partial = of.unread()
 	var unknown []int
-	for i, entry := range of.node.Entries {
+	for i, entry := range of.node.Entries() {
 		if key := keys.Find(entry.Name); key != nil {
-			found.byRole[key.Role] = of.below(&of.node.Entries[i])
+			found.byRole[key.Role] = of.below(&of.node.Entries()[i])
 		} else if !slices.Contains(handled, entry.Name) {
 			unknown = append(unknown, i)
 		}
@@ -141,7 +141,7 @@ func (r *reader) readFields(of field, form form, handled ...string) (found field
 
 	strayUntil := -1
 	for _, i := range unknown {
-		f := of.below(&of.node.Entries[i])
+		f := of.below(&of.node.Entries()[i])
 		meant := meantKey(f.name, keys, &found)
 		newer := r.Dialect.Since(func(d *Dialect) bool { return form.keys(d).Find(f.name) != nil })
 		refused := !form.open && form.unknownWhen != Nested
@@ -222,14 +222,14 @@ func meantKey(name string, keys Keys, found *fields) *Key {
 // reportUnindented reports the unknown key at i if it follows an empty key that
 // should hold a map: it and those after it have lost their indentation.
 func (r *reader) reportUnindented(of field, i int, form form, found *fields) bool {
-	if i == 0 || form.open || !of.node.Entries[i-1].Value.Is(syntax.Null) {
+	if i == 0 || form.open || !of.node.Entries()[i-1].Value.Is(syntax.Null) {
 		return false
 	}
-	holder := form.keys(r.Dialect).Find(of.node.Entries[i-1].Name)
+	holder := form.keys(r.Dialect).Find(of.node.Entries()[i-1].Name)
 	if holder == nil || !holder.Role.holdsMap() {
 		return false
 	}
-	problem := unknownKey(of.below(&of.node.Entries[i]), form)
+	problem := unknownKey(of.below(&of.node.Entries()[i]), form)
 	problem.Message += fmt.Sprintf("; indent it if it belongs to %q, which is empty", holder.Name)
 	r.report(form.unknownWhen, problem.Relating(found.byRole[holder.Role].place.AsKey(), "%q is empty", holder.Name))
 	found.byRole[holder.Role].node, found.partial = &syntax.Node{Kind: syntax.Broken}, true

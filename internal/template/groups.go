@@ -17,7 +17,7 @@ func (r *reader) readGroups(section field) {
 	}
 	form := form{noun: "a parameter group", keys: func(d *Dialect) Keys { return d.GroupKeys }, required: RoleParameters, open: true}
 	listed := map[string]syntax.Place{}
-	for i := range section.node.Items {
+	for i := range section.node.Items() {
 		group := section.item(i)
 		if !group.node.Is(syntax.Map) {
 			r.wrongForm(Instantiated, diag.BadDefinition, group, form.noun, "a map with a list of "+r.Dialect.GroupKeys.Name(RoleParameters))
@@ -25,7 +25,7 @@ func (r *reader) readGroups(section field) {
 		}
 		switch names := r.readFields(group, form).byRole[RoleParameters]; {
 		case names.node.Is(syntax.List):
-			for j := range names.node.Items {
+			for j := range names.node.Items() {
 				r.readGrouped(names.item(j), listed)
 			}
 		case names.node != nil:

@@ -56,7 +56,7 @@ func readSection[T any](r *reader, into *Section[T], top *fields, role Role, for
 		return
 	}
 
-	keys, all := form.keys(r.Dialect), section.node.Entries
+	keys, all := form.keys(r.Dialect), section.node.Entries()
 	var found fields // large, so one serves all definitions
 	for i := 0; i < len(all); i++ {
 		f := section.below(&all[i])
@@ -91,8 +91,8 @@ func isStrayKey(entry syntax.Entry, keys Keys, form form) bool {
 	if keys.Find(entry.Name) == nil || (field{node: entry.Value}).unread() {
 		return false
 	}
-	return !slices.ContainsFunc(entry.Value.Entries, func(inner syntax.Entry) bool {
-		return inner.Name == keys.Name(form.required) || form.required != RoleValue && len(entry.Value.Entries) == 1 && keys.Find(inner.Name) != nil
+	return !slices.ContainsFunc(entry.Value.Entries(), func(inner syntax.Entry) bool {
+		return inner.Name == keys.Name(form.required) || form.required != RoleValue && len(entry.Value.Entries()) == 1 && keys.Find(inner.Name) != nil
 	})
 }
 

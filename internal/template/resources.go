@@ -94,7 +94,7 @@ func (r *reader) readDependsOn(resource *Resource, f field) {
 		}
 	}
 	if f.node.Is(syntax.List) {
-		for i := range f.node.Items {
+		for i := range f.node.Items() {
 			add(f.item(i), "an item of "+f.name, "a resource's plain name")
 		}
 	} else if f.node != nil {

@@ -19,12 +19,12 @@ func findUploads(file string, root *syntax.Node) []Upload {
 	var steps []syntax.Step
 	var visit func(*syntax.Node)
 	visit = func(node *syntax.Node) {
-		for i, item := range node.Items {
+		for i, item := range node.Items() {
 			steps = append(steps, syntax.Step{Index: i})
 			visit(item)
 			steps = steps[:len(steps)-1]
 		}
-		for _, entry := range node.Entries {
+		for _, entry := range node.Entries() {
 			steps = append(steps, syntax.Step{Key: entry.Name, Index: -1})
 			asType := entry.Name == "type" && IsFileType(entry.Value.Text)
 			if entry.Value.Is(syntax.String) && (asType || entry.Name == "get_file") {

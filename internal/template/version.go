@@ -48,9 +48,9 @@ func versionEntry(root *syntax.Node) *syntax.Entry {
 		switch {
 		case dialectOf(entry.Name) == nil:
 		case entry.Value.Is(syntax.String):
-			return &root.Entries[i]
+			return &root.Entries()[i]
 		case first == nil:
-			first = &root.Entries[i]
+			first = &root.Entries()[i]
 		}
 	}
 	return first
@@ -71,7 +71,7 @@ func misspeltVersion(root *syntax.Node) (*syntax.Entry, *Dialect) {
 			}
 		}
 		if meant != "" {
-			return &root.Entries[i], dialectOf(meant)
+			return &root.Entries()[i], dialectOf(meant)
 		}
 	}
 	return nil, nil
@@ -148,12 +148,12 @@ func (r *reader) readVersion(root field) (handled []string) {
 	}
 
 	handled = []string{entry.Name}
-	for i, other := range root.node.Entries {
+	for i, other := range root.node.Entries() {
 		switch otherDialect := dialectOf(other.Name); {
 		case otherDialect == nil || other.Name == entry.Name:
 		case other.Value.Is(syntax.String):
 			handled = append(handled, other.Name)
-			r.report(Uploaded, diag.New(diag.BadVersion, root.below(&root.node.Entries[i]).place.AsKey(),
+			r.report(Uploaded, diag.New(diag.BadVersion, root.below(&root.node.Entries()[i]).place.AsKey(),
 				"%s gives the template a second version; keep either it or %s", other.Name, entry.Name))
 		case otherDialect.Format == d.Format:
 			handled = append(handled, other.Name)

@@ -104,14 +104,14 @@ func FromNode(n *syntax.Node) Value {
 	case syntax.String:
 		return NewString(n.Text)
 	case syntax.List:
-		items := make([]Value, len(n.Items))
-		for i, item := range n.Items {
+		items := make([]Value, len(n.Items()))
+		for i, item := range n.Items() {
 			items[i] = FromNode(item)
 		}
 		return NewList(items...)
 	case syntax.Map:
-		keys, items := make([]string, len(n.Entries)), make([]Value, len(n.Entries))
-		for i, entry := range n.Entries {
+		keys, items := make([]string, len(n.Entries())), make([]Value, len(n.Entries()))
+		for i, entry := range n.Entries() {
 			keys[i], items[i] = entry.Name, FromNode(entry.Value)
 		}
 		return NewMap(keys, items)

@@ -81,7 +81,7 @@ func classify(file *analysis.File) Kind {
 // hasHeatResource recognises a template that lacks its version.
 func hasHeatResource(doc *syntax.Document) bool {
 	resources := doc.Root.Get("resources")
-	return resources.Is(syntax.Map) && slices.ContainsFunc(resources.Entries, func(entry syntax.Entry) bool {
+	return resources.Is(syntax.Map) && slices.ContainsFunc(resources.Entries(), func(entry syntax.Entry) bool {
 		name := entry.Value.Get("type")
 		return name != nil && strings.HasPrefix(name.Text, "OS::")
 	})

@@ -44,8 +44,8 @@ func (s *Snapshot) mayPass(call Call, parameter string) bool {
 		return false
 	}
 	// A lone key that the callee lacks is a function, which may give any keys.
-	computed := len(passed.Entries) == 1 && slices.ContainsFunc(s.Callees(call), func(callee string) bool {
-		return s.File(callee).Template().Parameters.Get(passed.Entries[0].Name) == nil
+	computed := len(passed.Entries()) == 1 && slices.ContainsFunc(s.Callees(call), func(callee string) bool {
+		return s.File(callee).Template().Parameters.Get(passed.Entries()[0].Name) == nil
 	})
 	return computed || passed.Get(parameter) != nil
 }

@@ -88,7 +88,7 @@ func (o *outline) addCall(call Call, properties *syntax.Node) {
 		addDefinition("resource")
 	case "OS::Heat::ResourceChain":
 		if members := properties.Get("resources"); members != nil {
-			for i, name := range members.Items {
+			for i, name := range members.Items() {
 				add(name, call.Properties.Key("resources").Item(i), properties.Get("resource_properties"), call.Properties.Key("resource_properties"))
 			}
 		}

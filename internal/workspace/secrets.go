@@ -36,8 +36,8 @@ func (s *Snapshot) Secrets(path string) []syntax.Span {
 	}
 	dialect := s.File(path).Template().Dialect
 	finder.dialect = dialect
-	for _, section := range root.Entries {
-		for _, definition := range section.Value.Entries {
+	for _, section := range root.Entries() {
+		for _, definition := range section.Value.Entries() {
 			if section.Name != dialect.Parameters || !hidden[definition.Name] {
 				finder.visit(definition.Value)
 			} else if secret := definition.Value.Get(dialect.ParameterKeys.Name(template.RoleDefault)); secret != nil {
@@ -57,10 +57,10 @@ type secretFinder struct {
 }
 
 func (f *secretFinder) visit(node *syntax.Node) {
-	for _, item := range node.Items {
+	for _, item := range node.Items() {
 		f.visit(item)
 	}
-	for _, entry := range node.Entries {
+	for _, entry := range node.Entries() {
 		if f.hidden[entry.Name] && !f.isReference(entry.Value) {
 			f.spans = append(f.spans, entry.Value.Span)
 		} else {
@@ -72,5 +72,5 @@ func (f *secretFinder) visit(node *syntax.Node) {
 // isReference recognises a call that holds nothing but names.
 func (f *secretFinder) isReference(node *syntax.Node) bool {
 	d := f.dialect
-	return d != nil && len(node.Entries) == 1 && slices.Contains([]string{d.ParameterFunction, d.ResourceFunction, d.AttributeFunction}, node.Entries[0].Name)
+	return d != nil && len(node.Entries()) == 1 && slices.Contains([]string{d.ParameterFunction, d.ResourceFunction, d.AttributeFunction}, node.Entries()[0].Name)
 }

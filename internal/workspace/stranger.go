@@ -20,7 +20,7 @@ func (s *Snapshot) strangerNote(path string, groups []*group) (note []diag.Diagn
 	case Environment:
 		// Symfony and CI services keep files with nothing but "parameters" too.
 		root := s.Doc(path).Root
-		return nil, len(groups) == 0 && !isNamedAsEnvironment(path) && root.Get(environment.ParametersKey) != nil && len(root.Entries) == 1
+		return nil, len(groups) == 0 && !isNamedAsEnvironment(path) && root.Get(environment.ParametersKey) != nil && len(root.Entries()) == 1
 	case Template:
 		claimed := slices.ContainsFunc(groups, func(g *group) bool {
 			return !g.stacks[0].Guessed || g.root != path && !s.isForAmazon(g.root)

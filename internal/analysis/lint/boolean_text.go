@@ -16,7 +16,7 @@ const maxBooleanMatches = 20
 // which Heat writes as True and False.
 func booleanText(p *pass) {
 	for _, s := range p.substitutions {
-		for i, entry := range s.params.Node.Entries {
+		for i, entry := range s.params.Node.Entries() {
 			matches := s.matches[i]
 			if len(matches) == 0 || !p.becomesCapitalised(s.params.Key(entry.Name)) {
 				continue

@@ -14,8 +14,8 @@ func callsInText(p *pass) {
 	readers := []string{d.ParameterFunction, d.ResourceFunction, d.AttributeFunction}
 	p.walkValues(func(c *cursor) bool {
 		text, place := c.node.Text, c.place
-		if len(c.node.Entries) > 0 && c.node.Entries[0].Value.Is(syntax.Null) { // {get_param:name}
-			text = c.node.Entries[0].Name
+		if len(c.node.Entries()) > 0 && c.node.Entries()[0].Value.Is(syntax.Null) { // {get_param:name}
+			text = c.node.Entries()[0].Name
 			place = func() syntax.Place { return c.place().Key(text).AsKey() }
 		}
 		if !strings.Contains(text, ":") {

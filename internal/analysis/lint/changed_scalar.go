@@ -38,7 +38,7 @@ func (p *pass) changedInParams(params *functions.Expr) {
 	if params == nil || params.Form == functions.Call {
 		return
 	}
-	for _, entry := range params.Node.Entries {
+	for _, entry := range params.Node.Entries() {
 		if p.changedText(entry.Value) != "" {
 			p.checkText(entry.Value, params.Place.Key(entry.Name), false)
 		}
@@ -49,7 +49,7 @@ func (p *pass) changedInParameter(parameter *template.Parameter) {
 	node, place := p.defaultOf(parameter)
 	if node != nil && (parameter.Type == value.StringParameter || parameter.Type == value.ListParameter) {
 		p.checkText(node, place, parameter.Hidden)
-		for i, item := range node.Items {
+		for i, item := range node.Items() {
 			p.checkText(item, place.Item(i), parameter.Hidden)
 		}
 	}
@@ -58,7 +58,7 @@ func (p *pass) changedInParameter(parameter *template.Parameter) {
 	}
 	for _, c := range parameter.Constraints {
 		if c.Kind == value.AllowedValues && parameter.Type == value.StringParameter {
-			for i, item := range p.doc.Node(c.Place.Path).Items {
+			for i, item := range p.doc.Node(c.Place.Path).Items() {
 				p.checkText(item, c.Place.Item(i), parameter.Hidden)
 			}
 		}
@@ -69,12 +69,12 @@ func (p *pass) changedInProperty(node *syntax.Node, place syntax.Place, schema *
 	if schema.Type == value.StringProperty && !node.Is(syntax.Float) { // a float is refused, as an error
 		p.checkText(node, place, false)
 	}
-	for _, entry := range node.Entries {
+	for _, entry := range node.Entries() {
 		if inner := schema.Keys[entry.Name]; inner != nil && !entry.Value.Is(syntax.String) {
 			p.changedInProperty(entry.Value, place.Key(entry.Name), inner)
 		}
 	}
-	for i, item := range node.Items {
+	for i, item := range node.Items() {
 		if schema.Item != nil {
 			p.changedInProperty(item, place.Item(i), schema.Item)
 		}
@@ -91,7 +91,7 @@ func (f *file) changedSettings() {
 // changedAnywhere finds the changes that are wrong whatever type is wanted.
 func (f *file) changedAnywhere(node *syntax.Node, place syntax.Place, secret bool) {
 	walk(node, place, func(c *cursor) bool {
-		for _, entry := range c.node.Entries {
+		for _, entry := range c.node.Entries() {
 			if f.changedText(entry.Key) != "" {
 				f.checkText(entry.Key, c.place().Key(entry.Name).AsKey(), secret)
 			}

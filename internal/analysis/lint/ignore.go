@@ -119,10 +119,10 @@ func endsByLine(doc *syntax.Document) map[int]int {
 		if c.node.Style == syntax.Alias {
 			return false
 		}
-		for _, entry := range c.node.Entries {
+		for _, entry := range c.node.Entries() {
 			note(entry.Key.Span.Start, entry.Value.Span.End)
 		}
-		for _, item := range c.node.Items {
+		for _, item := range c.node.Items() {
 			note(item.Span.Start, item.Span.End)
 		}
 		return true

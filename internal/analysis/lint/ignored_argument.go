@@ -15,7 +15,7 @@ func ignoredArguments(p *pass) {
 		if f.Role != functions.Substitutes && f.Name != "repeat" || len(f.Keys) == 0 || argument.Form == functions.Call {
 			continue
 		}
-		for _, entry := range argument.Node.Entries {
+		for _, entry := range argument.Node.Entries() {
 			if slices.Contains(f.Keys, entry.Name) {
 				continue
 			}

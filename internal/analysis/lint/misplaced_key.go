@@ -28,7 +28,7 @@ func (p *pass) inDescription(owner *syntax.Node, place syntax.Place, keys templa
 	if description == nil {
 		return
 	}
-	for _, entry := range description.Entries {
+	for _, entry := range description.Entries() {
 		if keys.Find(entry.Name) != nil && owner.Get(entry.Name) == nil {
 			p.reportMisplaced(description, entry.Name, place.Key(name).Key(entry.Name).AsKey())
 			return

@@ -33,7 +33,7 @@ func neverEqual(p *pass) {
 				p.compareName(right, left)
 			}
 		default:
-			for i := range right.Node.Items {
+			for i := range right.Node.Items() {
 				if p.compare(left, right.Item(i)) {
 					break
 				}

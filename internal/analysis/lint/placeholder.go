@@ -43,7 +43,7 @@ func (p *pass) findSubstitutions() (all []substitution) {
 		if s.fromFile() {
 			text = p.valueOf(s.source)
 		}
-		if s.text = text.Str(); text.Is(value.String) && text.Known() && len(s.text)*len(s.params.Node.Entries) <= maxSubstitutionWork {
+		if s.text = text.Str(); text.Is(value.String) && text.Known() && len(s.text)*len(s.params.Node.Entries()) <= maxSubstitutionWork {
 			s.match()
 			all = append(all, s)
 		}
@@ -64,7 +64,7 @@ func (s *substitution) relate(d diag.Diagnostic, start, end int, message string)
 }
 
 func (s *substitution) match() {
-	text, entries := s.text, s.params.Node.Entries
+	text, entries := s.text, s.params.Node.Entries()
 	s.matches, s.claimed = make([][]int, len(entries)), make([]bool, len(text))
 	order := make([]int, len(entries))
 	for i := range order {
@@ -96,7 +96,7 @@ func (s *substitution) match() {
 // placeholders finds keys that match too much, or nothing.
 func placeholders(p *pass) {
 	for _, s := range p.substitutions {
-		for i, entry := range s.params.Node.Entries {
+		for i, entry := range s.params.Node.Entries() {
 			word, start := s.overlap(entry.Name, s.matches[i])
 			if word == "" && len(s.matches[i]) > 0 {
 				continue

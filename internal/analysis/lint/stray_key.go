@@ -13,10 +13,10 @@ func strayKeys(p *pass) {
 	language := p.Template.Dialect.Language
 	check := func(table functions.Table) func(*cursor) bool {
 		return func(c *cursor) bool {
-			if len(c.node.Entries) < 2 || c.node.Partial {
+			if len(c.node.Entries()) < 2 || c.node.Partial {
 				return true
 			}
-			for i, entry := range c.node.Entries {
+			for i, entry := range c.node.Entries() {
 				if f := table.Lookup(entry.Name); f != nil && (distinctive(f.Name) || p.fits(language, f.Name, entry) || holdsArguments(c.node, f)) {
 					p.reportStray(c, f, i)
 					break
@@ -35,11 +35,11 @@ func strayKeys(p *pass) {
 
 // holdsArguments reports whether every other key of a map is one of the function's own.
 func holdsArguments(node *syntax.Node, f *functions.Function) bool {
-	return !slices.ContainsFunc(node.Entries, func(e syntax.Entry) bool { return e.Name != f.Name && !slices.Contains(f.Keys, e.Name) })
+	return !slices.ContainsFunc(node.Entries(), func(e syntax.Entry) bool { return e.Name != f.Name && !slices.Contains(f.Keys, e.Name) })
 }
 
 func (p *pass) reportStray(c *cursor, f *functions.Function, at int) {
-	entries, place := c.node.Entries, c.place()
+	entries, place := c.node.Entries(), c.place()
 	other := entries[0]
 	if at == 0 {
 		other = entries[1]

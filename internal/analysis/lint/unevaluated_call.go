@@ -29,7 +29,7 @@ const newestHOT = "9999"
 func (f *file) callsInSettings(env *environment.File) {
 	for _, section := range []string{environment.ParametersKey, environment.DefaultsKey} {
 		if settings := env.Doc.Root.Get(section); settings != nil {
-			for _, entry := range settings.Entries {
+			for _, entry := range settings.Entries() {
 				f.findCalls(entry.Value, f.top().Key(section).Key(entry.Name), functions.HOT(newestHOT).Values, "an environment")
 			}
 		}
@@ -37,7 +37,7 @@ func (f *file) callsInSettings(env *environment.File) {
 }
 
 func (f *file) findCalls(node *syntax.Node, place syntax.Place, table functions.Table, where string) (found bool) {
-	if node == nil || len(node.Entries)+len(node.Items) == 0 {
+	if node == nil || len(node.Entries())+len(node.Items()) == 0 {
 		return false
 	}
 	walk(node, place, func(c *cursor) bool {

@@ -17,10 +17,10 @@ func unknownFunctions(p *pass) {
 	d := p.Template.Dialect
 	names := d.Language.Values.Names()
 	p.walkValues(func(c *cursor) bool {
-		if len(c.node.Entries) != 1 || c.node.Partial || called(c.node, d.Language.Values) != nil {
+		if len(c.node.Entries()) != 1 || c.node.Partial || called(c.node, d.Language.Values) != nil {
 			return true
 		}
-		entry := c.node.Entries[0]
+		entry := c.node.Entries()[0]
 		reason, repair := p.whyNotCalled(entry, names)
 		if reason == "" {
 			return true
@@ -102,14 +102,14 @@ func counterpart(d *template.Dialect, name string) string {
 // fits reports whether the entry's value would be a good argument for a function.
 func (p *pass) fits(language *functions.Language, function string, entry syntax.Entry) bool {
 	entry.Name = function
-	call := language.Parse(&syntax.Node{Kind: syntax.Map, Entries: []syntax.Entry{entry}}, p.top())
+	call := language.Parse(syntax.NewMap(entry), p.top())
 	if call.Form != functions.Call || len(call.Problems) > 0 {
 		return false
 	}
 	argument := entry.Value
 	first := argument
-	if len(argument.Items) > 0 {
-		first = argument.Items[0]
+	if len(argument.Items()) > 0 {
+		first = argument.Items()[0]
 	}
 	switch t := p.Template; call.Function.Role {
 	case functions.ReadsParameter, functions.ReadsResource, functions.ReadsEither, functions.ReadsAttribute:
@@ -126,13 +126,13 @@ func (p *pass) fits(language *functions.Language, function string, entry syntax.
 func (p *pass) looksLikeCondition(f *functions.Function, argument *syntax.Node) bool {
 	conditions := p.Template.Dialect.Language.Conditions
 	if f.Role == functions.Compares {
-		return len(argument.Items) == 2
+		return len(argument.Items()) == 2
 	}
 	isOperand := func(node *syntax.Node) bool {
 		if inner := called(node, conditions); inner != nil {
-			return inner.Role != functions.JoinsConditions || p.looksLikeCondition(inner, node.Entries[0].Value)
+			return inner.Role != functions.JoinsConditions || p.looksLikeCondition(inner, node.Entries()[0].Value)
 		}
 		return node.Is(syntax.String) && p.Template.Conditions.Get(node.Text) != nil
 	}
-	return isOperand(argument) || slices.ContainsFunc(argument.Items, isOperand)
+	return isOperand(argument) || slices.ContainsFunc(argument.Items(), isOperand)
 }

@@ -59,7 +59,7 @@ func (p *pass) checkGroup(group *template.Resource) {
 	memberType := member.Key("type")
 	nests := memberType == nil || p.Catalog == nil || p.Catalog.Type(memberType.Node.Text) == nil || memberType.Node.Text == resourceGroup
 	walk(properties.Node, properties.Place, func(c *cursor) bool {
-		for _, entry := range c.node.Entries {
+		for _, entry := range c.node.Entries() {
 			if strings.Contains(entry.Name, index) && !p.definesPlaceholders(c) {
 				p.report(entry.Key, diag.New(diag.UnreplacedIndex, c.place().Key(entry.Name).AsKey(), "%s is replaced only in values, not in keys", index))
 			}
@@ -136,7 +136,7 @@ func (p *pass) isPlaceholder(c *cursor, text string) bool {
 			if called(keys, p.Template.Dialect.Language.Values) != nil {
 				return true
 			}
-			for _, entry := range keys.Entries {
+			for _, entry := range keys.Entries() {
 				if strings.Contains(text, entry.Name) || strings.Contains(entry.Name, text) {
 					return true
 				}

@@ -30,10 +30,10 @@ func (c *cursor) visit(visit func(*cursor) bool) {
 		c.node, c.steps, c.above = child, append(c.steps[:depth], step), append(c.above[:depth], node)
 		c.visit(visit)
 	}
-	for i, item := range node.Items {
+	for i, item := range node.Items() {
 		enter(syntax.Step{Index: i}, item)
 	}
-	for _, entry := range node.Entries {
+	for _, entry := range node.Entries() {
 		enter(syntax.Step{Key: entry.Name, Index: -1}, entry.Value)
 	}
 }
@@ -56,10 +56,10 @@ func (c *cursor) key() string {
 
 // called returns the function that a node calls, or nil.
 func called(node *syntax.Node, table functions.Table) *functions.Function {
-	if len(node.Entries) != 1 {
+	if len(node.Entries()) != 1 {
 		return nil
 	}
-	return table.Lookup(node.Entries[0].Name)
+	return table.Lookup(node.Entries()[0].Name)
 }
 
 // walkValues visits the nodes of resources and outputs that Heat reads as values,

@@ -72,7 +72,7 @@ func configOutputs(site *meaning.Site, m *meaning.Member) []suggestion {
 	var all []suggestion
 	for _, reference := range functions.References(resources.Get(m.Resource).Properties.Key("config")) {
 		if config := resources.Get(reference.Name); config != nil && config.Properties.Key("outputs") != nil {
-			for _, output := range config.Properties.Key("outputs").Node.Items {
+			for _, output := range config.Properties.Key("outputs").Node.Items() {
 				if name := output.Get("name"); name.Is(syntax.String) {
 					all = append(all, suggestion{label: name.Text, detail: "output of " + config.Name, kind: Attribute, text: scalar(word, name.Text)})
 				}
@@ -108,9 +108,9 @@ func evaluatedKeys(site *meaning.Site) []suggestion {
 	if use == nil || !path.Is(syntax.List) {
 		return nil
 	}
-	entry := site.Call.Node.Entries[0]
-	entry.Value = &syntax.Node{Kind: syntax.List, Items: path.Items[:site.Path.Index]}
-	shortened := &syntax.Node{Kind: syntax.Map, Entries: []syntax.Entry{entry}}
+	entry := site.Call.Node.Entries()[0]
+	entry.Value = syntax.NewList(path.Items()[:site.Path.Index]...)
+	shortened := syntax.NewMap(entry)
 	reached, _ := use.Eval(site.File.Template.Dialect.Language.Parse(shortened, site.Call.Place()))
 	if reached.Marks()&value.Hidden != 0 {
 		return nil

@@ -92,10 +92,10 @@ func argumentOf(f *functions.Function) (argument fragment, readsName bool) {
 
 func fromSnippet(n *syntax.Node, stops *strings.Replacer) fragment {
 	var parts []fragment
-	for _, item := range n.Items {
+	for _, item := range n.Items() {
 		parts = append(parts, fromSnippet(item, stops))
 	}
-	for _, entry := range n.Entries {
+	for _, entry := range n.Entries() {
 		part := fromSnippet(entry.Value, stops)
 		part.key = new(fromSnippet(entry.Key, stops))
 		parts = append(parts, part)

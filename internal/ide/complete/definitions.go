@@ -46,7 +46,7 @@ func otherResources(site *meaning.Site) []*template.Resource {
 }
 
 func resources(site *meaning.Site, s *slot) []suggestion {
-	lacksAttribute := s.Flow && site.Call != nil && site.Call.Function.Role == functions.ReadsAttribute && len(site.Parent.Node.Items) == 1
+	lacksAttribute := s.Flow && site.Call != nil && site.Call.Function.Role == functions.ReadsAttribute && len(site.Parent.Node.Items()) == 1
 	var all []suggestion
 	for _, r := range otherResources(site) {
 		g := definition(site, meaning.Resource, r.Name, r.Type.Text)

@@ -88,7 +88,7 @@ func (s *slot) findNode() {
 	if !s.OnKey {
 		return
 	}
-	entries := s.node.Entries
+	entries := s.node.Entries()
 	s.node = nil
 	if i := slices.IndexFunc(entries, func(e syntax.Entry) bool { return e.Key.Span.Touches(s.Word.Start) }); i >= 0 {
 		s.node, s.hasValue = entries[i].Key, s.HasColon || !s.Flow && entries[i].Value.Kind != syntax.Null
@@ -141,12 +141,12 @@ func (s *slot) others(collection *syntax.Node) map[string]bool {
 	if collection == nil {
 		return others
 	}
-	for _, entry := range collection.Entries {
+	for _, entry := range collection.Entries() {
 		if entry.Key != s.node {
 			others[entry.Name] = true
 		}
 	}
-	for _, item := range collection.Items {
+	for _, item := range collection.Items() {
 		if item != s.node {
 			others[item.Text] = true
 		}

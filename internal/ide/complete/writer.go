@@ -141,7 +141,7 @@ func (w *writer) blockEntry(entry fragment, indent string) string {
 
 // hasFlushLists tells from the first list below a key whether dashes stand at their key's column.
 func hasFlushLists(n *syntax.Node, style edit.Style) (flush, found bool) {
-	for _, entry := range n.Entries {
+	for _, entry := range n.Entries() {
 		switch v := entry.Value; {
 		case v.Style != syntax.Block:
 		case v.Kind == syntax.List:

@@ -87,10 +87,10 @@ func Shared(doc *syntax.Document, path *syntax.Path) bool {
 		if n == target {
 			count++
 		}
-		for _, item := range n.Items {
+		for _, item := range n.Items() {
 			visit(item)
 		}
-		for _, entry := range n.Entries {
+		for _, entry := range n.Entries() {
 			visit(entry.Value)
 		}
 	}
@@ -124,19 +124,19 @@ func sameOutside(a, b *syntax.Node, path, changed *syntax.Path) bool {
 	case changed == nil || !changed.Within(path):
 		return a.Hash == b.Hash
 	}
-	for i := range max(len(a.Items), len(b.Items)) {
+	for i := range max(len(a.Items()), len(b.Items())) {
 		if !sameOutside(itemOf(a, i), itemOf(b, i), path.Item(i), changed) {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(slices.Concat(a.Entries, b.Entries), func(entry syntax.Entry) bool {
+	return !slices.ContainsFunc(slices.Concat(a.Entries(), b.Entries()), func(entry syntax.Entry) bool {
 		return !sameOutside(a.Get(entry.Name), b.Get(entry.Name), path.Key(entry.Name), changed)
 	})
 }
 
 func itemOf(list *syntax.Node, i int) *syntax.Node {
-	if i < len(list.Items) {
-		return list.Items[i]
+	if i < len(list.Items()) {
+		return list.Items()[i]
 	}
 	return nil
 }

@@ -26,8 +26,8 @@ func layoutOf(doc *syntax.Document) layout {
 	if doc.Root != nil {
 		l.learn(doc.Root, new(bool))
 	}
-	if l.json && len(doc.Root.Entries) > 0 {
-		first := doc.Root.Entries[0]
+	if l.json && len(doc.Root.Entries()) > 0 {
+		first := doc.Root.Entries()[0]
 		if between := doc.Source(syntax.Span{Start: first.Key.Span.End, End: first.Value.Span.Start}); strings.Trim(between, " ") == ":" {
 			l.colon = between
 		}
@@ -46,20 +46,20 @@ func (l *layout) learn(n *syntax.Node, padded *bool) {
 	if n.Style == syntax.Alias || l.step != "" && *padded {
 		return
 	}
-	if len(n.Entries) > 0 && n.Style == syntax.Flow && !*padded && l.sameLine(n.Span.Start, n.Span.End) {
+	if len(n.Entries()) > 0 && n.Style == syntax.Flow && !*padded && l.sameLine(n.Span.Start, n.Span.End) {
 		if *padded = true; strings.HasPrefix(l.doc.Source(n.Span), "{ ") {
 			l.padding = " "
 		}
 	}
-	for _, entry := range n.Entries {
-		if inner := entry.Value; l.step == "" && len(inner.Entries) > 0 && inner.Style != syntax.Alias && l.startsLine(inner.Entries[0].Key.Span.Start) {
-			if step, deeper := strings.CutPrefix(l.indent(inner.Entries[0].Key.Span.Start), l.indent(entry.Key.Span.Start)); deeper {
+	for _, entry := range n.Entries() {
+		if inner := entry.Value; l.step == "" && len(inner.Entries()) > 0 && inner.Style != syntax.Alias && l.startsLine(inner.Entries()[0].Key.Span.Start) {
+			if step, deeper := strings.CutPrefix(l.indent(inner.Entries()[0].Key.Span.Start), l.indent(entry.Key.Span.Start)); deeper {
 				l.step = step
 			}
 		}
 		l.learn(entry.Value, padded)
 	}
-	for _, item := range n.Items {
+	for _, item := range n.Items() {
 		l.learn(item, padded)
 	}
 }

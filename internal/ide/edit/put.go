@@ -15,7 +15,7 @@ func (e *Editor) Put(path *syntax.Path, v Value, order ...string) error {
 		return ErrRefused
 	}
 	parent := e.doc.Node(path.Parent)
-	if parent == nil || parent.Is(syntax.Null) || len(parent.Entries)+len(parent.Items) == 0 && path.Parent != nil && parent.Style == syntax.Flow {
+	if parent == nil || parent.Is(syntax.Null) || len(parent.Entries())+len(parent.Items()) == 0 && path.Parent != nil && parent.Style == syntax.Flow {
 		whole := Map(Field{path.Step.Key, v})
 		if path.IsIndex() {
 			whole = List(v)
@@ -65,14 +65,14 @@ type member struct {
 func (l layout) members(n *syntax.Node) []member {
 	var all []member
 	from := n.Span.Start
-	for _, item := range n.Items {
+	for _, item := range n.Items() {
 		if n.Style == syntax.Flow {
 			from++ // the bracket or comma
 		}
 		all = append(all, member{span: syntax.Span{Start: l.skip(from), End: item.Span.End}, value: item})
 		from = l.skip(item.Span.End)
 	}
-	for _, entry := range n.Entries {
+	for _, entry := range n.Entries() {
 		if entry.Key.Span.Start >= n.Span.Start {
 			all = append(all, member{entry.Name, syntax.Span{Start: entry.Key.Span.Start, End: max(entry.Key.Span.End, entry.Value.Span.End)}, entry.Value})
 		}

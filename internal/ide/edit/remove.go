@@ -17,7 +17,7 @@ func (e *Editor) Remove(path *syntax.Path) error {
 	parent, l := e.doc.Node(path.Parent), layoutOf(e.doc)
 	members := l.members(parent)
 	at := slices.IndexFunc(members, func(m member) bool { return m.value == node })
-	switch only := len(parent.Items)+len(parent.Entries) == 1; {
+	switch only := len(parent.Items())+len(parent.Entries()) == 1; {
 	case at < 0 || parent.Style == syntax.Alias:
 		return ErrRefused
 	case only && path.Parent == nil:
@@ -31,7 +31,7 @@ func (e *Editor) Remove(path *syntax.Path) error {
 		}
 		list := next.Node(path.Parent)
 		return list != nil && (path.Parent == nil || sameOutside(e.doc.Root, next.Root, nil, path.Parent)) &&
-			slices.EqualFunc(slices.Delete(slices.Clone(parent.Items), at, at+1), list.Items, func(a, b *syntax.Node) bool { return a.Hash == b.Hash })
+			slices.EqualFunc(slices.Delete(slices.Clone(parent.Items()), at, at+1), list.Items(), func(a, b *syntax.Node) bool { return a.Hash == b.Hash })
 	}
 	if parent.Style == syntax.Flow {
 		return e.try(l.removeFromFlow(members[at].span), intended)

@@ -48,11 +48,11 @@ func Copy(doc *syntax.Document, node *syntax.Node) Value {
 	v := Value{kind: node.Kind, text: node.Text, doc: doc, node: doc.Anchored(node)}
 	switch node.Kind {
 	case syntax.List:
-		for _, item := range node.Items {
+		for _, item := range node.Items() {
 			v.items = append(v.items, Copy(doc, item))
 		}
 	case syntax.Map:
-		for _, entry := range node.Entries {
+		for _, entry := range node.Entries() {
 			v.fields = append(v.fields, Field{entry.Name, Copy(doc, entry.Value)})
 		}
 	case syntax.Null:
@@ -76,6 +76,6 @@ func (v Value) matches(node *syntax.Node) bool {
 	case v.kind == syntax.String:
 		return node.Is(syntax.String) && node.Text == v.text
 	}
-	return node.Is(v.kind) && slices.EqualFunc(v.items, node.Items, Value.matches) &&
-		slices.EqualFunc(v.fields, node.Entries, func(f Field, entry syntax.Entry) bool { return f.Name == entry.Name && f.Value.matches(entry.Value) })
+	return node.Is(v.kind) && slices.EqualFunc(v.items, node.Items(), Value.matches) &&
+		slices.EqualFunc(v.fields, node.Entries(), func(f Field, entry syntax.Entry) bool { return f.Name == entry.Name && f.Value.matches(entry.Value) })
 }

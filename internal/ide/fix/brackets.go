@@ -43,7 +43,7 @@ func isBareList(n *syntax.Node) bool {
 // aroundKeys makes {f: [a, b]} of {f: a, b} and of {f: [a], b}.
 func aroundKeys(doc *syntax.Document, path *syntax.Path) []edit.Edit {
 	call, argument := doc.Node(path.Parent), doc.Node(path)
-	if argument == nil || len(call.Entries) < 2 {
+	if argument == nil || len(call.Entries()) < 2 {
 		return nil
 	}
 	closer := insert(len(strings.TrimRight(doc.Text[:call.Span.End-1], " \t\r\n")), "]")

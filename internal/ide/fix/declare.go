@@ -54,7 +54,7 @@ func (s subject) wantedParameter() definition {
 		}
 		def.typ, def.hidden = typeOfValue(given), given.DeepMarks()&value.Hidden != 0
 	case site.Call == nil:
-	case len(site.Call.Node.Entries[0].Value.Items) > 1: // a path leads into it
+	case len(site.Call.Node.Entries()[0].Value.Items()) > 1: // a path leads into it
 		def.typ = value.JSONParameter
 	case site.Call.Schema != nil:
 		def.typ, def.hidden = parameterType(site.Call.Schema), site.Call.Schema.Secret

@@ -54,7 +54,7 @@ func addKey(site *meaning.Site, name, text string) proposal {
 }
 
 func (s subject) isCall(n *syntax.Node) bool {
-	return len(n.Entries) == 1 && s.file.Template.Dialect.Language.Values.Lookup(n.Entries[0].Name) != nil
+	return len(n.Entries()) == 1 && s.file.Template.Dialect.Language.Values.Lookup(n.Entries()[0].Name) != nil
 }
 
 // putUnder mends a definition that is written as its type, its default or its value alone.
@@ -78,14 +78,14 @@ func (s subject) putUnder(site *meaning.Site, name string) []proposal {
 func impliedType(site *meaning.Site) value.ParameterType {
 	d := site.File.Template.Dialect
 	bounds := func(n *syntax.Node, keys template.Keys) bool {
-		return slices.ContainsFunc(n.Entries, func(e syntax.Entry) bool {
+		return slices.ContainsFunc(n.Entries(), func(e syntax.Entry) bool {
 			key := keys.Find(e.Name)
 			return key != nil && slices.Contains([]template.Role{template.RoleRange, template.RoleModulo, template.RoleMin, template.RoleMax}, key.Role)
 		})
 	}
 	isNumber := bounds(site.Node, site.Keys)
 	if list := site.Node.Get(site.Keys.Name(template.RoleConstraints)); list != nil {
-		isNumber = isNumber || slices.ContainsFunc(list.Items, func(n *syntax.Node) bool { return bounds(n, d.ConstraintKeys) })
+		isNumber = isNumber || slices.ContainsFunc(list.Items(), func(n *syntax.Node) bool { return bounds(n, d.ConstraintKeys) })
 	}
 	switch given := site.Node.Get(site.Keys.Name(template.RoleDefault)); {
 	case isNumber:
@@ -122,13 +122,13 @@ func (s subject) addType(site *meaning.Site, typeKey, propertiesKey string) []pr
 
 // typesThatTake lists the types that have all of some properties and need no other, if they are few.
 func typesThatTake(types *catalog.Catalog, given *syntax.Node) []string {
-	if given == nil || len(given.Entries) == 0 {
+	if given == nil || len(given.Entries()) == 0 {
 		return nil
 	}
 	names := slices.DeleteFunc(slices.Clone(types.TypeNames()), func(name string) bool {
 		t := types.Type(name)
 		return t == nil || t.Name != name || t.Support.Status == catalog.Hidden ||
-			slices.ContainsFunc(given.Entries, func(e syntax.Entry) bool { return t.Properties[e.Name] == nil }) ||
+			slices.ContainsFunc(given.Entries(), func(e syntax.Entry) bool { return t.Properties[e.Name] == nil }) ||
 			slices.ContainsFunc(t.Properties.Names(), func(key string) bool { return t.Properties[key].Required && given.Entry(key) == nil })
 	})
 	if len(names) > maxGuesses {

@@ -25,7 +25,7 @@ func (s subject) moveUnderProperties() []proposal {
 		return nil
 	}
 	var names []string
-	for _, entry := range resource.Node.Entries {
+	for _, entry := range resource.Node.Entries() {
 		if fits(entry.Name) {
 			names = append(names, entry.Name)
 		}
@@ -94,8 +94,8 @@ func (s subject) switchFunction() []proposal {
 	if t == nil || site.Parent == nil {
 		return nil
 	}
-	if site.Node.Is(syntax.Map) && len(site.Node.Entries) == 1 {
-		site = site.Entry(site.Node.Entries[0].Name)
+	if site.Node.Is(syntax.Map) && len(site.Node.Entries()) == 1 {
+		site = site.Entry(site.Node.Entries()[0].Name)
 	}
 	d, written := t.Dialect, site.Key().Name
 	if !site.Node.Is(syntax.String) || written != d.ParameterFunction && written != d.ResourceFunction && written != "Ref" {

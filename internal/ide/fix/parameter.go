@@ -72,8 +72,8 @@ func (def definition) in(d *template.Dialect) edit.Value {
 }
 
 func knowsConstraints(d *template.Dialect, list *syntax.Node) bool {
-	return !slices.ContainsFunc(list.Items, func(constraint *syntax.Node) bool {
-		return slices.ContainsFunc(constraint.Entries, func(e syntax.Entry) bool { return d.ConstraintKeys.Find(e.Name) == nil })
+	return !slices.ContainsFunc(list.Items(), func(constraint *syntax.Node) bool {
+		return slices.ContainsFunc(constraint.Entries(), func(e syntax.Entry) bool { return d.ConstraintKeys.Find(e.Name) == nil })
 	})
 }
 

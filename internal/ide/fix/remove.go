@@ -69,7 +69,7 @@ func removeParameter(c *change, t *template.Template, name string) {
 
 // ungroup takes a name out of a parameter group, or the group away if it has no other.
 func ungroup(c *change, item syntax.Place) {
-	if list := c.doc(item.File).Node(item.Path.Parent); list != nil && len(list.Items) == 1 {
+	if list := c.doc(item.File).Node(item.Path.Parent); list != nil && len(list.Items()) == 1 {
 		c.prune(syntax.Place{File: item.File, Path: item.Path.Parent.Parent})
 	} else {
 		c.remove(item)

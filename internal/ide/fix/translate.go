@@ -57,7 +57,7 @@ func isEmpty(n *syntax.Node) bool { return n.Is(syntax.Null) || n.Is(syntax.Stri
 
 // unpack moves the parts of a map to the keys beside it that rules name.
 func unpack(c *change, site *meaning.Site, rules []catalog.Translation) {
-	for _, entry := range site.Node.Entries {
+	for _, entry := range site.Node.Entries() {
 		i := slices.IndexFunc(rules, func(rule catalog.Translation) bool { return slices.Equal(rule.CustomValuePath, []string{entry.Name}) })
 		if i < 0 {
 			c.err = errUnfit

@@ -80,7 +80,7 @@ func (s subject) quote() []proposal {
 			}
 		}
 	case s.Code == diag.WrongType && s.Place.Path != nil && s.Place.Path.IsIndex() && site.Parent.Node != nil: // only the first item is reported
-		for i, item := range site.Parent.Node.Items {
+		for i, item := range site.Parent.Node.Items() {
 			if i != s.Place.Path.Index && item.Kind > syntax.Null && item.Kind < syntax.String {
 				places = append(places, site.Parent.Place().Item(i))
 			}

@@ -3,7 +3,6 @@ package hover
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"heat-ls/internal/functions"
@@ -153,14 +152,12 @@ func (h *hoverer) expression(site *meaning.Site) describe.Description {
 
 // step describes what a path into a parameter or an attribute has reached at a site.
 func (h *hoverer) step(site *meaning.Site, described bool) describe.Description {
-	call, steps := *site.Call.Node, *site.Parent.Node
 	if !site.Path.IsIndex() || site.Parent.Parent != site.Call {
 		return nil
 	}
-	steps.Items = steps.Items[:site.Path.Index+1]
-	call.Entries = slices.Clone(call.Entries)
-	call.Entries[0].Value = &steps
-	outcomes := h.evaluator.Expr(h.file.Uses(), h.file.Template.Dialect.Language.Parse(&call, site.Call.Place()))
+	call := site.Call.Node.Entries()[0]
+	call.Value = syntax.NewList(site.Parent.Node.Items()[:site.Path.Index+1]...)
+	outcomes := h.evaluator.Expr(h.file.Uses(), h.file.Template.Dialect.Language.Parse(syntax.NewMap(call), site.Call.Place()))
 	if described && len(outcomes) == 1 && outcome.IsBlank(outcomes[0].Value) {
 		return nil
 	}

@@ -84,7 +84,7 @@ func registryResource(s *Site) {
 		case entry.name() == environment.RestrictedKey:
 			entry.keyKind = Keyword
 			entry.expectOneOrMore(func(action *Site) { action.expectChoice(environment.RestrictedActions...) })
-		case entry.Node != nil && len(entry.Node.Entries) > 0:
+		case entry.Node != nil && len(entry.Node.Entries()) > 0:
 			entry.keyKind = RegistryResource
 			registryResource(entry)
 		default:

@@ -16,8 +16,8 @@ func (s *Site) expectExpression(inCondition bool) {
 	if s.Functions == nil {
 		s.Functions = functions.Table{} // a version without conditions
 	}
-	if s.Node != nil && len(s.Node.Entries) == 1 {
-		name := s.Node.Entries[0].Name
+	if s.Node != nil && len(s.Node.Entries()) == 1 {
+		name := s.Node.Entries()[0].Name
 		if s.Function = s.Functions.Lookup(name); s.Function == nil {
 			s.Function = language.Values.Lookup(name)
 		}
@@ -106,9 +106,9 @@ func (s *Site) expectPath(subject, step Kind) {
 			return
 		}
 		item.expectScalar(step)
-		if s.Node.Is(syntax.List) && index <= len(s.Node.Items) {
-			item.Subject = s.Node.Items[0].Text
-			for _, before := range s.Node.Items[1:index] {
+		if s.Node.Is(syntax.List) && index <= len(s.Node.Items()) {
+			item.Subject = s.Node.Items()[0].Text
+			for _, before := range s.Node.Items()[1:index] {
 				item.Steps = append(item.Steps, before.Text)
 			}
 		}

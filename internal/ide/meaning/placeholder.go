@@ -68,7 +68,7 @@ func (s *Site) replacements() []*Site {
 			table = argument.Entry("for_each")
 		}
 		if table != nil && table.Node != nil && table.Function == nil {
-			for _, entry := range table.Node.Entries {
+			for _, entry := range table.Node.Entries() {
 				sites = append(sites, table.child(syntax.Step{Key: entry.Name, Index: -1}, entry.Key, entry.Value))
 			}
 		}

@@ -108,8 +108,8 @@ func (s *Site) Item(index int) *Site { return s.Child(syntax.Step{Index: index})
 // Child returns the site one step down, which need not be written.
 func (s *Site) Child(step syntax.Step) *Site {
 	switch {
-	case step.IsIndex() && s.Node != nil && step.Index < len(s.Node.Items):
-		return s.child(step, nil, s.Node.Items[step.Index])
+	case step.IsIndex() && s.Node != nil && step.Index < len(s.Node.Items()):
+		return s.child(step, nil, s.Node.Items()[step.Index])
 	case !step.IsIndex():
 		if entry := s.Node.Entry(step.Key); entry != nil {
 			return s.child(step, entry.Key, entry.Value)
@@ -139,12 +139,12 @@ func (s *Site) walk(yield func(*Site) bool) bool {
 	if s.Node.Style == syntax.Alias {
 		return true
 	}
-	for i, item := range s.Node.Items {
+	for i, item := range s.Node.Items() {
 		if !s.child(syntax.Step{Index: i}, nil, item).walk(yield) {
 			return false
 		}
 	}
-	for _, entry := range s.Node.Entries {
+	for _, entry := range s.Node.Entries() {
 		merged := entry.Key.Span.Start < s.Node.Span.Start
 		if !merged && !s.child(syntax.Step{Key: entry.Name, Index: -1}, entry.Key, entry.Value).walk(yield) {
 			return false

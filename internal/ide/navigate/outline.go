@@ -44,7 +44,7 @@ func headingsBelow(site *meaning.Site) []Heading {
 		return groupHeadings(site)
 	}
 	var headings []Heading
-	for _, entry := range site.Node.Entries {
+	for _, entry := range site.Node.Entries() {
 		child := site.Entry(entry.Name)
 		key := child.Key()
 		heading := Heading{Kind: key.Kind, Name: entry.Name, Whole: entrySpan(entry), Key: key.Span()}
@@ -72,7 +72,7 @@ func headingsBelow(site *meaning.Site) []Heading {
 
 func groupHeadings(site *meaning.Site) []Heading {
 	var headings []Heading
-	for _, group := range site.Node.Items {
+	for _, group := range site.Node.Items() {
 		label := group.Get(site.File.Template.Dialect.GroupKeys.Name(template.RoleLabel))
 		if label != nil && strings.TrimSpace(label.Text) != "" && group.Span.Touches(label.Span.Start) {
 			headings = append(headings, Heading{Name: strings.TrimSpace(label.Text), Whole: group.Span, Key: label.Span})

@@ -36,11 +36,11 @@ func (x *Index) Folds(path string) []Fold {
 		if n.Style == syntax.Alias {
 			return
 		}
-		for _, item := range n.Items {
+		for _, item := range n.Items() {
 			add(item.Span, item)
 			visit(item)
 		}
-		for _, entry := range n.Entries {
+		for _, entry := range n.Entries() {
 			if n.Span.Touches(entry.Key.Span.Start) { // not merged from elsewhere
 				add(entrySpan(entry), entry.Value)
 				visit(entry.Value)
@@ -86,7 +86,7 @@ func (x *Index) Selections(path string, offset int) []syntax.Span {
 	for i, step := range at.Steps() {
 		add(node.Span)
 		if step.IsIndex() {
-			node = node.Items[step.Index]
+			node = node.Items()[step.Index]
 			continue
 		}
 		entry := node.Entry(step.Key)

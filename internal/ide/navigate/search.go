@@ -43,10 +43,10 @@ func (x *Index) find(path string, wanted func(candidate) bool) []Occurrence {
 		if n.Kind != syntax.Null && n.Kind < syntax.List {
 			try(candidate{n, n.Text, false, steps})
 		}
-		for i, item := range n.Items {
+		for i, item := range n.Items() {
 			visit(item, append(steps, syntax.Step{Index: i}))
 		}
-		for _, entry := range n.Entries {
+		for _, entry := range n.Entries() {
 			below := append(steps, syntax.Step{Key: entry.Name, Index: -1})
 			try(candidate{entry.Key, entry.Name, true, below})
 			visit(entry.Value, below)

@@ -62,7 +62,7 @@ func (e *Evaluator) takesVeiled(use *analysis.Use, resource string) bool {
 			return
 		}
 		for i, part := range expr.Parts {
-			if !e.Secrets.Property(use.File, resource, expr.Node.Entries[i].Name) {
+			if !e.Secrets.Property(use.File, resource, expr.Node.Entries()[i].Name) {
 				visit(part)
 			}
 		}
@@ -173,8 +173,8 @@ func (e *Evaluator) aliasesSecret(t *template.Template, n *syntax.Node) bool {
 	if n.Style == syntax.Alias {
 		return e.Secrets.Written(t.File, t.Doc.Anchored(n).Span)
 	}
-	return slices.ContainsFunc(n.Items, func(item *syntax.Node) bool { return e.aliasesSecret(t, item) }) ||
-		slices.ContainsFunc(n.Entries, func(entry syntax.Entry) bool {
+	return slices.ContainsFunc(n.Items(), func(item *syntax.Node) bool { return e.aliasesSecret(t, item) }) ||
+		slices.ContainsFunc(n.Entries(), func(entry syntax.Entry) bool {
 			merged := entry.Value.Span.Start < n.Span.Start
 			return merged && e.Secrets.Written(t.File, entry.Value.Span) || e.aliasesSecret(t, entry.Value)
 		})

@@ -125,10 +125,10 @@ func (f *fileRewrite) edits() []edit.Edit {
 		case anchorChanged: // an alias that means something else keeps the old text
 			edits = append(edits, f.write(n, n.Text)...)
 		}
-		for _, item := range n.Items {
+		for _, item := range n.Items() {
 			visit(item)
 		}
-		for _, entry := range n.Entries {
+		for _, entry := range n.Entries() {
 			visit(entry.Key)
 			visit(entry.Value)
 		}
@@ -166,31 +166,31 @@ func (f *fileRewrite) inFlow(offset int) bool {
 
 // compare walks the old and the new tree as Heat sees them.
 func (f *fileRewrite) compare(old, now *syntax.Node, path *syntax.Path) error {
-	if now == nil || len(old.Items) != len(now.Items) {
+	if now == nil || len(old.Items()) != len(now.Items()) {
 		return f.misread(old)
 	}
 	if old.Kind < syntax.List && now.Text != f.expected(old, old.Text, path) {
 		return f.misreadAt(old, path)
 	}
-	for i, item := range old.Items {
-		if err := f.compare(item, now.Items[i], path.Item(i)); err != nil {
+	for i, item := range old.Items() {
+		if err := f.compare(item, now.Items()[i], path.Item(i)); err != nil {
 			return err
 		}
 	}
-	for _, entry := range old.Entries {
+	for _, entry := range old.Entries() {
 		if name := f.expected(entry.Key, entry.Name, path.Key(entry.Name)); name != entry.Name && old.Entry(name) != nil {
 			return fmt.Errorf("%s already has the key %q", f.where(old.Entry(name).Key), name)
 		}
 	}
-	if len(old.Entries) != len(now.Entries) {
+	if len(old.Entries()) != len(now.Entries()) {
 		return fmt.Errorf("a merge key would give %s other entries than it has now; write them out there", f.show(path))
 	}
-	for i, entry := range old.Entries {
+	for i, entry := range old.Entries() {
 		inner := path.Key(entry.Name)
-		if now.Entries[i].Name != f.expected(entry.Key, entry.Name, inner) {
+		if now.Entries()[i].Name != f.expected(entry.Key, entry.Name, inner) {
 			return f.misreadAt(entry.Key, inner)
 		}
-		if err := f.compare(entry.Value, now.Entries[i].Value, inner); err != nil {
+		if err := f.compare(entry.Value, now.Entries()[i].Value, inner); err != nil {
 			return err
 		}
 	}

@@ -104,7 +104,7 @@ func (r *renaming) reachedBy(call *meaning.Site) string {
 
 // readsAllOutputs reports whether an attribute's path ends just before an output's name.
 func (r *renaming) readsAllOutputs(argument *meaning.Site) bool {
-	steps := argument.Node.Items
+	steps := argument.Node.Items()
 	if len(steps) == 0 || !r.isMeantBy(meaning.Word{Kind: meaning.Attribute, Name: r.from, Site: argument.Item(len(steps))}) {
 		return false
 	}

@@ -48,7 +48,7 @@ func positionOf(o navigate.Occurrence) string {
 	var indexes []int
 	for site := o.Word.Site; site.Parent != nil; site = site.Parent {
 		index := site.Path.Index
-		for i, entry := range site.Parent.Node.Entries {
+		for i, entry := range site.Parent.Node.Entries() {
 			if entry.Name == site.Path.Step.Key {
 				index = i
 			}

@@ -84,7 +84,7 @@ func (k *Keeper) forwardsOf(file string) map[string][]handover {
 			if e.Form == functions.MapOf {
 				for i, part := range e.Parts {
 					for _, parameter := range parametersGiven(part) {
-						forwards[parameter] = append(forwards[parameter], handover{r.Name, e.Node.Entries[i].Name})
+						forwards[parameter] = append(forwards[parameter], handover{r.Name, e.Node.Entries()[i].Name})
 					}
 				}
 			}

@@ -65,7 +65,7 @@ func rebuild(node *syntax.Node, f func(name string, node *syntax.Node) (v value.
 		return value.FromNode(node)
 	}
 	var result value.MapBuilder
-	for _, entry := range node.Entries {
+	for _, entry := range node.Entries() {
 		if v, keep := f(entry.Name, entry.Value); keep && !v.Is(value.Absent) {
 			result.Set(entry.Name, v)
 		}

@@ -56,7 +56,7 @@ func (f *File) readLevel(node *syntax.Node, l level) {
 			f.expect(syntax.String, base, l.place.Key(BaseKey), BaseKey, "a URL")
 		}
 	}
-	for _, entry := range node.Entries {
+	for _, entry := range node.Entries() {
 		place := l.place.Key(entry.Name)
 		switch {
 		case entry.Name == BaseKey, entry.Value.Is(syntax.Null) && !l.seenByClient():
@@ -83,7 +83,7 @@ func (f *File) readResources(node *syntax.Node, l level) {
 		return
 	}
 	f.hasResources = true
-	for _, entry := range node.Entries {
+	for _, entry := range node.Entries() {
 		place := l.place.Key(entry.Name)
 		if f.expect(syntax.Map, entry.Value, place, fmt.Sprintf("the entry for resource %q", entry.Name), "a map of types, hooks or nested resources") {
 			f.readLevel(entry.Value, level{place, []string{entry.Name}, l.base})
@@ -130,7 +130,7 @@ func (f *File) readChoices(node *syntax.Node, place syntax.Place, allowed []stri
 	if !node.Is(syntax.List) {
 		check(node, place)
 	}
-	for i, item := range node.Items {
+	for i, item := range node.Items() {
 		check(item, place.Item(i))
 	}
 }

@@ -69,14 +69,14 @@ type Setting struct {
 // "parameters" key, so that one counts only where no foreign key is beside it.
 func Detect(doc *syntax.Document) bool {
 	root := doc.Root
-	if !root.Is(syntax.Map) || len(root.Entries) == 0 || template.Detect(doc) {
+	if !root.Is(syntax.Map) || len(root.Entries()) == 0 || template.Detect(doc) {
 		return false
 	}
 	if root.Get("sops") != nil || root.Get("apiVersion") != nil { // encrypted, or Kubernetes
 		return false
 	}
 	names, foreign := Sections.Names(), false
-	for _, entry := range root.Entries {
+	for _, entry := range root.Entries() {
 		if entry.Name != ParametersKey && slices.Contains(names, entry.Name) {
 			return true
 		}
@@ -93,8 +93,8 @@ func Read(file string, doc *syntax.Document) *File {
 	if root == nil || root.Kind == syntax.Null || !f.expect(syntax.Map, root, top, "an environment", "a map of sections") {
 		return f
 	}
-	for i := 0; i < len(root.Entries); i++ {
-		entry, place := root.Entries[i], top.Key(root.Entries[i].Name)
+	for i := 0; i < len(root.Entries()); i++ {
+		entry, place := root.Entries()[i], top.Key(root.Entries()[i].Name)
 		section := entry.Name
 		if Sections.Find(section) == nil {
 			problem := diag.New(diag.UnknownKey, place.AsKey(), "an environment has no section %q", section).Offering(section, Sections.Names())
@@ -105,7 +105,7 @@ func Read(file string, doc *syntax.Document) *File {
 			}
 		}
 		if entry.Value.Is(syntax.Null) {
-			i += f.reportEmpty(place, root.Entries[i+1:])
+			i += f.reportEmpty(place, root.Entries()[i+1:])
 			continue
 		}
 		f.readSection(section, entry.Value, place)
@@ -166,15 +166,15 @@ func (f *File) readSection(section string, node *syntax.Node, place syntax.Place
 
 // isEmpty reports whether Heat skips a section, as it does any falsy one but null.
 func isEmpty(node *syntax.Node) bool {
-	return len(node.Entries) == 0 && value.FromNode(node).Truth() == value.No
+	return len(node.Entries()) == 0 && value.FromNode(node).Truth() == value.No
 }
 
 func (f *File) readSettings(node *syntax.Node, place syntax.Place) []Setting {
 	if isEmpty(node) || !f.expect(syntax.Map, node, place, place.Path.Step.Key, "a map from names to values") {
 		return nil
 	}
-	settings := make([]Setting, len(node.Entries))
-	for i, entry := range node.Entries {
+	settings := make([]Setting, len(node.Entries()))
+	for i, entry := range node.Entries() {
 		at := place.Key(entry.Name)
 		settings[i] = Setting{entry.Name, value.FromNode(entry.Value).Written(at), at}
 	}
@@ -187,7 +187,7 @@ func (f *File) readSinks(node *syntax.Node, place syntax.Place) {
 		return
 	}
 	keys := []string{"type", "target", "ttl"}
-	for i, sink := range node.Items {
+	for i, sink := range node.Items() {
 		at := place.Item(i)
 		if !f.expect(syntax.Map, sink, at, "an event sink", "a map") || sink.Partial {
 			continue
@@ -197,7 +197,7 @@ func (f *File) readSinks(node *syntax.Node, place syntax.Place) {
 			continue
 		}
 		var meant []string
-		for _, entry := range sink.Entries {
+		for _, entry := range sink.Entries() {
 			if !slices.Contains(keys, entry.Name) {
 				problem := diag.New(diag.UnknownKey, at.Key(entry.Name).AsKey(), "an event sink has no key %q", entry.Name).Offering(entry.Name, keys)
 				f.report(problem)

@@ -197,7 +197,7 @@ func (r reader) checkKeys(f field, keys template.Keys) {
 func (r reader) entries(f field) []field {
 	var fields []field
 	if r.is(f, syntax.Map, "a map") {
-		for _, entry := range f.node.Entries {
+		for _, entry := range f.node.Entries() {
 			fields = append(fields, field{entry.Name, entry.Value, f.place.Key(entry.Name)})
 		}
 	}
@@ -207,7 +207,7 @@ func (r reader) entries(f field) []field {
 func (r reader) items(f field) []field {
 	var fields []field
 	if r.is(f, syntax.List, "a list") {
-		for i, item := range f.node.Items {
+		for i, item := range f.node.Items() {
 			fields = append(fields, field{"an item of " + f.name, item, f.place.Item(i)})
 		}
 	}
