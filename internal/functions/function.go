@@ -22,6 +22,8 @@ type Function struct {
 	Arguments []Argument
 	// Keys are those of a map argument.
 	Keys []string
+	// Choices are the words that the argument may be, where they are fixed.
+	Choices []string
 	// Snippet is the argument in flow style, as an LSP snippet.
 	Snippet string
 

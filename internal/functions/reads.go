@@ -213,6 +213,7 @@ func facade(name string, names ...string) *Function {
 		Name: name, Signature: name + ": part", Snippet: "${1|" + strings.Join(names, ",") + "|}",
 		Summary:   "Gives a part of the definition of the resource that this nested template implements.",
 		Arguments: []Argument{{"part", "One of " + diag.OneOf(names) + "."}},
+		Choices:   names,
 		shape:     func(c *call, arg *Expr) { find(c, sketch(arg)) },
 		apply: func(c *call, part value.Value) value.Value {
 			if i := find(c, part); i >= 0 {

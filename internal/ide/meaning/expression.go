@@ -80,6 +80,8 @@ func (s *Site) expectOperands(call *Site) {
 	switch f := call.Function; {
 	case slices.Contains([]string{"map_merge", "list_concat", "list_concat_unique"}, f.Name):
 		s.expectList(func(item *Site) { item.standIn(call) })
+	case len(f.Choices) > 0:
+		s.expectChoice(f.Choices...)
 	case len(f.Keys) > 0:
 		s.expectMap(Argument, func(part *Site) {
 			if f.Name == "repeat" && part.name() == "template" {
