@@ -45,20 +45,29 @@ function licencesOf(packages: Set<string>): string {
     .join('\n\n');
 }
 
-/** Puts the server for a target in a folder, and returns its path. */
-function placeServer(target: string, folder: string): string {
+function goEnvironment(target: string): NodeJS.ProcessEnv {
   const platform = platforms.get(target);
   if (!platform) {
     throw new Error(`unknown target "${target}"; the targets are host, ${[...platforms.keys()].join(', ')}`);
   }
-  const name = platform.GOOS === 'windows' ? 'heat-ls.exe' : 'heat-ls';
+  return { ...process.env, ...platform, CGO_ENABLED: '0' };
+}
+
+function serverLicences(target: string): string {
+  return execFileSync('bash', ['scripts/licences'], { cwd: repository, env: goEnvironment(target), encoding: 'utf8' });
+}
+
+/** Puts the server for a target in a folder, and returns its path. */
+function placeServer(target: string, folder: string): string {
+  const env = goEnvironment(target);
+  const name = env.GOOS === 'windows' ? 'heat-ls.exe' : 'heat-ls';
   const server = path.join(folder, name);
   if (target === hostTarget && process.env.HEAT_LS) {
     fs.copyFileSync(process.env.HEAT_LS, server);
   } else {
     execFileSync('go', ['build', '-trimpath', '-ldflags', `-s -w -X main.version=${version}`, '-o', server, './cmd/heat-ls'], {
       cwd: repository,
-      env: { ...process.env, ...platform, CGO_ENABLED: '0' },
+      env,
       stdio: 'inherit',
     });
   }
@@ -67,7 +76,7 @@ function placeServer(target: string, folder: string): string {
 
 async function packageAll(targets: string[], stage: string): Promise<void> {
   const dist = path.join(stage, 'dist');
-  fs.writeFileSync(path.join(stage, 'THIRD-PARTY.txt'), licencesOf(await bundle(dist)));
+  const clientLicences = licencesOf(await bundle(dist));
   fs.copyFileSync(path.join(extension, 'README.md'), path.join(stage, 'README.md'));
   const notices = ['LICENSE', 'NOTICE'];
   for (const name of notices) {
@@ -77,6 +86,7 @@ async function packageAll(targets: string[], stage: string): Promise<void> {
   fs.writeFileSync(path.join(stage, 'package.json'), JSON.stringify(shipped, null, 2));
   for (const target of targets) {
     const server = placeServer(target, dist);
+    fs.writeFileSync(path.join(stage, 'THIRD-PARTY.txt'), `${clientLicences}\n\n${serverLicences(target)}`);
     const packagePath = vsixPath(target);
     fs.mkdirSync(path.dirname(packagePath), { recursive: true });
     await createVSIX({ cwd: stage, target, packagePath, dependencies: false, allowMissingRepository: true });
