@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"runtime/debug"
 	"strings"
 
@@ -112,6 +113,8 @@ func (a *app) serveCommand() *cobra.Command {
 				a.note("waiting for an editor on standard input; to check files, run heat-ls check")
 			}
 			collectEarly()
+			// One thread more than reads the workspace, so that a request finds one free.
+			runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1)
 			a.status = lsp.Serve(cmd.Context(), a.stdin, a.stdout, a.version)
 		},
 	}

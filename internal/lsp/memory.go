@@ -11,6 +11,8 @@ import (
 const (
 	// restTime is the pause in the work after which memory is tidied.
 	restTime = 500 * time.Millisecond
+	// burstGap is the pause that ends a burst of requests, such as an editor sends for one keystroke.
+	burstGap = 20 * time.Millisecond
 	// worthTidying is how much has to be allocated before a collection is worth its time.
 	worthTidying = 8 << 20
 	// An edit to a largeFile, or one that reaches manyFiles, makes enough garbage for a collection.
@@ -62,7 +64,7 @@ func makeRoom() (restore func()) {
 	if room.users++; room.users == 1 {
 		room.usualPercent = debug.SetGCPercent(100)
 	}
-	return func() { go leaveRoom() }
+	return func() { time.AfterFunc(burstGap, leaveRoom) }
 }
 
 // leaveRoom collects first if a collection is due. Go starts one only when something

@@ -23,6 +23,9 @@ func (p Progress) half(step int) Progress {
 	return func(share float64) { p((float64(step) + share) / 2) }
 }
 
+// cores is taken at the start, so that a thread which the server adds for requests stays free.
+var cores = runtime.GOMAXPROCS(0)
+
 // inParallel does n jobs on all cores. A panic in a job comes back as an error.
 func inParallel(ctx context.Context, n int, progress Progress, job func(i int) error) error {
 	var (
@@ -31,7 +34,7 @@ func inParallel(ctx context.Context, n int, progress Progress, job func(i int) e
 		done    int
 		workers errgroup.Group
 	)
-	for range min(n, runtime.GOMAXPROCS(0)) {
+	for range min(n, cores) {
 		workers.Go(func() (err error) {
 			defer func() {
 				if cause := recover(); cause != nil {
