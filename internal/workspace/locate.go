@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"context"
 	"maps"
 	"net/url"
 	"os"
@@ -74,7 +75,10 @@ func (s *Snapshot) findInside() pathSet {
 	for _, folder := range s.folders {
 		inside[s.disk.realFolder(folder)] = true
 	}
-	for _, path := range slices.Concat(s.options.Named, s.options.Environments) {
+	named := slices.Concat(s.options.Named, s.options.Environments)
+	// This only reads ahead: a hook may name thousands of files, and a failure comes again below.
+	_ = inParallel(context.Background(), len(named), nil, func(i int) error { s.disk.read(named[i]); return nil })
+	for _, path := range named {
 		src := s.disk.read(path)
 		inside[src.real] = true
 		if src.Unreadable == "" {
