@@ -95,7 +95,7 @@ func (r *run) build(req request, previous *instance) *instance {
 		units: make(map[unitID]*unit, count), sources: map[source]uint64{}, childOf: map[*call]*instance{},
 	})
 	b.answers = make(map[uint64]answer, 2*count)
-	if previous != nil && previous.template.Dialect == t.Dialect {
+	if previous != nil && previous.template.Dialect == t.Dialect && previous.template.Misspelt == t.Misspelt {
 		b.previous = previous
 	}
 	b.readFile(source{req.file, true})

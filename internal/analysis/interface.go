@@ -63,7 +63,7 @@ func (r *run) interfaceOf(file *File) *target {
 		Attributes: map[string]*catalog.Attribute{"show": {}},
 	}
 	t := &target{label: baseName(file.Path), typ: typ, file: file.Path, private: file.Private, partial: child.Parameters.Partial || child.Outputs.Partial}
-	t.hash = value.Mix(bit(t.partial), bit(t.private), value.HashText(child.Dialect.Date))
+	t.hash = value.Mix(bit(t.partial), bit(t.private), value.HashText(child.Dialect.Date), child.Misspelt)
 	for _, p := range child.Parameters.All {
 		supplied := !p.Default.Is(value.Null) || !r.setting.defaults[p.Name].Value.Is(value.Null) || slices.Contains(r.setting.deferred, p.Name)
 		typ.Properties[p.Name] = &catalog.Schema{
@@ -72,6 +72,9 @@ func (r *run) interfaceOf(file *File) *target {
 			AllowConversion: p.Type == value.ListParameter || p.Type == value.JSONParameter,
 		}
 		t.hash = value.Mix(t.hash, value.HashText(p.Name), value.HashText(string(p.Type)), bit(supplied), bit(p.Hidden))
+		if path := p.TypePlace.Path; path != nil { // findings point there, and the key may be misspelt
+			t.hash = value.Mix(t.hash, value.HashText(path.Step.Key))
+		}
 		if len(p.Constraints) > 0 {
 			t.hash = value.Mix(t.hash, p.Node.Hash)
 		}

@@ -30,6 +30,9 @@ type Template struct {
 	Mappings value.Value
 	// Grouped are the names listed in parameter groups.
 	Grouped []Name
+	// Misspelt hashes the wrong keys that were read as sections. They are in the
+	// path of every place below them, but in no definition's node.
+	Misspelt uint64
 
 	// Problems are the mistakes of form that Heat refuses whatever the values.
 	// Syntax errors stay in Doc, and those of calls in their expressions.
