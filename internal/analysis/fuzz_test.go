@@ -1,12 +1,6 @@
 package analysis_test
 
-import (
-	"testing"
-
-	"github.com/google/go-cmp/cmp"
-
-	"heat-ls/internal/analysis"
-)
+import "testing"
 
 // FuzzAnalyze wants no panic, a range for every finding, and the same findings
 // after an edit as from a fresh start.
@@ -40,8 +34,7 @@ outputs:
 		p.write("main.yaml", main)
 		p.write("tier.yaml", tier)
 		p.write("env.yaml", env)
-		fresh := &project{tb: t, files: p.files, cache: analysis.NewCache()}
-		if diff := cmp.Diff(fresh.report(), p.report()); diff != "" {
+		if diff := p.diffFromFreshStart(); diff != "" {
 			t.Errorf("(-fresh +edited):\n%s", diff)
 		}
 		for _, d := range p.result.Diagnostics {

@@ -151,6 +151,11 @@ func (p *project) report() []string {
 	return report
 }
 
+func (p *project) diffFromFreshStart() string {
+	fresh := &project{tb: p.tb, files: p.files, cache: analysis.NewCache()}
+	return cmp.Diff(fresh.report(), p.report())
+}
+
 func TestEditsAgreeWithAFreshStart(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	names := slices.Sorted(maps.Keys(slotted))
@@ -168,8 +173,7 @@ func TestEditsAgreeWithAFreshStart(t *testing.T) {
 		text, _ := fill(slotted[name], choices[name])
 		p.write(name, text)
 
-		fresh := &project{tb: t, files: p.files, cache: analysis.NewCache()}
-		if diff := cmp.Diff(fresh.report(), p.report()); diff != "" {
+		if diff := p.diffFromFreshStart(); diff != "" {
 			t.Fatalf("step %d, after this %s:\n%s\n(-fresh +edited):\n%s", step, name, text, diff)
 		}
 	}

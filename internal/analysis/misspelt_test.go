@@ -3,10 +3,6 @@ package analysis_test
 import (
 	"regexp"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
-
-	"heat-ls/internal/analysis"
 )
 
 // faulty has a finding that points into each section of each file.
@@ -53,8 +49,7 @@ func TestFindingsFollowAMisspeltKey(t *testing.T) {
 			misspelt := text[:key[0]+2] + text[key[0]+3:]
 			for _, edited := range []string{misspelt, text} {
 				p.write(name, edited)
-				fresh := &project{tb: t, files: p.files, cache: analysis.NewCache()}
-				if diff := cmp.Diff(fresh.report(), p.report()); diff != "" {
+				if diff := p.diffFromFreshStart(); diff != "" {
 					t.Errorf("%s, at %q (-fresh +edited):\n%s", name, text[key[0]:key[1]], diff)
 				}
 			}

@@ -13,6 +13,13 @@ func (l *Language) Parse(node *syntax.Node, place syntax.Place) *Expr {
 	return l.parse(node, place, false)
 }
 
+// ParseWithItems reads a call as if its argument were that list, such as the start of its path.
+func (l *Language) ParseWithItems(call *syntax.Node, items []*syntax.Node, place syntax.Place) *Expr {
+	entry := call.Entries()[0]
+	entry.Value = syntax.NewList(items...)
+	return l.Parse(syntax.NewMap(entry), place)
+}
+
 // ParseCondition reads a condition: a name, a boolean or a call of a condition function.
 func (l *Language) ParseCondition(node *syntax.Node, place syntax.Place) *Expr {
 	return l.parse(node, place, true)
@@ -83,9 +90,9 @@ func (p *parser) calls(node *syntax.Node) *Expr {
 // parts parses the children that hold calls. It returns nil if none does.
 func (p *parser) parts(node *syntax.Node) []*Expr {
 	var parts []*Expr
-	for i := range width(node) {
+	for i := range node.Len() {
 		step, child := childOf(node, i)
-		if width(child) == 0 {
+		if child.Len() == 0 {
 			continue
 		}
 		p.steps = append(p.steps, step)
@@ -94,7 +101,7 @@ func (p *parser) parts(node *syntax.Node) []*Expr {
 		p.paths = p.paths[:min(len(p.paths), len(p.steps))]
 		if part != nil {
 			if parts == nil {
-				parts = make([]*Expr, width(node))
+				parts = make([]*Expr, node.Len())
 			}
 			parts[i] = part
 		}
@@ -158,8 +165,6 @@ func (p *parser) check(c *call) {
 		f.shape(c, c.Parts[0])
 	}
 }
-
-func width(node *syntax.Node) int { return len(node.Items()) + len(node.Entries()) }
 
 func childOf(node *syntax.Node, i int) (syntax.Step, *syntax.Node) {
 	if node.Kind == syntax.List {

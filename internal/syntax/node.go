@@ -88,6 +88,9 @@ func (n *Node) Entries() []Entry {
 	return n.children.entries
 }
 
+// Len counts a list's items or a map's entries. A scalar has none.
+func (n *Node) Len() int { return len(n.Items()) + len(n.Entries()) }
+
 // Entry is one key of a map.
 type Entry struct {
 	// Name is the key as it reaches the engine, after the client made JSON of

@@ -41,7 +41,7 @@ func (f field) unread() bool {
 // empty reports whether Python finds the value false.
 func (f field) empty() bool {
 	if f.node.Is(syntax.Map) || f.node.Is(syntax.List) {
-		return len(f.node.Entries())+len(f.node.Items()) == 0
+		return f.node.Len() == 0
 	}
 	return value.FromNode(f.node).Truth() == value.No
 }

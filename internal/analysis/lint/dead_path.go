@@ -117,9 +117,8 @@ func (p *pass) start(r functions.Reference, n int) value.Value {
 
 // withoutSteps returns a call with the last n items of its list left off.
 func (p *pass) withoutSteps(call *functions.Expr, n int) *functions.Expr {
-	entry := call.Node.Entries()[0]
-	entry.Value = syntax.NewList(entry.Value.Items()[:len(entry.Value.Items())-n]...)
-	return p.Template.Dialect.Language.Parse(syntax.NewMap(entry), call.Place)
+	items := call.Node.Entries()[0].Value.Items()
+	return p.Template.Dialect.Language.ParseWithItems(call.Node, items[:len(items)-n], call.Place)
 }
 
 // isSlip reports whether key is one edit from one of keys, as min_size is not from

@@ -37,7 +37,7 @@ func (f *file) callsInSettings(env *environment.File) {
 }
 
 func (f *file) findCalls(node *syntax.Node, place syntax.Place, table functions.Table, where string) (found bool) {
-	if node == nil || len(node.Entries())+len(node.Items()) == 0 {
+	if node == nil || node.Len() == 0 {
 		return false
 	}
 	walk(node, place, func(c *cursor) bool {

@@ -108,10 +108,8 @@ func evaluatedKeys(site *meaning.Site) []suggestion {
 	if use == nil || !path.Is(syntax.List) {
 		return nil
 	}
-	entry := site.Call.Node.Entries()[0]
-	entry.Value = syntax.NewList(path.Items()[:site.Path.Index]...)
-	shortened := syntax.NewMap(entry)
-	reached, _ := use.Eval(site.File.Template.Dialect.Language.Parse(shortened, site.Call.Place()))
+	steps := path.Items()[:site.Path.Index]
+	reached, _ := use.Eval(site.File.Template.Dialect.Language.ParseWithItems(site.Call.Node, steps, site.Call.Place()))
 	if reached.Marks()&value.Hidden != 0 {
 		return nil
 	}

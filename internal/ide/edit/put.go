@@ -15,7 +15,7 @@ func (e *Editor) Put(path *syntax.Path, v Value, order ...string) error {
 		return ErrRefused
 	}
 	parent := e.doc.Node(path.Parent)
-	if parent == nil || parent.Is(syntax.Null) || len(parent.Entries())+len(parent.Items()) == 0 && path.Parent != nil && parent.Style == syntax.Flow {
+	if parent == nil || parent.Is(syntax.Null) || parent.Len() == 0 && path.Parent != nil && parent.Style == syntax.Flow {
 		whole := Map(Field{path.Step.Key, v})
 		if path.IsIndex() {
 			whole = List(v)

@@ -17,7 +17,7 @@ func (e *Editor) Remove(path *syntax.Path) error {
 	parent, l := e.doc.Node(path.Parent), layoutOf(e.doc)
 	members := l.members(parent)
 	at := slices.IndexFunc(members, func(m member) bool { return m.value == node })
-	switch only := len(parent.Items())+len(parent.Entries()) == 1; {
+	switch only := parent.Len() == 1; {
 	case at < 0 || parent.Style == syntax.Alias:
 		return ErrRefused
 	case only && path.Parent == nil:

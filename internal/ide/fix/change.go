@@ -80,7 +80,7 @@ func (c *change) remove(place syntax.Place) {
 // prune removes a member, or else the collection that has no other.
 func (c *change) prune(place syntax.Place) {
 	parent := c.doc(place.File).Node(place.Path.Parent)
-	if place.Path.Parent != nil && parent != nil && len(parent.Items())+len(parent.Entries()) == 1 {
+	if place.Path.Parent != nil && parent != nil && parent.Len() == 1 {
 		place.Path = place.Path.Parent
 	}
 	c.remove(place)

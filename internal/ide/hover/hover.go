@@ -155,9 +155,8 @@ func (h *hoverer) step(site *meaning.Site, described bool) describe.Description 
 	if !site.Path.IsIndex() || site.Parent.Parent != site.Call {
 		return nil
 	}
-	call := site.Call.Node.Entries()[0]
-	call.Value = syntax.NewList(site.Parent.Node.Items()[:site.Path.Index+1]...)
-	outcomes := h.evaluator.Expr(h.file.Uses(), h.file.Template.Dialect.Language.Parse(syntax.NewMap(call), site.Call.Place()))
+	steps := site.Parent.Node.Items()[:site.Path.Index+1]
+	outcomes := h.evaluator.Expr(h.file.Uses(), h.file.Template.Dialect.Language.ParseWithItems(site.Call.Node, steps, site.Call.Place()))
 	if described && len(outcomes) == 1 && outcome.IsBlank(outcomes[0].Value) {
 		return nil
 	}
