@@ -60,11 +60,17 @@ func (r *request) completionItem(path string, item complete.Item) protocol.Compl
 	if len(item.Documentation) > 0 {
 		result.Documentation = r.markup(itemCapabilities+"documentationFormat", item.Documentation)
 	}
-	if item.Deprecated {
+	if item.Kind == complete.Folder && !r.client.lists("textDocument.completion.completionItemKind.valueSet", protocol.CompletionItemKindFolder) {
+		result.Kind = new(protocol.CompletionItemKindFile)
+	}
+	if item.Deprecated && r.client.lists(itemCapabilities+"tagSupport.valueSet", protocol.CompletionItemTagDeprecated) {
 		result.Tags = []protocol.CompletionItemTag{protocol.CompletionItemTagDeprecated}
 	}
 	if item.IsSnippet {
-		result.InsertTextFormat, result.InsertTextMode = new(protocol.InsertTextFormatSnippet), new(protocol.InsertTextModeAdjustIndentation)
+		result.InsertTextFormat = new(protocol.InsertTextFormatSnippet)
+		if r.client.lists(itemCapabilities+"insertTextModeSupport.valueSet", protocol.InsertTextModeAdjustIndentation) {
+			result.InsertTextMode = new(protocol.InsertTextModeAdjustIndentation)
+		}
 	}
 	// The command is VS Code's own, and other editors complain of one that they lack.
 	if item.Continues && r.client.supports("experimental.triggerSuggest") {

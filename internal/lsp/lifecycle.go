@@ -2,7 +2,6 @@ package lsp
 
 import (
 	"encoding/json"
-	"strings"
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 )
@@ -16,25 +15,6 @@ const (
 )
 
 func init() { listen("initialized", (*server).initialized) }
-
-// client holds the client's capabilities as they came, since glsp's types stop at LSP 3.16.
-type client map[string]any
-
-// capability returns what stands at a dotted path, or nil.
-func (c client) capability(path string) any {
-	var found any = map[string]any(c)
-	for key := range strings.SplitSeq(path, ".") {
-		object, _ := found.(map[string]any)
-		found = object[key]
-	}
-	return found
-}
-
-// supports reports whether a capability such as "window.workDoneProgress" is true or an object.
-func (c client) supports(path string) bool {
-	found := c.capability(path)
-	return found != nil && found != false
-}
 
 type initializeParams struct {
 	Capabilities          client

@@ -1,8 +1,6 @@
 package lsp
 
 import (
-	"slices"
-
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"heat-ls/internal/ide/describe"
@@ -11,7 +9,7 @@ import (
 // markup renders a description as Markdown if the client lists that among the
 // formats at a capability's path, and else as plain text.
 func (r *request) markup(capability string, d describe.Description) protocol.MarkupContent {
-	if formats, _ := r.client.capability(capability).([]any); slices.Contains(formats, any("markdown")) {
+	if r.client.lists(capability, protocol.MarkupKindMarkdown) {
 		return protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: d.Markdown()}
 	}
 	return protocol.MarkupContent{Kind: protocol.MarkupKindPlainText, Value: d.Plain()}
