@@ -97,25 +97,25 @@ func (b *builder) reserve(n *Node, count int) {
 }
 
 // put stores an entry as Python's dict does: a repeated key keeps its first
-// position. It returns the key that lost its value, if any.
-func (n *Node) put(entry Entry) (shadowed *Node) {
+// position. It returns the entry that it replaces, if any.
+func (n *Node) put(entry Entry) (shadowed Entry) {
 	c := n.children
 	if i := c.find(entry.Name); i >= 0 {
-		shadowed, c.entries[i] = c.entries[i].Key, entry
+		shadowed, c.entries[i] = c.entries[i], entry
 		return shadowed
 	}
 	if c.index != nil {
 		c.index[entry.Name] = len(c.entries)
 	}
 	c.entries = append(c.entries, entry)
-	return nil
+	return Entry{}
 }
 
 // putOwn stores an entry that is written in the map being read.
 func (b *builder) putOwn(n *Node, entry Entry) {
-	if shadowed := n.put(entry); shadowed != nil {
+	if shadowed := n.put(entry); shadowed.Key != nil {
 		path := b.pathAt(len(b.trail)).Key(entry.Name)
-		b.doc.Duplicates = append(b.doc.Duplicates, Duplicate{Path: path, Shadowed: shadowed.Span, Winner: entry.Key.Span})
+		b.doc.Duplicates = append(b.doc.Duplicates, Duplicate{Path: path, Shadowed: shadowed.Key.Span, Winner: entry.Key.Span, Lost: shadowed.Value})
 	}
 }
 

@@ -33,6 +33,7 @@ func (e Error) Error() string { return e.Message }
 type Duplicate struct {
 	Path             *Path // of the entry
 	Shadowed, Winner Span  // of the keys
+	Lost             *Node // the value of the shadowed key
 }
 
 // Document is one version of a file. It is immutable and safe for concurrent use.
@@ -49,6 +50,8 @@ type Document struct {
 	rules rules
 	// outOfOrder says that some entry is merged in, or has its key on lines of its own.
 	outOfOrder bool
+	// needsSecondLoader says that whether Heat reads one part depends on all the others.
+	needsSecondLoader bool
 	// anchored leads from an alias to the node that it stands for.
 	anchored map[*Node]*Node
 

@@ -26,6 +26,7 @@ type mender struct {
 	references []Span // anchors and aliases
 	sawTab     bool
 	seen       sighting
+	second     secondLoader
 
 	outline
 	// before is the outline ahead of the last statement, which starts at lastLine.

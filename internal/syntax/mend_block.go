@@ -18,7 +18,9 @@ type level struct {
 	list   bool
 	// explicit says that the last key was written with "?".
 	explicit bool
-	members  int
+	// hasBareItem says that an item of a list was a scalar or in brackets.
+	hasBareItem bool
+	members     int
 	// line is where the first member's line starts, or -1 if it follows a dash.
 	line int
 }
@@ -190,7 +192,7 @@ func (m *mender) indentFault(span Span, column int) *fault {
 	case column > m.top().column && m.afterBlockText:
 		return newFault(span, dropDeeper, "this line is indented less than the text above it, and more than the key of that text")
 	case column > m.top().column && len(m.levels) > 1:
-		return newFault(span, dropDeeper, fmt.Sprintf("this line is indented by %s, but the entry above it, at %d, already has a value",
+		return newFault(span, dropDeeper, fmt.Sprintf("this line is indented too far: by %s, but the entry above it, at %d, already has a value",
 			spaces(column), m.top().column))
 	case column > m.top().column:
 		return newFault(span, dropDeeper, "the document's value has ended, but more text follows")
@@ -258,11 +260,40 @@ func (m *mender) value(s *statement, t token) (next int, f *fault) {
 	default:
 		next = m.endLine(after)
 	}
-	if below := m.nextContent(next); !s.afterKey && t.style != Literal && below.exists && below.column >= s.value-s.start {
+	if below := m.nextContent(next); !s.afterKey && t.style != Literal && below.exists && below.column >= s.value-s.start && !m.isWholeValue(s, t, below) {
 		return 0, m.bareFault(s, t)
 	}
+	m.top().hasBareItem = m.top().list
 	m.pending, m.afterBlockText = false, t.style == Literal
 	return next, nil
+}
+
+// isWholeValue tells a value that is followed by a line indented too far from a key that lacks its colon.
+func (m *mender) isWholeValue(s *statement, t token, below content) bool {
+	owner := m.top()
+	switch isItem := owner.list && s.value > s.first; {
+	case owner.column < 0:
+		return false
+	case t.style == Flow || t.style == Alias:
+		return isItem || below.column > s.column() || m.siblingOf(below).column != below.column
+	default:
+		return isItem && (owner.hasBareItem || t.style == Plain && !m.mayBeKey(t))
+	}
+}
+
+// mayBeKey is false of addresses, paths and numbers.
+func (m *mender) mayBeKey(t token) bool {
+	word, _, _ := strings.Cut(m.text[t.Start:t.End], " ")
+	return missingSpace(word) > 0 || !isDigit(byteAt(word, 0)) && !strings.Contains(word, "/")
+}
+
+// siblingOf returns the next line that is indented no further than line.
+func (m *mender) siblingOf(line content) content {
+	next := m.contentBelow(line.first)
+	for next.column > line.column {
+		next = m.contentBelow(next.first)
+	}
+	return next
 }
 
 // trailingFault describes text at pos, after the end of a value.

@@ -152,6 +152,9 @@ func (m *mender) flowColon(b *bracket, pos int) *fault {
 	}
 	if isFlowIndicator(byteAt(m.text, pos+1)) {
 		m.replace(pos+1, pos+1, " ") // Heat's second loader does not need the space
+		if b.last.End > b.last.Start && startsPlain(m.text, b.last.Start, true) {
+			m.needSecondLoader(Span{pos, pos + 1}, tightColonMessage)
+		}
 	}
 	b.state = afterColon
 	return nil
@@ -210,6 +213,7 @@ func (m *mender) flowPlain(start int) (end int) {
 		for i := start; i < end; i++ {
 			if m.text[i] == '?' {
 				m.replace(i, i+1, maskedQuestionMark)
+				m.second.questionMark = true
 			}
 		}
 		if start = skipBlanks(m.text, end); !isLineEnd(m.text, start) {

@@ -60,8 +60,12 @@ func (m *mender) repair(s *statement, f *fault) int {
 	} else {
 		l.aligned = f.remedy != dropMisplaced && f.remedy != dropDeeper && !m.afterBlockText && m.hasLevel(l.column)
 	}
+	column := l.column
+	if f.remedy == dropDeeper && m.top().list && !m.afterBlockText && !m.isDash(s.first) {
+		l.column = m.levels[len(m.levels)-2].column // a key belongs to the map that holds the list
+	}
 	below := m.contentBelow(s.first)
-	if m.opensBlock(s) && below.exists && (below.column > l.column || m.isDash(below.first) && (below.column == l.column || !m.hasList(below.column))) {
+	if m.opensBlock(s) && below.exists && (below.column > column || m.isDash(below.first) && (below.column == column || !m.hasList(below.column))) {
 		below = m.skipBlock(below)
 	}
 	for below.exists && below.column == below.first-below.start && (!m.fits(below.column) || m.isCloser(below.first)) {
@@ -168,10 +172,7 @@ func (m *mender) blameEarlier(s *statement, f *fault, previous outline, previous
 	if f.Span.Start != s.first || f.remedy == dropValue || f.remedy == completeKey {
 		return false
 	}
-	sibling := m.contentBelow(s.first)
-	for sibling.column > column {
-		sibling = m.contentBelow(sibling.first)
-	}
+	sibling := m.siblingOf(content{first: s.first, column: column})
 	depth := slices.IndexFunc(m.levels, func(l level) bool { return l.column >= column })
 	if depth < 0 {
 		depth = len(m.levels) - 1
@@ -188,7 +189,7 @@ func (m *mender) blameEarlier(s *statement, f *fault, previous outline, previous
 			message = "a list item cannot stand among the keys of a map"
 		}
 		m.dropFirst(depth, s, message)
-	case alone && !m.isUsualIndent(depth, home.column) && column > m.levels[depth-1].column &&
+	case alone && home.list == m.isDash(s.first) && !m.isUsualIndent(depth, home.column) && column > m.levels[depth-1].column &&
 		(m.isUsualIndent(depth, column) || sibling.column == column && depth > 1):
 		m.dropFirst(depth, s, fmt.Sprintf("this line is indented by %s, but the lines below it by %d", spaces(home.column), column))
 	case f.remedy == dropDeeper && previousLine >= 0 && !m.afterBlockText && m.cutIn(previous, previousLine, s, sibling):
@@ -226,9 +227,12 @@ func (m *mender) isUsualIndent(depth, column int) bool {
 func (m *mender) cutIn(previous outline, previousLine int, s *statement, sibling content) bool {
 	column := skipBlanks(m.text, previousLine) - previousLine
 	if previous.awaits(s.column()) {
-		return !previous.awaits(column)
+		startsList := column == previous.top().column && !previous.top().list && m.isDash(previousLine+column)
+		return !previous.awaits(column) && !startsList
 	}
-	return previous.hasLevel(s.column()) && sibling.column != column
+	return sibling.column != column && slices.ContainsFunc(previous.levels, func(l level) bool {
+		return l.column == s.column() && l.list == m.isDash(s.first)
+	})
 }
 
 // dropFirst leaves out the only member of a level, which s then starts anew.

@@ -128,7 +128,7 @@ func (m *mender) continuation(s *statement, t token) (next int, f *fault) {
 		if colon, isKey := m.colonAfter(token{Span: Span{end, end}}); isKey {
 			above := m.text[t.Start:t.End]
 			switch {
-			case lines == 1 && s.afterKey && (!isProse(above) || !strings.Contains(m.text[below.first:end], " ")):
+			case lines == 1 && (s.afterKey || m.isWholeValue(s, t, below)) && (!isProse(above) || !strings.Contains(m.text[below.first:end], " ")):
 				return next, nil // the line is more likely to be indented too far
 			case !s.afterKey && (!isProse(above) || owner < 0) && (lines == 1 || m.isDash(m.contentBelow(t.End).first)):
 				return 0, m.bareFault(s, t)
@@ -167,6 +167,7 @@ func (m *mender) blockText(header token, start int) int {
 			break
 		}
 	}
+	m.second.textTabs += strings.Count(m.text[start:end], "\t")
 	if m.sees(Span{start, end}) {
 		m.seen = sighting{found: true, blockText: true}
 	}
@@ -200,6 +201,7 @@ func (m *mender) detectIndent(header token, start, least int) int {
 		m.replace(start, line, strings.Repeat("\n", countBreaks(m.text[start:line])))
 	case char == '\t' && column-least < 9:
 		// Heat's second loader takes the tab for text, as yaml.v3 does once it is told the indentation.
+		m.needSecondLoader(Span{line + column, line + column + 1}, tabInBlockMessage)
 		m.replace(header.End, header.End, strconv.Itoa(column-least+1))
 	}
 	return column
@@ -219,6 +221,7 @@ func (m *mender) quoted(start, owner int) (end int, f *fault) {
 	if !closed {
 		return end, newFault(m.restOfLine(start), dropValue, "the quote that starts here is never closed")
 	}
+	m.second.textTabs += strings.Count(m.text[start:end], "\t")
 	for i := start; m.text[start] == '"' && i < end; i++ {
 		if m.text[i] != '\\' || breakWidth(m.text, i+1) > 0 {
 			continue
@@ -229,6 +232,9 @@ func (m *mender) quoted(start, owner int) (end int, f *fault) {
 		}
 		if letter := m.text[i+1]; letter == '/' || letter|0x20 == 'u' && (r > 0xFFFF || r == 0xFFFD) {
 			m.replace(i, after, fmt.Sprintf(`\U%08X`, r))
+			if letter == 'u' && m.text[i+2]|0x20 == 'd' {
+				m.needSecondLoader(Span{i, after}, surrogateMessage)
+			}
 		}
 		i = after - 1
 	}

@@ -41,6 +41,8 @@ func TestTrees(t *testing.T) {
 		"<<: {x: 1}\n<<: {x: 2}\n'<<': 3":             "{x: 2, <<: 3}",
 
 		// Heat reads these, and yaml.v3 alone does not.
+		"a: '2018-08-31\t' # \t\nb: |\n  \tx":   `{a: '2018-08-31\t', b: '\tx'}`,
+		"a: 2018-08-31\nb: |2\n  \tx":           `{a: '2018-08-31', b: '\tx'}`,
 		"a: [http://x/y?z=1, Is it on ?, 'b?']": "{a: ['http://x/y?z=1', 'Is it on ?', 'b?']}",
 		`a: "\/ \\/ \ud83d\ude80"`:              `{a: '/ \\/ 🚀'}`,
 		"%YAML 1.2\n%OTHER\n---\na: 1":          "{a: 1}",

@@ -47,6 +47,14 @@ var brokenYAML = []brokenCase{
 
 	// Indentation.
 	{"a:\n  b: 1\n   «c»: 2\n  d: 3", "already has a value", "{a: {b: !, d: 3, …}}"},
+	{"a:\n  - {b: 1}\n    «c»: 2", "too far", "{a: [{b: 1}, …], …}"},
+	{"a:\n- {b: 1}\n  «c»: 2\nd: 3", "too far", "{a: [{b: 1}, …], d: 3, …}"},
+	{"a:\n- b: 1\n    «c»: 2", "too far", "{a: [{b: !, …}]}"},
+	{"a: &x 1\nb:\n  - *x\n    «c»: 2", "too far", "{a: 1, b: [1, …], …}"},
+	{"a:\n  - x\n  - y\n    «c»: 2", "too far", "{a: ['x', !, …], …}"},
+	{"a:\n  - 10.0.0.0/8\n    «c»: 2", "too far", "{a: [!, …], …}"},
+	{"a:\n  {b: 1}\n  «c»: 2\nd: 3", "too far", "{a: {b: 1}, d: 3, …}"},
+	{"a:\n  - b: 1\nc: 2\n  «d»: 3", "too far", "{a: [{b: 1}], c: !, …}"},
 	{"a:\n  b: 1\n  c: 1\n «d»:\n    e: 2\nf: 3", "use 0 or 2", "{a: {b: 1, c: 1, …}, f: 3, …}"},
 	{"a:\n   «b»: 1\n  c: 2\n  d: 3", "the lines below it by 2", "{a: {c: 2, d: 3, …}}"},
 	{"a:\n  b: 1\n«c»: 2\n  d: 3\n  e: 4", "the lines around it by 2", "{a: {b: 1, d: 3, e: 4, …}, …}"},
@@ -58,6 +66,13 @@ var brokenYAML = []brokenCase{
 	{"a: |\n    one\n  «two»\nb: 1", "less than the text", "{a: !, b: 1, …}"},
 	{"a: |\n«    »\n  text\nb: 1", "blank line", `{a: '\ntext\n', b: 1}`},
 	{"«  »a: 1\n  b: 2", "strips the indentation", "{a: 1, b: 2}"},
+
+	// What only Heat's second loader reads, in a file that this loader fails on.
+	{"a: 2018-08-31\nb: |\n  «\t»x\nc: 1", "unquoted date", `{a: '2018-08-31', b: '\tx\n', c: 1}`},
+	{"a:\t1\nb: >\n\n  «\t»x", "another tab", `{a: 1, b: '\n\tx'}`},
+	{"a: [b?]\nb: |\n  «\t»x", `unquoted "?"`, `{a: ['b?'], b: '\tx'}`},
+	{"a: 2018-08-31\nb: {c«:»[1], 'd':[2]}", "space after this colon", "{a: '2018-08-31', b: {c: [1], d: [2]}}"},
+	{"a: 2018-08-31\nb: \"«\\ud83d\\ude80»\"", "surrogate", "{a: '2018-08-31', b: '🚀'}"},
 
 	// Documents, anchors, tags and characters.
 	{"a: 1\n«---»\nb: 2", "second document", "{a: 1, …}"},

@@ -20,7 +20,7 @@ func reparse(earlier *Document, text string, rules rules) *Document {
 
 // Reusable reports whether Reparse can start from the document, which may be nil.
 func (d *Document) Reusable() bool {
-	return d != nil && d.rules == templateRules && !d.JSON && !d.outOfOrder && len(d.Errors)+len(d.Duplicates) == 0
+	return d != nil && d.rules == templateRules && !d.JSON && !d.outOfOrder && !d.needsSecondLoader && len(d.Errors)+len(d.Duplicates) == 0
 }
 
 // splice makes the tree of an edited text from that of the text before.
