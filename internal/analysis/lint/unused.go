@@ -1,11 +1,12 @@
 package lint
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/functions"
+	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 )
 
@@ -30,6 +31,9 @@ func unused(p *pass) {
 			p.mentioned[r.Name] = p.mentioned[r.Name] || t.Resources.Get(r.Name) == nil
 		}
 	}
+	for _, duplicate := range p.doc.Duplicates {
+		p.addLostUses(duplicate, &parameters, &conditions)
+	}
 
 	if !slices.ContainsFunc(p.calls, readsComputedParameter) {
 		for _, parameter := range t.Parameters.All {
@@ -47,10 +51,28 @@ func unused(p *pass) {
 	}
 }
 
+// addLostUses counts the uses in a value that a duplicate key has replaced, since that is reported already.
+func (p *pass) addLostUses(duplicate syntax.Duplicate, parameters, conditions *uses) {
+	d := p.Template.Dialect
+	walk(duplicate.Lost, p.top(), func(c *cursor) bool {
+		if !c.node.Is(syntax.String) {
+			return true
+		}
+		var key string // the nearest above the string
+		for _, step := range append(duplicate.Path.Steps(), c.steps...) {
+			key = cmp.Or(step.Key, key)
+		}
+		switch f := cmp.Or(d.Language.Values.Lookup(key), d.Language.Conditions.Lookup(key)); {
+		case f != nil && (f.Role == functions.ReadsParameter || f.Role == functions.ReadsEither):
+			parameters.add(c.node.Text, true)
+		case f != nil && (f.Role == functions.Chooses || f.Role == functions.JoinsConditions), key == d.ResourceKeys.Name(template.RoleCondition):
+			conditions.add(c.node.Text, true)
+		}
+		return true
+	})
+}
+
 func (p *pass) reportUnused(code diag.Code, noun string, d template.Definition) {
-	if len(p.doc.Duplicates) > 0 && strings.Count(p.doc.Text, d.Name) > 1 {
-		return // it may be used in a value that a duplicate key has replaced
-	}
 	p.found = append(p.found, diag.New(code, d.Place.AsKey(), "%s %q is never used", noun, d.Name).Repairing(diag.Repair{Action: diag.Remove}))
 }
 

@@ -5,6 +5,7 @@ package environment
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/syntax"
@@ -97,7 +98,7 @@ func Read(file string, doc *syntax.Document) *File {
 		entry, place := root.Entries()[i], top.Key(root.Entries()[i].Name)
 		section := entry.Name
 		if Sections.Find(section) == nil {
-			problem := diag.New(diag.UnknownKey, place.AsKey(), "an environment has no section %q", section).Offering(section, Sections.Names())
+			problem := unknownSection(entry, place)
 			f.report(problem)
 			if section = problem.Repair.NearMiss; section == "" || root.Entry(section) != nil || entry.Value.Is(syntax.Null) {
 				f.Partial = true
@@ -105,7 +106,7 @@ func Read(file string, doc *syntax.Document) *File {
 			}
 		}
 		if entry.Value.Is(syntax.Null) {
-			i += f.reportEmpty(place, root.Entries()[i+1:])
+			i += f.reportEmpty(entry, place, root.Entries()[i+1:])
 			continue
 		}
 		f.readSection(section, entry.Value, place)
@@ -124,9 +125,45 @@ func (f *File) expect(kind syntax.Kind, node *syntax.Node, place syntax.Place, s
 	return node.Kind == kind
 }
 
+func unknownSection(entry syntax.Entry, place syntax.Place) diag.Diagnostic {
+	problem := diag.New(diag.UnknownKey, place.AsKey(), "an environment has no section %q", entry.Name)
+	home := DefaultsKey
+	switch {
+	case diag.NearMiss(entry.Name, Sections.Names()) != "", entry.Value.Is(syntax.Null):
+		return problem.Offering(entry.Name, Sections.Names())
+	case fitsIn(RegistryKey, entry), slices.ContainsFunc(entry.Value.Entries(), namesType):
+		home = RegistryKey
+	}
+	if entry.Value.Is(syntax.Map) && !fitsIn(RegistryKey, entry) {
+		problem.Message += fmt.Sprintf("; its values belong under %q", home)
+	} else {
+		problem.Message += fmt.Sprintf("; it belongs under %q", home)
+	}
+	return problem
+}
+
+func namesType(entry syntax.Entry) bool { return strings.Contains(entry.Name, "::") }
+
+// fitsIn reports whether an entry has the form of those that a section holds.
+func fitsIn(section string, entry syntax.Entry) bool {
+	switch section {
+	case RegistryKey:
+		return namesType(entry) || entry.Name == ResourcesKey || entry.Name == BaseKey || template.IsFileType(entry.Value.Text)
+	case StrategiesKey:
+		return slices.Contains(Strategies, entry.Value.Text)
+	case ParametersKey, DefaultsKey:
+		return !namesType(entry)
+	default: // a list
+		return false
+	}
+}
+
 // reportEmpty reports a null section, and counts the keys after it that look like its unindented content.
-func (f *File) reportEmpty(place syntax.Place, after []syntax.Entry) (strays int) {
-	for strays < len(after) && Sections.Find(after[strays].Name) == nil && diag.NearMiss(after[strays].Name, Sections.Names()) == "" {
+func (f *File) reportEmpty(section syntax.Entry, place syntax.Place, after []syntax.Entry) (strays int) {
+	for _, next := range after {
+		if Sections.Find(next.Name) != nil || diag.NearMiss(next.Name, Sections.Names()) != "" || !fitsIn(section.Name, next) {
+			break
+		}
 		strays++
 	}
 	problem := diag.New(diag.BadDefinition, place.AsKey(), "Heat refuses an empty %q section", place.Path.Step.Key)
