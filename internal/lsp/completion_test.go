@@ -49,7 +49,8 @@ func TestCompletionWithSnippets(t *testing.T) {
 	if item.TextEdit.NewText != "OS::Neutron::Port, properties: {network: $1}}" || item.InsertTextFormat != 2 || item.Documentation.Kind != "markdown" {
 		t.Errorf("got %+v", item)
 	}
-	if item := completionOf(t, e, "main.yaml", "Neutron::|", "OS::Heat::ResourceGroup"); item.Command == nil {
+	e.Replace("main.yaml", "Neutron", "Heat")
+	if item := completionOf(t, e, "main.yaml", "Heat::|", "OS::Heat::ResourceGroup"); item.Command == nil {
 		t.Error("the member's type is not suggested next")
 	}
 }
@@ -57,7 +58,8 @@ func TestCompletionWithSnippets(t *testing.T) {
 func TestCompletionWithoutSnippets(t *testing.T) {
 	e := lsptest.Start(t, "")
 	e.OpenText("main.yaml", halfTypedType)
-	item := completionOf(t, e, "main.yaml", "Neutron::|", "OS::Heat::ResourceGroup")
+	e.Replace("main.yaml", "Neutron", "Heat")
+	item := completionOf(t, e, "main.yaml", "Heat::|", "OS::Heat::ResourceGroup")
 	if item.TextEdit.NewText != "OS::Heat::ResourceGroup}" || item.InsertTextFormat != 0 || item.Documentation.Kind != "plaintext" || item.Command != nil {
 		t.Errorf("got %+v", item)
 	}
@@ -89,6 +91,31 @@ func TestCompletionInsideQuotes(t *testing.T) {
 		if got := e.Text("main.json"); got != `{"heat_template_version": "wallaby", `+want+"}" {
 			t.Errorf("with the modes %s, got %s", modes, got)
 		}
+	}
+}
+
+// Editors sort by their own score before the server's order, unless all scores are equal.
+func TestTypesKeepTheServersOrder(t *testing.T) {
+	e := lsptest.Start(t, "")
+	e.OpenText("main.yaml", "heat_template_version: wallaby\nresources:\n  a:\n    type: subnet\n")
+	var list struct {
+		IsIncomplete bool
+		Items        []completionItem
+	}
+	e.Call("textDocument/completion", e.At("main.yaml", "subnet|"), &list)
+	if !list.IsIncomplete || len(list.Items) < 2 || slices.ContainsFunc(list.Items, func(item completionItem) bool { return item.FilterText != "subnet" }) {
+		t.Errorf("got %+v", list)
+	}
+}
+
+func TestTheLastStopEndsTheSnippet(t *testing.T) {
+	e := lsptest.Start(t, "", lsptest.WithCapabilities(`{"textDocument": {"completion": {"completionItem": {"snippetSupport": true}}}}`))
+	e.OpenText("main.yaml", "heat_template_version: wallaby\nresources:\n  a:\n    type: volumeatt\n")
+	wantShown(t, completionOf(t, e, "main.yaml", "att|", "OS::Cinder::VolumeAttachment").TextEdit.NewText,
+		"OS::Cinder::VolumeAttachment\nproperties:\n  instance_uuid: $1\n  volume_id: $0")
+	e.OpenText("new.yaml", "heat")
+	if text := completionOf(t, e, "new.yaml", "heat|", "heat_template_version …").TextEdit.NewText; strings.Count(text, "$") != 1 || !strings.Contains(text, "resources:\n  $0") {
+		t.Errorf("got %q", text)
 	}
 }
 

@@ -20,12 +20,10 @@ func calls(site *meaning.Site, s *slot) []suggestion {
 	for _, readsName := range []bool{true, false} {
 		for _, name := range site.Functions.Names() {
 			f := site.Functions.Lookup(name)
-			// Editors match loosely, and would turn a plain word into a call at the Enter key.
-			looksLikeData := !s.OnKey && !s.MayBeKey && !strings.HasPrefix(strings.ToLower(name), strings.ToLower(s.Prefix))
-			if argument, reads := argumentOf(f); reads == readsName && !looksLikeData {
+			if argument, reads := argumentOf(f); reads == readsName {
 				all = append(all, suggestion{
 					label: name, detail: f.Signature, kind: Function, text: mapOf(argument.under(name)), continues: reads,
-					about: func() describe.Description { return describe.Function(f) },
+					about: func() describe.Description { return describe.Function(f) }, intrusive: s.mayBeData(),
 				})
 			}
 		}

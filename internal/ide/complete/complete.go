@@ -8,7 +8,6 @@ package complete
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"heat-ls/internal/ide/describe"
 	"heat-ls/internal/ide/edit"
@@ -34,7 +33,7 @@ type Options struct {
 // List is what can be typed at a cursor, best first.
 type List struct {
 	Items []Item
-	// Incomplete says that items were left out, which a longer word may bring in.
+	// Incomplete says that a longer word gives other items, or another order.
 	Incomplete bool
 }
 
@@ -85,6 +84,12 @@ type suggestion struct {
 	// siblings are the entries, or the items, that follow a value.
 	siblings  []fragment
 	continues bool
+	// intrusive marks what would replace a word that may be meant as it is. Editors match
+	// loosely and accept at the Enter key, so it is offered only for the start of its label.
+	intrusive bool
+	// rare marks a type that few people use.
+	rare bool
+	fit  fit
 }
 
 // At lists what can be typed at an offset of a file.
@@ -95,18 +100,26 @@ func At(ctx context.Context, snapshot *workspace.Snapshot, path string, offset i
 		return List{}
 	}
 	suggestions := suggest(file.Repaired(s.Doc), s)
+	suggestions = slices.DeleteFunc(suggestions, func(g suggestion) bool { return g.intrusive && !startsWith(g.label, s.Prefix) })
 	if options.Unasked && s.Prefix == "" && !s.Quoted {
 		// A list that opens by itself takes the Enter key, so it must be one that is needed.
 		suggestions = slices.DeleteFunc(suggestions, func(g suggestion) bool { return s.MayBeKey || g.text.form != scalarForm })
 	}
-	list := List{Incomplete: len(suggestions) > maxItems}
-	if list.Incomplete {
-		suggestions = likeliest(suggestions, s.Prefix)
+	// An editor would order types by its own score, in which a rare one may win by a letter.
+	ordered := len(suggestions) > maxItems || slices.ContainsFunc(suggestions, func(g suggestion) bool { return g.kind == Type })
+	if ordered {
+		suggestions = matching(suggestions, s.Prefix)
 	}
-	for _, g := range suggestions {
-		if item, ok := s.item(g, options.KeepsRest); ok {
-			list.Items = append(list.Items, item)
+	list := List{Incomplete: ordered}
+	for _, g := range suggestions[:min(len(suggestions), maxItems)] {
+		item, ok := s.item(g, options.KeepsRest)
+		if !ok {
+			continue
 		}
+		if ordered && s.Prefix != "" {
+			item.Filter = s.quote + s.Prefix // which gives all the same score
+		}
+		list.Items, list.Incomplete = append(list.Items, item), list.Incomplete || g.intrusive
 	}
 	return list
 }
@@ -123,7 +136,7 @@ func suggest(file *meaning.File, s *slot) []suggestion {
 	case s.OnKey:
 		return keys(site, s)
 	case s.MayBeKey && site.Shape == meaning.ListShape:
-		return slices.Concat(firstItems(site, s), calls(site, s))
+		return slices.Concat(firstItems(site, s), likelyCalls(site, s), calls(site, s))
 	}
 	return slices.Concat(values(site, s), keys(site, s))
 }
@@ -131,38 +144,11 @@ func suggest(file *meaning.File, s *slot) []suggestion {
 // firstItems suggests the start of a list that has no dash yet.
 func firstItems(list *meaning.Site, s *slot) []suggestion {
 	first := list.Item(0)
-	items := slices.Concat(values(first, s), names(first, s))
+	items := slices.Concat(values(first, s), likelyCalls(first, s), names(first, s))
 	for i := range items {
 		items[i].text, items[i].siblings = listOf(items[i].text), nil
 	}
 	return items
-}
-
-// likeliest keeps the suggestions that have the typed letters, with those that
-// have them in one piece first.
-func likeliest(all []suggestion, typed string) []suggestion {
-	typed = strings.ToLower(typed)
-	var whole, scattered []suggestion
-	for _, g := range all {
-		switch label := strings.ToLower(g.label); {
-		case strings.Contains(label, typed):
-			whole = append(whole, g)
-		case hasInOrder(label, typed):
-			scattered = append(scattered, g)
-		}
-	}
-	kept := append(whole, scattered...)
-	return kept[:min(len(kept), maxItems)]
-}
-
-func hasInOrder(text, letters string) bool {
-	for _, letter := range letters {
-		var found bool
-		if _, text, found = strings.Cut(text, string(letter)); !found {
-			return false
-		}
-	}
-	return true
 }
 
 // about describes a word as if it were written with that name.

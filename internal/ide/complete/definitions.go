@@ -1,11 +1,8 @@
 package complete
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
-	"heat-ls/internal/catalog"
 	"heat-ls/internal/functions"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/template"
@@ -23,19 +20,27 @@ func definition(site *meaning.Site, kind meaning.Kind, name, detail string) sugg
 
 func parameters(site *meaning.Site) []suggestion {
 	t := site.File.Template
+	n, inProperty := needAt(site.Call)
 	var all []suggestion
 	for _, p := range t.Parameters.All {
 		isGrouped := func(n template.Name) bool { return n.Text == p.Name && !n.Place.Path.Equal(site.Path) }
-		if site.Section != template.RoleGroups || !slices.ContainsFunc(t.Grouped, isGrouped) {
-			all = append(all, definition(site, meaning.Parameter, p.Name, t.Dialect.TypeName(p.Type)))
+		if site.Section == template.RoleGroups && slices.ContainsFunc(t.Grouped, isGrouped) {
+			continue
 		}
+		g := definition(site, meaning.Parameter, p.Name, t.Dialect.TypeName(p.Type))
+		if inProperty {
+			g.fit = n.ofParameter(p)
+		}
+		all = append(all, g)
 	}
 	if site.Section != template.RoleGroups {
 		for _, name := range t.Dialect.PseudoParameters {
-			all = append(all, definition(site, meaning.Parameter, name, "set by Heat"))
+			g := definition(site, meaning.Parameter, name, "set by Heat")
+			g.fit = unrelated
+			all = append(all, g)
 		}
 	}
-	return all
+	return bestFirst(all)
 }
 
 // otherResources leaves out the one that the site is in, which cannot wait for itself.
@@ -46,16 +51,20 @@ func otherResources(site *meaning.Site) []*template.Resource {
 }
 
 func resources(site *meaning.Site, s *slot) []suggestion {
-	lacksAttribute := s.Flow && site.Call != nil && site.Call.Function.Role == functions.ReadsAttribute && len(site.Parent.Node.Items()) == 1
+	readsAttribute := site.Call != nil && site.Call.Function.Role == functions.ReadsAttribute
+	n, inProperty := needAt(site.Call)
 	var all []suggestion
 	for _, r := range otherResources(site) {
 		g := definition(site, meaning.Resource, r.Name, r.Type.Text)
-		if lacksAttribute {
+		if inProperty && !readsAttribute {
+			g.fit = n.ofResource(r)
+		}
+		if readsAttribute && s.Flow && len(site.Parent.Node.Items()) == 1 {
 			g.siblings, g.continues = []fragment{scalar(blank, "")}, true
 		}
 		all = append(all, g)
 	}
-	return all
+	return bestFirst(all)
 }
 
 func conditions(site *meaning.Site) []suggestion {
@@ -91,52 +100,41 @@ func mappingKeys(site *meaning.Site) []suggestion {
 	return distinct(all)
 }
 
-// likelyCalls suggests whole calls for a property: of the parameters and the
-// resources that have its name, or are of the kind that its constraint names.
-func likelyCalls(site *meaning.Site) []suggestion {
-	if len(site.PropertyPath) == 0 {
+// fitting lists the resources and parameters that are likely to be meant for a property.
+func fitting(site *meaning.Site) []suggestion {
+	n, ok := needAt(site)
+	if !ok {
 		return nil
 	}
-	schema := cmp.Or(site.Schema, &catalog.Schema{Type: value.StringProperty})
 	t := site.File.Template
-	name, kind := nounOf(site.PropertyPath[len(site.PropertyPath)-1]), constrainedNoun(schema.Constraints)
 	var all []suggestion
-	add := func(function string, g suggestion) {
-		g.text, g.label = mapOf(g.text.under(function)), function+": "+g.label
-		all = append(all, g)
-	}
-	fits := func(noun string) bool { return noun != "" && (noun == name || noun == kind) }
-	if schema.Type == value.StringProperty {
-		for _, r := range otherResources(site) {
-			if fits(nounOf(r.Type.Text[strings.LastIndex(r.Type.Text, ":")+1:])) {
-				add(t.Dialect.ResourceFunction, definition(site, meaning.Resource, r.Name, r.Type.Text))
-			}
+	for _, r := range otherResources(site) {
+		if n.ofResource(r) == meant {
+			all = append(all, definition(site, meaning.Resource, r.Name, r.Type.Text))
 		}
 	}
 	for _, p := range t.Parameters.All {
-		if !site.Path.IsIndex() && fits(nounOf(p.Name)) || fits(constrainedNoun(p.Constraints)) {
-			add(t.Dialect.ParameterFunction, definition(site, meaning.Parameter, p.Name, t.Dialect.TypeName(p.Type)))
+		if f := n.ofParameter(p); f <= related {
+			g := definition(site, meaning.Parameter, p.Name, t.Dialect.TypeName(p.Type))
+			g.fit = f
+			all = append(all, g)
 		}
+	}
+	return bestFirst(all)
+}
+
+// likelyCalls suggests whole calls of those that are fitting.
+func likelyCalls(site *meaning.Site, s *slot) []suggestion {
+	if s.hasValue {
+		return nil
+	}
+	all := fitting(site)
+	for i, g := range all {
+		function := site.File.Template.Dialect.ResourceFunction
+		if g.kind == Parameter {
+			function = site.File.Template.Dialect.ParameterFunction
+		}
+		all[i].text, all[i].label, all[i].intrusive = mapOf(g.text.under(function)), function+": "+g.label, !s.OnKey
 	}
 	return all
-}
-
-// nounOf reduces security_groups and SecurityGroup, or network_id and Net, to one word.
-func nounOf(name string) string {
-	noun := strings.ToLower(strings.ReplaceAll(name, "_", ""))
-	for _, suffix := range []string{"s", "id", "work"} {
-		noun = strings.TrimSuffix(noun, suffix)
-	}
-	return noun
-}
-
-// constrainedNoun gives the noun of a custom constraint such as neutron.network, or "".
-func constrainedNoun(constraints []value.Constraint) string {
-	for _, c := range constraints {
-		if c.Kind == value.Custom {
-			_, kind, _ := strings.Cut(c.Text, ".")
-			return nounOf(kind)
-		}
-	}
-	return ""
 }

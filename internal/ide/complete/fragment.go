@@ -28,7 +28,7 @@ const (
 	word role = iota
 	// stem is a word that the user goes on typing, such as a folder.
 	stem
-	// literal is a number or a boolean.
+	// literal is a number, a boolean, or an empty map that is to stay so.
 	literal
 	// blank is a string for the user to fill in, and blankLiteral a number or a
 	// boolean. The text is a first value.

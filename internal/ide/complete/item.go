@@ -14,7 +14,7 @@ func (s *slot) item(g suggestion, keepsRest bool) (Item, bool) {
 	if whole {
 		text += s.closing
 	}
-	change := edit.Edit{Span: s.span, Text: text}
+	change := edit.Edit{Span: s.span, Text: w.finish(text)}
 	if closed := s.span.End > s.Word.End; closed && keepsRest {
 		if !strings.HasSuffix(text, s.quote) {
 			// The closing quote stays, so only a name fits.

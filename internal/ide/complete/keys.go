@@ -22,7 +22,7 @@ func keys(site *meaning.Site, s *slot) []suggestion {
 	if len(others) > 0 {
 		return names(site, s)
 	}
-	return slices.Concat(names(site, s), calls(site, s))
+	return slices.Concat(likelyCalls(site, s), names(site, s), calls(site, s))
 }
 
 // names suggests the keys that a map lacks, other than functions.
@@ -59,7 +59,7 @@ func isGuided(site *meaning.Site, text fragment) bool {
 	case text.form == mapForm:
 		return len(site.Keys)+len(site.Properties) > 0 || site.Entry("").Key().Kind == meaning.Setting
 	}
-	return site.Value().Kind != meaning.Data || len(allowedValues(site.Schema)) > 0
+	return site.Value().Kind != meaning.Data || len(allowedValues(site.Schema)) > 0 || len(fitting(site)) > 0
 }
 
 // outline is the least that a site needs, with blanks for the values.

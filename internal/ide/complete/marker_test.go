@@ -15,6 +15,7 @@ import (
 //
 //	exactly(cursor, labels...)    these items, in this order
 //	offers(cursor, labels...)     these among others, in this order
+//	first(cursor, labels...)      these before all others
 //	lacks(cursor, labels...)      none of these
 //	unasked(cursor, labels...)    as exactly, when a trigger character opens the list
 //	says(cursor, label, text)     the item's detail and documentation hold text
@@ -26,6 +27,12 @@ func TestMarkers(t *testing.T) {
 		"exactly": func(m *markertest.Marker) { expectLabels(m, snippets, func(string) bool { return true }, m.Texts(1)) },
 		"unasked": func(m *markertest.Marker) {
 			expectLabels(m, Options{Snippets: true, Unasked: true}, func(string) bool { return true }, m.Texts(1))
+		},
+		"first": func(m *markertest.Marker) {
+			all := labelsOf(itemsAt(m, snippets))
+			if got := all[:min(len(all), len(m.Texts(1)))]; !slices.Equal(got, m.Texts(1)) {
+				m.Errorf("the first are %q", got)
+			}
 		},
 		"offers": func(m *markertest.Marker) { expectLabels(m, snippets, isNamedBy(m), m.Texts(1)) },
 		"lacks":  func(m *markertest.Marker) { expectLabels(m, snippets, isNamedBy(m), nil) },

@@ -27,7 +27,7 @@ func skeletons(file *meaning.File, s *slot) []suggestion {
 		}
 	}
 	for _, name := range environmentSections {
-		all = append(all, suggestion{label: name, detail: "new environment", kind: Skeleton, text: mapOf(mapOf().under(name)), continues: true})
+		all = append(all, suggestion{label: name, detail: "new environment", kind: Skeleton, text: mapOf(mapOf().under(name)), continues: true, intrusive: true})
 	}
 	return all
 }
@@ -45,7 +45,7 @@ func firstKeys(s *slot) []suggestion {
 			}
 		}
 		about := func() describe.Description { return describe.Key(&key) }
-		all = append(all, suggestion{label: key.Name, kind: Keyword, about: about, text: mapOf(text.under(key.Name)), continues: true})
+		all = append(all, suggestion{label: key.Name, kind: Keyword, about: about, text: mapOf(text.under(key.Name)), continues: true, intrusive: true})
 	}
 	for _, d := range template.Dialects() {
 		add(*d.TopKeys.Find(d.VersionKey), d.TopKeys, scalar(blank, ""))
@@ -59,26 +59,30 @@ func firstKeys(s *slot) []suggestion {
 var environmentSections = []string{environment.ParametersKey, environment.DefaultsKey, environment.RegistryKey}
 
 func templateSkeleton(d *template.Dialect) suggestion {
+	empty := fragment{form: mapForm, role: literal}
 	return suggestion{
-		label: d.VersionKey + " …", detail: "new " + d.Format + " template", kind: Skeleton,
+		label: d.VersionKey + " …", detail: "new " + d.Format + " template", kind: Skeleton, intrusive: true,
 		about: func() describe.Description { return describe.Version(d) },
 		text: mapOf(
-			scalar(word, d.Date).under(d.VersionKey), scalar(blank, "What the stack is for").under(d.Description),
-			mapOf().under(d.Parameters), mapOf().under(d.Resources), mapOf().under(d.Outputs),
+			scalar(word, d.Date).under(d.VersionKey), scalar(word, "What the stack is for").under(d.Description),
+			empty.under(d.Parameters), mapOf().under(d.Resources), empty.under(d.Outputs),
 		),
 	}
 }
 
+// writeDocument makes the document's one stop final. While an editor has others to go to,
+// Tab leads there when it is meant to indent.
 func writeDocument(w *writer, document fragment) string {
 	w.quote = syntax.Plain
+	var sections []string
 	if w.json {
-		return w.flow(document, new("")) + w.LineEnd
+		sections = []string{w.flow(document, new(""))}
+	} else {
+		for _, section := range document.parts {
+			sections = append(sections, strings.TrimRight(w.blockEntry(section, ""), " \r\n"))
+		}
 	}
-	sections := make([]string, len(document.parts))
-	for i, section := range document.parts {
-		sections[i] = w.blockEntry(section, "") + w.LineEnd
-	}
-	return strings.Join(sections, w.LineEnd)
+	return strings.Replace(strings.Join(sections, w.LineEnd+w.LineEnd), "$1", "$0", 1) + w.LineEnd
 }
 
 // newDefinition suggests a parameter, resource or output that is still to be named.

@@ -135,6 +135,11 @@ func neighbours(doc *syntax.Document, span syntax.Span) (before, after int) {
 	return before, after
 }
 
+// mayBeData reports whether the word stands where a plain value is usual: after a key, or in a list.
+func (s *slot) mayBeData() bool {
+	return !s.OnKey && (!s.MayBeKey || s.Path != nil && s.Path.IsIndex())
+}
+
 // others lists the keys of a map, or the items of a list, but for the word itself.
 func (s *slot) others(collection *syntax.Node) map[string]bool {
 	others := map[string]bool{}

@@ -40,35 +40,41 @@ func types(site *meaning.Site, s *slot) []suggestion {
 	return all
 }
 
+// typeNames has the registry's names first, and then the built-in types by how usual they are.
 func typeNames(file *meaning.File, suggest func(string, Kind) suggestion) []suggestion {
-	var usual, last []suggestion
+	var first, last []suggestion
 	for _, name := range file.Snapshot.RegistryNames() {
 		if !strings.Contains(name, "*") {
 			g := suggest(name, Type)
 			g.detail = "from the registry"
-			usual = append(usual, g)
+			first = append(first, g)
 		}
 	}
 	cat := file.Catalog()
-	for _, name := range cat.TypeNames() {
-		t, g := cat.Type(name), suggest(name, Type)
+	others := slices.DeleteFunc(slices.Clone(cat.TypeNames()), func(name string) bool { return slices.Contains(usualTypes, name) })
+	for i, name := range slices.Concat(usualTypes, others) {
+		t := cat.Type(name)
+		if t == nil || t.Support.Status == catalog.Hidden || t.Unavailable {
+			continue
+		}
+		g := suggest(name, Type)
 		g.detail, g.deprecated = catalog.Summary(name), isDiscouraged(t.Support)
-		switch {
-		case t.Support.Status == catalog.Hidden || t.Unavailable:
-		case t.Support.Status != "" || file.Template != nil && !sharesVendor(file.Template.Dialect, name):
+		if t.Support.Status != "" || file.Template != nil && !sharesVendor(file.Template.Dialect, name) {
+			g.rare = true
 			last = append(last, g)
-		default:
-			usual = append(usual, g)
+		} else {
+			g.rare = i >= len(usualTypes)
+			first = append(first, g)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(cat.Aliases())) {
 		if t := cat.Type(cat.Aliases()[name]); t != nil && t.Support.Status != catalog.Hidden {
 			g := suggest(name, Type)
-			g.detail = "other name for " + t.Name
+			g.detail, g.rare = "other name for "+t.Name, true
 			last = append(last, g)
 		}
 	}
-	return append(usual, last...)
+	return append(first, last...)
 }
 
 // sharesVendor reports whether a type has the prefix, OS or AWS, of the dialect's own names.
@@ -90,7 +96,7 @@ func files(site *meaning.Site, typed string, wanted func(path string) bool) []su
 	}
 	var found, folders []suggestion
 	addFolder := func(name string) {
-		folders = append(folders, suggestion{label: name, kind: Folder, text: scalar(stem, name), continues: true})
+		folders = append(folders, suggestion{label: name, kind: Folder, text: scalar(stem, name), continues: true, rare: true})
 	}
 	for _, entry := range file.Snapshot.List(folder) {
 		name, path := lead+urlEscaper.Replace(entry.Name), filepath.Join(folder, entry.Name)

@@ -34,7 +34,7 @@ func wordsAt(site *meaning.Site, s *slot) []suggestion {
 		return choices(site, site.File.Catalog().ConstraintNames())
 	case meaning.Parameter, meaning.Resource:
 		if site.Call != nil && site.Call.Function.Role == functions.ReadsEither {
-			return slices.Concat(parameters(site), resources(site, s))
+			return bestFirst(slices.Concat(parameters(site), resources(site, s)))
 		} else if site.Value().Kind == meaning.Resource {
 			return resources(site, s)
 		}
@@ -54,7 +54,7 @@ func wordsAt(site *meaning.Site, s *slot) []suggestion {
 	case meaning.Setting:
 		return settings(site, asWord(site))
 	}
-	return slices.Concat(constants(schemasOf(site)), likelyCalls(site), indexVariable(site, s.Prefix))
+	return slices.Concat(constants(schemasOf(site)), indexVariable(site, s.Prefix))
 }
 
 // asWord makes suggestions for the scalar at a site.

@@ -38,6 +38,15 @@ func (w *writer) stop(placeholder string) string {
 	return "${" + strconv.Itoa(w.stops) + ":" + w.escape(placeholder) + "}"
 }
 
+// finish makes an empty stop that ends the text the final one, so that the editor leaves
+// the snippet there and Tab indents again.
+func (w *writer) finish(text string) string {
+	if before, isLast := strings.CutSuffix(text, "$"+strconv.Itoa(w.stops)); isLast && w.stops > 0 {
+		return before + "$0"
+	}
+	return text
+}
+
 func (w *writer) scalar(f fragment, flow bool) string {
 	style := w.quote
 	if w.quote = syntax.Plain; w.json {
@@ -77,7 +86,7 @@ func (w *writer) flow(f fragment, indent *string) string {
 	switch {
 	case f.form == scalarForm:
 		return w.scalar(f, true)
-	case f.inline:
+	case f.inline || f.role == literal:
 		indent = nil
 	}
 	w.quote = syntax.Plain
@@ -92,7 +101,7 @@ func (w *writer) flow(f fragment, indent *string) string {
 }
 
 func (w *writer) stopIfEmpty(f fragment) string {
-	if len(f.parts) > 0 {
+	if len(f.parts) > 0 || f.role == literal {
 		return ""
 	}
 	return w.stop("")
