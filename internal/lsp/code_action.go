@@ -58,7 +58,7 @@ func codeActions(r *request, params *codeActionParams) ([]protocol.CodeAction, e
 		if f.Finding != nil {
 			action.Diagnostics = []protocol.Diagnostic{r.diagnostic(*f.Finding)}
 		}
-		if action.Edit, err = r.workspaceEdit(f.Edits, ""); err != nil {
+		if action.Edit, err = r.workspaceEdit(f.Edits); err != nil {
 			return nil, err
 		}
 		actions = append(actions, action)
@@ -76,6 +76,6 @@ func fixAll(r *request, path string) ([]protocol.CodeAction, error) {
 	if err != nil || outcome.Files == nil {
 		return nil, err
 	}
-	edits, err := r.workspaceEdit(edit.Set{path: edit.Between(r.snapshot.File(path).Text, outcome.Snapshot.File(path).Text)}, "")
+	edits, err := r.workspaceEdit(edit.Set{path: edit.Between(r.snapshot.File(path).Text, outcome.Snapshot.File(path).Text)})
 	return []protocol.CodeAction{{Title: "Make all safe fixes", Kind: new(fixAllKind), Edit: edits}}, err
 }

@@ -7,19 +7,12 @@ import (
 )
 
 // workspaceEdit converts edits, tied to the versions of open files where the
-// client can check them. A caution is what the user should know before they are
-// made: a client that can asks for confirmation, and any other ignores it.
-func (r *request) workspaceEdit(set edit.Set, caution string) (*protocol.WorkspaceEdit, error) {
+// client can check them.
+func (r *request) workspaceEdit(set edit.Set) (*protocol.WorkspaceEdit, error) {
 	result := &protocol.WorkspaceEdit{}
 	versioned := r.client.supports("workspace.workspaceEdit.documentChanges")
 	if !versioned {
 		result.Changes = map[protocol.DocumentUri][]protocol.TextEdit{}
-	}
-	const cautionID = "caution"
-	if caution != "" && r.showsCautions() {
-		result.ChangeAnnotations = map[protocol.ChangeAnnotationIdentifier]protocol.ChangeAnnotation{
-			cautionID: {Label: caution, NeedsConfirmation: new(true)},
-		}
 	}
 	for _, file := range set.Files() {
 		edits, err := edit.Sorted(set[file])
@@ -30,13 +23,10 @@ func (r *request) workspaceEdit(set edit.Set, caution string) (*protocol.Workspa
 		change.TextDocument.URI, change.TextDocument.Version = r.uri(file), r.version(file)
 		for _, e := range edits {
 			plain := protocol.TextEdit{Range: r.rangeOf(file, e.Span), NewText: e.Text}
-			switch {
-			case !versioned:
-				result.Changes[r.uri(file)] = append(result.Changes[r.uri(file)], plain)
-			case result.ChangeAnnotations != nil:
-				change.Edits = append(change.Edits, protocol.AnnotatedTextEdit{TextEdit: plain, AnnotationID: cautionID})
-			default:
+			if versioned {
 				change.Edits = append(change.Edits, plain)
+			} else {
+				result.Changes[r.uri(file)] = append(result.Changes[r.uri(file)], plain)
 			}
 		}
 		if change.Edits != nil {
@@ -44,9 +34,4 @@ func (r *request) workspaceEdit(set edit.Set, caution string) (*protocol.Workspa
 		}
 	}
 	return result, nil
-}
-
-// showsCautions reports whether the client shows the caution of a workspaceEdit.
-func (r *request) showsCautions() bool {
-	return r.client.supports("workspace.workspaceEdit.documentChanges") && r.client.supports("workspace.workspaceEdit.changeAnnotationSupport")
 }

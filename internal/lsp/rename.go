@@ -36,11 +36,16 @@ func (r *request) rename(params *protocol.RenameParams) (*protocol.WorkspaceEdit
 	if err != nil {
 		return nil, err
 	}
-	caution := strings.Join(result.Notes, " ")
-	if caution != "" && !r.showsCautions() {
-		r.server.warn(caution)
+	r.tellNotes(result)
+	return r.workspaceEdit(result.Edits)
+}
+
+// tellNotes uses a message. A change annotation would be shown only if it asked for
+// confirmation, and VS Code then opens a preview in which no edit is ticked.
+func (r *request) tellNotes(result rename.Result) {
+	if len(result.Notes) > 0 {
+		r.server.warn(strings.Join(result.Notes, " "))
 	}
-	return r.workspaceEdit(result.Edits, caution)
 }
 
 func (r *request) willRenameFiles(params *protocol.RenameFilesParams) (*protocol.WorkspaceEdit, error) {
@@ -52,13 +57,11 @@ func (r *request) willRenameFiles(params *protocol.RenameFilesParams) (*protocol
 		moves[i] = rename.Move{From: pathOf(file.OldURI), To: pathOf(file.NewURI)}
 	}
 	result := rename.Files(r.ctx, r.snapshot, moves)
-	if len(result.Notes) > 0 {
-		r.server.warn(strings.Join(result.Notes, " "))
-	}
+	r.tellNotes(result)
 	if len(result.Edits) == 0 {
 		return nil, nil
 	}
-	return r.workspaceEdit(result.Edits, "")
+	return r.workspaceEdit(result.Edits)
 }
 
 // awaitDisk is awaitWorkspace with a fresh look at the disk. Edits for a closed file

@@ -52,25 +52,16 @@ func TestRenameGivesItsReasonForRefusing(t *testing.T) {
 	wantShown(t, err.Message, `the parameter at lib/web.yaml:3 is already named "label"`)
 }
 
-func TestRenameOfAResourceWarnsOnce(t *testing.T) {
-	const note = `Heat knows a resource by its name: the next stack update will delete "web" and create "front".`
-	for capabilities, want := range map[string]string{
-		`{}`: "message: heat-ls: " + note,
-		`{"workspace": {"workspaceEdit": {"documentChanges": true, "changeAnnotationSupport": {}}}}`: "annotation: " + note,
-	} {
-		e := startNested(t, capabilities)
-		var result renameEdit
-		e.Call("textDocument/rename", renameParams(e, "main.yaml", "web:", "front"), &result)
-		e.Settle()
-		got := ""
-		for _, annotation := range result.ChangeAnnotations {
-			got += "annotation: " + annotation.Label
-		}
-		for _, shown := range lsptest.Received[struct{ Message string }](e, "window/showMessage") {
-			got += "message: " + shown.Message
-		}
-		wantShown(t, got, want)
+func TestRenameOfAResourceWarnsAndNeedsNoConfirmation(t *testing.T) {
+	e := startNested(t, `{"workspace": {"workspaceEdit": {"documentChanges": true, "changeAnnotationSupport": {}}}}`)
+	var result renameEdit
+	e.Call("textDocument/rename", renameParams(e, "main.yaml", "web:", "front"), &result)
+	e.Settle()
+	shown := lsptest.Received[struct{ Message string }](e, "window/showMessage")
+	if len(shown) != 1 || len(result.ChangeAnnotations) > 0 {
+		t.Fatalf("got the messages %q and the annotations %q", shown, result.ChangeAnnotations)
 	}
+	wantShown(t, shown[0].Message, `heat-ls: Heat knows a resource by its name: the next stack update will delete "web" and create "front".`)
 }
 
 func TestWillRenameFiles(t *testing.T) {
