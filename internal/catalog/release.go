@@ -42,6 +42,14 @@ func Releases() []string {
 	return names
 }
 
+// CodeName returns the code name of a release that is named by a number, and else "".
+func CodeName(release string) string {
+	if age := ageOf(release); age >= 0 {
+		return releases[age].codeName
+	}
+	return ""
+}
+
 // Default returns the catalog of the newest release.
 func Default() *Catalog { return builtIn(len(releases) - 1) }
 

@@ -2,10 +2,12 @@ package lsp
 
 import (
 	"slices"
+	"strings"
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"heat-ls/internal/catalog"
+	"heat-ls/internal/template/environment"
 	"heat-ls/internal/workspace"
 )
 
@@ -16,28 +18,52 @@ type documentParams struct {
 }
 
 type statusResult struct {
-	Version  string   `json:"version"`
-	Kind     string   `json:"kind"`
-	Release  string   `json:"release"`
-	Releases []string `json:"releases"`
-	Variant  string   `json:"variant"`
-	Variants []string `json:"variants"`
+	Version string `json:"version"`
+	Kind    string `json:"kind"`
+	// Ambiguous says that the file may as well be another tool's.
+	Ambiguous bool              `json:"ambiguous"`
+	Release   string            `json:"release"`
+	Releases  []string          `json:"releases"`
+	CodeNames map[string]string `json:"codeNames"`
+	Variant   string            `json:"variant"`
+	Variants  []string          `json:"variants"`
 }
 
 // status describes a file, or with no file the workspace.
 func status(r *request, params *documentParams) (statusResult, error) {
 	path := pathOf(params.TextDocument.URI)
 	result := statusResult{
-		Version:  r.server.version,
-		Kind:     workspace.Foreign.String(),
-		Release:  r.snapshot.Catalog(path).Release(),
-		Releases: slices.Clone(catalog.Releases()),
-		Variant:  r.snapshot.Variant(),
-		Variants: append([]string{}, r.snapshot.Variants()...),
+		Version:   r.server.version,
+		Kind:      workspace.Foreign.String(),
+		Release:   r.snapshot.Catalog(path).Release(),
+		Releases:  slices.Clone(catalog.Releases()),
+		CodeNames: map[string]string{},
+		Variant:   r.snapshot.Variant(),
+		Variants:  append([]string{}, r.snapshot.Variants()...),
 	}
 	slices.Reverse(result.Releases)
+	for _, release := range result.Releases {
+		if name := catalog.CodeName(release); name != "" {
+			result.CodeNames[release] = name
+		}
+	}
 	if path != "" {
-		result.Kind = r.snapshot.Kind(path).String()
+		result.Kind, result.Ambiguous = r.snapshot.Kind(path).String(), isAmbiguous(r.snapshot, path)
 	}
 	return result, nil
+}
+
+// isAmbiguous recognises a template that Amazon could take too, and a file with nothing
+// but "parameters" that no stack uses.
+func isAmbiguous(snapshot *workspace.Snapshot, path string) bool {
+	switch snapshot.Kind(path) {
+	case workspace.Template:
+		doc := snapshot.Doc(path)
+		return doc.Root.Get("AWSTemplateFormatVersion") != nil && !strings.Contains(doc.Text, "OS::")
+	case workspace.Environment:
+		root := snapshot.Doc(path).Root
+		return root.Get(environment.ParametersKey) != nil && len(root.Entries()) == 1 && len(snapshot.Stacks(path)) == 0
+	default:
+		return false
+	}
 }

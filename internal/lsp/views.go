@@ -1,6 +1,8 @@
 package lsp
 
 import (
+	"slices"
+
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"heat-ls/internal/ide/view"
@@ -51,6 +53,7 @@ type graphNode struct {
 	Label    string            `json:"label"`
 	Type     string            `json:"type"`
 	Parent   string            `json:"parent,omitempty"`
+	Template string            `json:"template,omitempty"`
 	Disabled bool              `json:"disabled,omitempty"`
 	Location protocol.Location `json:"location"`
 }
@@ -77,10 +80,14 @@ func resourceGraph(r *request, params *documentParams) (*graphResult, error) {
 			result.Edges = append(result.Edges, graphEdge{edge.From, edge.To, edge.Kind == view.Implied})
 		}
 	}
+	nested := map[string]string{}
+	for _, template := range slices.Backward(tree.Templates[1:]) {
+		nested[parents[template.ID]] = r.uri(template.File)
+	}
 	for _, template := range tree.Templates {
 		for _, resource := range template.Resources {
 			result.Nodes = append(result.Nodes, graphNode{
-				ID: resource.ID, Label: resource.Name, Type: resource.Caption(), Parent: parents[template.ID],
+				ID: resource.ID, Label: resource.Name, Type: resource.Caption(), Parent: parents[template.ID], Template: nested[resource.ID],
 				Disabled: resource.Enabled == value.No, Location: r.location(template.File, resource.Span),
 			})
 		}

@@ -67,9 +67,9 @@ func TestGraphNestsATemplateInEachOfItsCallers(t *testing.T) {
 	e.Replace("main.yaml", "resources:", "resources:\n  spare: {type: web.yaml, condition: false, properties: {listen: 1, backlog: 1}}")
 	var graph struct {
 		Nodes []struct {
-			ID, Label, Parent string
-			Disabled          bool
-			Location          lsptest.Location
+			ID, Label, Parent, Template string
+			Disabled                    bool
+			Location                    lsptest.Location
 		}
 		Edges []struct{ From, To string }
 	}
@@ -78,6 +78,9 @@ func TestGraphNestsATemplateInEachOfItsCallers(t *testing.T) {
 	var got []string
 	for _, node := range graph.Nodes {
 		paths[node.ID] = paths[node.Parent] + "/" + node.Label
+		if node.Template != "" {
+			got = append(got, paths[node.ID]+" nests "+e.Name(node.Template))
+		}
 		file := e.Name(node.Location.URI)
 		got = append(got, fmt.Sprint(paths[node.ID], " ", node.Disabled, " ", file, ":", e.TextIn(file, node.Location.Range)))
 	}
@@ -87,6 +90,7 @@ func TestGraphNestsATemplateInEachOfItsCallers(t *testing.T) {
 	want := []string{
 		"/spare true main.yaml:spare", "/net false main.yaml:net", "/web false main.yaml:web",
 		"/spare/config false web.yaml:config", "/web/config false web.yaml:config", "/web needs /net",
+		"/spare nests web.yaml", "/web nests web.yaml",
 	}
 	if !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
 		t.Errorf("got %q, want %q", got, want)
