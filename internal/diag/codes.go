@@ -74,7 +74,7 @@ var (
 	StrayKey           = define("stray-key", Warning, "A function's name has another key beside it, so the map is passed on as data.")
 	UnevaluatedCall    = define("unevaluated-call", Warning, "A call stands in a default, an environment or a string, where Heat evaluates nothing.")
 	DuplicateKey       = define("duplicate-key", Warning, "A map has a key twice, and only the last value counts.")
-	MisplacedKey       = define("misplaced-key", Warning, "A section or key is indented into a description, where Heat does not read it.")
+	MisplacedKey       = define("misplaced-key", Warning, "A section or key has slipped into a description, or out of a str_replace text, and Heat does not use it.")
 	NeverEqual         = define("never-equal", Warning, "A comparison is false whatever the parameters are.")
 	BooleanText        = define("boolean-text", Warning, "A boolean reaches a script as True or False, where true or false is expected.")
 	PlaceholderOverlap = define("placeholder-overlap", Warning, "A str_replace key also matches a part of a longer word.")

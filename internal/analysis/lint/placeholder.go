@@ -106,9 +106,13 @@ func placeholders(p *pass) {
 				finding := diag.New(diag.PlaceholderOverlap, place, "%q is also replaced inside %q; give that its own key, or rename this one", entry.Name, word)
 				p.report(entry.Key, s.relate(finding, start, start+len(word), "the longer word is on"))
 			}
-			// The strict forms fail on an unused key, which is reported as an error. A file may
-			// be one of several that share a map of keys.
-			if len(s.matches[i]) == 0 && !s.fromFile() && !strings.HasSuffix(s.call.Function.Name, "strict") {
+			// A file may be one of several that share a map of keys.
+			if len(s.matches[i]) > 0 || s.fromFile() || s.call.Function.RefusesUnused(s.params.Key(entry.Name)) {
+				continue
+			}
+			if cause := functions.SlippedOut(s.source, s.params, entry.Name); cause != "" {
+				p.report(entry.Key, diag.New(diag.MisplacedKey, place, "%s", cause))
+			} else {
 				p.report(entry.Key, diag.New(diag.UnusedPlaceholder, place, "%q replaces nothing in the text", entry.Name).Repairing(diag.Repair{Action: diag.Remove}))
 			}
 		}
