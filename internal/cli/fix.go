@@ -36,7 +36,12 @@ func (a *app) fix(ctx context.Context, f *checkFlags, s *session, report *worksp
 			files = append(files, finding.Place.File)
 		}
 	}
-	outcome, err := fix.All(ctx, s.Snapshot, slices.Compact(files), func(found workspace.Finding) bool { return !f.noHints || found.Severity != diag.Hint })
+	wanted := func(found workspace.Finding) bool { return !f.noHints || found.Severity != diag.Hint }
+	files, err := a.withoutProtected(ctx, s, slices.Compact(files), wanted)
+	if err != nil {
+		return nil, err
+	}
+	outcome, err := fix.All(ctx, s.Snapshot, files, wanted)
 	if err != nil {
 		return nil, err
 	}
@@ -64,6 +69,27 @@ func (a *app) fix(ctx context.Context, f *checkFlags, s *session, report *worksp
 	a.note("mended %s", summary)
 	s.Snapshot = outcome.Snapshot
 	return s.Check(ctx, s.paths, nil)
+}
+
+// withoutProtected leaves out the files that must not be written, and names those of them that have fixes.
+func (a *app) withoutProtected(ctx context.Context, s *session, files []string, wanted func(workspace.Finding) bool) (free []string, err error) {
+	var protected []string
+	reasons := map[string]string{}
+	for _, path := range files {
+		if reasons[path] = s.Protected(path); reasons[path] == "" && workspace.HasHardLinks(path) {
+			reasons[path] = "has other names (hard links), which would change with it or part from it"
+		}
+		if reasons[path] == "" || path == s.stdin {
+			free = append(free, path)
+		} else {
+			protected = append(protected, path)
+		}
+	}
+	forgone, err := fix.All(ctx, s.Snapshot, protected, wanted)
+	for _, path := range forgone.Files {
+		a.note("%s is not fixed: it %s", s.relative(path), reasons[path])
+	}
+	return free, err
 }
 
 // names reports whether a file is on the command line, or in a folder that is.

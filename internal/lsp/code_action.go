@@ -72,6 +72,9 @@ func codeActions(r *request, params *codeActionParams) ([]protocol.CodeAction, e
 
 // fixAll runs on saving, so it spares a condition that is written but not used yet.
 func fixAll(r *request, path string) ([]protocol.CodeAction, error) {
+	if r.snapshot.Protected(path) != "" {
+		return nil, nil
+	}
 	outcome, err := fix.All(r.ctx, r.snapshot, []string{path}, func(f workspace.Finding) bool { return f.Code != diag.UnusedCondition })
 	if err != nil || outcome.Files == nil {
 		return nil, err

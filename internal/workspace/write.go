@@ -5,24 +5,66 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
+// Protected says why a file must not be changed unasked, as in "is read-only", or gives "".
+// It goes by the file that a link leads to.
+func (s *Snapshot) Protected(path string) string {
+	if !filepath.IsAbs(path) {
+		return ""
+	}
+	file := s.disk.read(path).real
+	holds := func(path string, resolve func(string) string) bool {
+		return slices.ContainsFunc(s.folders, func(folder string) bool { return pathSet{resolve(folder): true}.holds(path) })
+	}
+	info, err := os.Stat(path)
+	switch {
+	case s.Excluded(path) || s.Excluded(file):
+		return "is excluded by the settings"
+	case err != nil: // a buffer that is not saved yet
+		return ""
+	case !holds(file, s.disk.realFolder) && (holds(path, filepath.Clean) || !s.inside().holds(file)):
+		return "lies outside the project"
+	case info.Mode()&0o200 == 0 || !mayWrite(path):
+		return "is read-only"
+	}
+	return ""
+}
+
+// HasHardLinks reports whether a file has other names, which may lie anywhere.
+func HasHardLinks(path string) bool { return linkCount(path) > 1 }
+
 // WriteFile replaces a file at one stroke, so that a process killed at any moment
-// leaves it old or new. It keeps the file's mode, and writes through a link.
-func WriteFile(path string, text []byte) (err error) {
+// leaves it old or new. It keeps the file's mode and owner, and writes through a link.
+// A file that cannot be made anew with its owner is overwritten in place.
+func WriteFile(path string, text []byte) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	mode := fs.FileMode(0o644)
-	if info, err := os.Stat(path); err == nil {
-		if !info.Mode().IsRegular() {
-			return errors.New("it " + describeMode(info.Mode()))
-		}
-		mode = info.Mode().Perm()
+	old, _ := os.Stat(path)
+	switch {
+	case old == nil:
+	case !old.Mode().IsRegular():
+		return errors.New("it " + describeMode(old.Mode()))
+	case old.Mode()&0o200 == 0 || !mayWrite(path):
+		return errors.New("it is read-only")
 	}
+	err := replaceFile(path, text, old)
+	if old != nil && errors.Is(err, fs.ErrPermission) {
+		err = overwriteFile(path, text)
+	}
+	if pathError := new(fs.PathError); errors.As(err, &pathError) {
+		return pathError.Err // without the temporary file's name
+	}
+	return err
+}
+
+// replaceFile takes nil as old for a new file.
+func replaceFile(path string, text []byte, old fs.FileInfo) (err error) {
 	temporary, err := os.CreateTemp(filepath.Dir(path), ".heat-ls-*.tmp")
 	if err != nil {
-		return errors.Unwrap(err) // without the temporary file's name
+		return err
 	}
 	defer func() {
 		if err != nil {
@@ -30,8 +72,24 @@ func WriteFile(path string, text []byte) (err error) {
 		}
 	}()
 	_, err = temporary.Write(text)
+	mode := fs.FileMode(0o644)
+	if old != nil {
+		mode, err = old.Mode(), errors.Join(err, copyOwner(temporary, old))
+	}
 	if err = errors.Join(err, temporary.Chmod(mode), temporary.Sync(), temporary.Close()); err != nil {
 		return err
 	}
 	return os.Rename(temporary.Name(), path)
+}
+
+// overwriteFile shortens the file last, so that it is never empty.
+func overwriteFile(path string, text []byte) error {
+	f, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	if _, err = f.Write(text); err == nil {
+		err = f.Truncate(int64(len(text)))
+	}
+	return errors.Join(err, f.Close())
 }

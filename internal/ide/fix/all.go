@@ -70,18 +70,17 @@ func (r *run) round(path string) (more bool, err error) {
 	}
 	file := meaning.Open(r.ctx, r.Snapshot, path)
 	var failing, others []candidate
-	for _, finding := range findings {
-		s := subject{r.ctx, file, finding, findings}
-		if !s.mayBeSafe() || !r.wanted(finding) || slices.ContainsFunc(r.refused, s.is) {
+	for _, s := range subjectsOf(r.ctx, file, findings) {
+		if !s.mayBeSafe() || !r.wanted(s.Finding) || slices.ContainsFunc(r.refused, s.is) {
 			continue
 		}
-		mends := s.mends()
-		switch i := slices.IndexFunc(mends, func(p proposal) bool { return p.safe != nil && p.safe() }); {
-		case i < 0:
+		// A safe fix that is not the likeliest is one reading of two.
+		switch mends := s.mends(); {
+		case len(mends) == 0 || mends[0].safe == nil || !mends[0].safe():
 		case s.fails():
-			failing = append(failing, candidate{s, mends[i]})
+			failing = append(failing, candidate{s, mends[0]})
 		case len(file.Doc.Errors) == 0 && !r.readAsText()[path]:
-			others = append(others, candidate{s, mends[i]})
+			others = append(others, candidate{s, mends[0]})
 		}
 	}
 	batch := failing
@@ -144,7 +143,8 @@ func (r *run) mendedInPlace(result *workspace.Snapshot, path string, edits []edi
 		written := syntax.Span{Start: e.Span.Start + shift, End: e.Span.Start + shift + len(e.Text)}
 		shift = written.End - e.Span.End
 		if slices.ContainsFunc(findings, func(f workspace.Finding) bool {
-			return f.Severity == diag.Error && f.Span.Start <= written.End && written.Start <= f.Span.End
+			objects := f.Severity == diag.Error || f.Code == diag.DeadPath
+			return objects && f.Span.Start <= written.End && written.Start <= f.Span.End
 		}) {
 			return false, err
 		}

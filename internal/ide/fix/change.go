@@ -86,6 +86,16 @@ func (c *change) prune(place syntax.Place) {
 	c.remove(place)
 }
 
+// editsProtected reports whether the change reaches into a file, other than the user's own, that is to be left alone.
+func (c *change) editsProtected(own string) bool {
+	for path := range c.editors {
+		if path != own && c.snapshot.Protected(path) != "" {
+			return true
+		}
+	}
+	return false
+}
+
 func (c *change) edits() edit.Set {
 	set := edit.Set{}
 	for path, e := range c.editors {

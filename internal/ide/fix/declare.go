@@ -1,9 +1,14 @@
 package fix
 
 import (
+	"cmp"
+	"context"
 	"fmt"
+	"slices"
+	"strings"
 	"sync"
 
+	"heat-ls/internal/functions"
 	"heat-ls/internal/ide/edit"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/syntax"
@@ -26,33 +31,36 @@ func (s subject) declareParameter() []proposal {
 		return nil
 	}
 	unserved := len(lacking(snapshot, path, name)) > 0
+	sources := sourcesOf(s.ctx, snapshot, path, name)
 	wanted := sync.OnceValue(func() definition {
-		def := s.wantedParameter()
+		def := s.wantedParameter(sources)
 		if unserved && path != s.file.Path {
 			def.fallback = new(emptyDefaults[def.typ])
 		}
 		return def
 	})
 	plain := proposal{title: fmt.Sprintf("Declare the parameter %q%s", name, whereIn(path, s.file)), make: func(c *change) { c.declare(path, name, wanted()) }}
+	if slices.ContainsFunc(sources, func(def definition) bool { return def.typ != "" && sources[0].typ != "" && def.typ != sources[0].typ }) {
+		plain.caveat = "it is given values of different types"
+	}
 	if !unserved || path != s.file.Path {
 		return []proposal{plain}
 	}
-	threaded := proposal{title: plain.title + " and thread it up through the callers", make: func(c *change) { c.declareAndThread(path, name, wanted()) }}
+	threaded := proposal{title: plain.title + " and thread it up through the callers", caveat: plain.caveat, make: func(c *change) { c.declareAndThread(path, name, wanted()) }}
 	plain.caveat = "the callers have yet to pass it"
 	return []proposal{threaded, plain}
 }
 
-// wantedParameter works out a type from the value that is given, or from the place of the read.
-func (s subject) wantedParameter() definition {
+// wantedParameter works out a type from what is given or would be passed, or from the place of the read.
+func (s subject) wantedParameter(sources []definition) definition {
 	site := s.site()
 	def := definition{typ: value.StringParameter}
 	switch {
 	case s.Place.Part == syntax.OnKey && site.Key().Kind != meaning.Function && site.Node != nil:
-		given := value.FromNode(site.Node)
-		if expr := site.Expr(); expr != nil && s.file.Use() != nil {
-			given, _ = s.file.Use().Eval(expr)
-		}
-		def.typ, def.hidden = typeOfValue(given), given.DeepMarks()&value.Hidden != 0
+		def = definitionFor(site)
+	case len(sources) > 0 && sources[0].typ != "":
+		def.typ = sources[0].typ
+		def.hidden = site.Call != nil && site.Call.Schema != nil && site.Call.Schema.Secret
 	case site.Call == nil:
 	case len(site.Call.Node.Entries()[0].Value.Items()) > 1: // a path leads into it
 		def.typ = value.JSONParameter
@@ -61,7 +69,86 @@ func (s subject) wantedParameter() definition {
 	default:
 		def.typ = s.typeByTrial()
 	}
+	def.typ, def.hidden = cmp.Or(def.typ, value.StringParameter), def.hidden || slices.ContainsFunc(sources, definition.isHidden)
 	return def
+}
+
+// definitionFor returns a parameter that takes the value at a site unchanged. It has no type if any may come.
+func definitionFor(site *meaning.Site) definition {
+	given, expr := value.FromNode(site.Node), site.Expr()
+	if expr != nil && site.File.Use() != nil {
+		given, _ = site.File.Use().Eval(expr)
+	}
+	def := definition{typ: typeOfValue(given), hidden: given.DeepMarks()&value.Hidden != 0}
+	if given.Possible()&value.String != 0 && given.Possible()&(value.List|value.Map) != 0 {
+		def.typ = ""
+	}
+	if f := site.Function; f != nil && (f.Role == functions.ReadsParameter || f.Role == functions.ReadsEither) {
+		if p := site.File.Template.Parameters.Get(site.Node.Entries()[0].Value.Text); p != nil {
+			def.typ, def.hidden = p.Type, def.hidden || p.Hidden
+		}
+	}
+	return def
+}
+
+// sourcesOf describes what would reach a template's parameter, nearest first: the values that
+// its callers pass, or else the parameters of that name above, which threading passes on,
+// and then the environments' values.
+func sourcesOf(ctx context.Context, snapshot *workspace.Snapshot, path, name string) (sources []definition) {
+	for paths, i := []string{path}, 0; i < len(paths); i++ {
+		for _, call := range snapshot.Callers(paths[i]) {
+			caller := meaning.Open(ctx, snapshot, call.File)
+			if caller.Template == nil {
+				continue
+			}
+			if site := caller.At(call.Properties.Path.Key(name)); site.Node != nil {
+				sources = append(sources, definitionFor(site))
+			} else if p := caller.Template.Parameters.Get(name); p != nil {
+				sources = append(sources, definition{typ: p.Type, hidden: p.Hidden})
+			} else if !slices.Contains(paths, call.File) {
+				paths = append(paths, call.File)
+			}
+		}
+	}
+	for _, file := range snapshot.EnvironmentsOf(path) {
+		env := snapshot.File(file).Environment()
+		for _, setting := range slices.Concat(env.Parameters, env.Defaults) {
+			if setting.Name == name && setting.Value.Is(value.List|value.Map) { // a scalar suits most types
+				sources = append(sources, definition{typ: typeOfValue(setting.Value)})
+			}
+		}
+	}
+	return sources
+}
+
+// respellDeclaration takes the name that is used for the right one, and the declared one for the slip.
+// That is the likeliest reading if a value is given under the name that is used.
+func (s subject) respellDeclaration() (proposals []proposal, likeliest bool) {
+	used, declared, path := s.Repair.Text, s.Repair.NearMiss, s.Repair.File
+	if declared == "" || s.file.Snapshot.Kind(path) != workspace.Template {
+		return nil, false
+	}
+	owner, around := s.file, s.spellings()
+	if path != s.file.Path {
+		owner = meaning.Open(s.ctx, s.file.Snapshot, path)
+		around = spellingsAround(owner)
+	}
+	var places []syntax.Place
+	isRead := false
+	for word := range owner.Words() {
+		if word.Kind == meaning.Parameter && word.Name == declared {
+			places, isRead = append(places, word.Place()), isRead || word.Site.Call != nil
+		}
+	}
+	// One that is read or given as it is declared may be another parameter.
+	if around.given[declared] || isRead && !strings.EqualFold(used, declared) {
+		return nil, false
+	}
+	return []proposal{{title: fmt.Sprintf("Change the declaration to %q%s", used, whereIn(path, s.file)), make: func(c *change) {
+		for _, place := range slices.Backward(places) {
+			c.reword(place, used)
+		}
+	}}}, path == s.file.Path && around.given[used]
 }
 
 // typeByTrial returns the first type with which the functions around a read do not fail.

@@ -8,6 +8,7 @@ package fix
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/ide/edit"
@@ -46,7 +47,7 @@ type Fix struct {
 type proposal struct {
 	title, caveat string
 	kind          Kind
-	// safe, if set, reports whether no valid template could change its meaning.
+	// safe, if set, reports whether no valid template could change its meaning, and the mistake has no other reading.
 	safe func() bool
 	make func(*change)
 }
@@ -69,7 +70,7 @@ func At(ctx context.Context, snapshot *workspace.Snapshot, path string, span syn
 				continue
 			}
 			c := newChange(ctx, snapshot)
-			if p.make(c); c.err != nil || len(c.editors) == 0 {
+			if p.make(c); c.err != nil || len(c.editors) == 0 || c.editsProtected(path) {
 				continue
 			}
 			fix := Fix{Title: p.title, Kind: p.kind, Finding: finding, Preferred: first && p.kind == Mend && p.caveat == "", Caveat: p.caveat, Edits: c.edits()}
@@ -82,10 +83,9 @@ func At(ctx context.Context, snapshot *workspace.Snapshot, path string, span syn
 		}
 	}
 	count, mistaken := 0, false
-	for i, finding := range findings {
-		if finding.Span.Start <= span.End && span.Start <= finding.Span.End && count < maxFindings {
-			count, mistaken = count+1, mistaken || finding.Severity != diag.Hint
-			s := subject{ctx, file, finding, findings}
+	for i, s := range subjectsOf(ctx, file, findings) {
+		if s.Span.Start <= span.End && span.Start <= s.Span.End && count < maxFindings {
+			count, mistaken = count+1, mistaken || s.Severity != diag.Hint
 			offer(&findings[i], append(s.mends(), s.silences()...))
 		}
 	}
@@ -108,7 +108,18 @@ type subject struct {
 	file *meaning.File
 	workspace.Finding
 	// all are the file's findings.
-	all []workspace.Finding
+	all       []workspace.Finding
+	spellings func() *spellings
+}
+
+// subjectsOf gives each of a file's findings what its fixes need.
+func subjectsOf(ctx context.Context, file *meaning.File, findings []workspace.Finding) []subject {
+	around := sync.OnceValue(func() *spellings { return spellingsAround(file) })
+	subjects := make([]subject, len(findings))
+	for i, finding := range findings {
+		subjects[i] = subject{ctx, file, finding, findings, around}
+	}
+	return subjects
 }
 
 func (s subject) site() *meaning.Site { return s.file.At(s.Place.Path) }
@@ -141,6 +152,8 @@ func (s subject) mends() []proposal {
 		all = append(s.moveUnderProperties(), all...)
 	case diag.WrongType:
 		all = append(all, s.putInList()...)
+	case diag.BadArguments, diag.MisplacedKey:
+		all = append(s.moveIntoText(), all...)
 	case diag.UndefinedParameter, diag.UndefinedResource, diag.RemovedFunction:
 		all = append(s.switchFunction(), all...)
 	}
@@ -150,6 +163,11 @@ func (s subject) mends() []proposal {
 	case diag.AddProperties:
 		return append(all, s.addRequired()...)
 	case diag.DeclareParameter:
+		if respelling, likeliest := s.respellDeclaration(); likeliest {
+			all = append(respelling, all...)
+		} else {
+			all = append(all, respelling...)
+		}
 		return append(all, s.declareParameter()...)
 	case diag.DeclareOutput:
 		return append(all, s.declareOutput()...)

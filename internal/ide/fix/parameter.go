@@ -26,6 +26,8 @@ type definition struct {
 	from  *template.Template
 }
 
+func (def definition) isHidden() bool { return def.hidden }
+
 // definitionOf returns a declared parameter. A hidden default is never copied.
 func definitionOf(t *template.Template, name string) definition {
 	p := t.Parameters.Get(name)

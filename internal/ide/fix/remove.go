@@ -26,7 +26,12 @@ func (s subject) remove() []proposal {
 	case s.Code == diag.UnusedParameter: // never safe: a command line may pass it
 		p.make = func(c *change) { removeParameter(c, s.file.Template, name) }
 	case s.Code == diag.UnusedCondition:
-		p.safe, p.make = func() bool { return true }, func(c *change) { c.prune(s.Place) }
+		p.make = func(c *change) { c.prune(s.Place) }
+		p.safe = func() bool { // its use may be commented out, or written under another name
+			return s.spellings().here[name] == 1 && !slices.ContainsFunc(s.all, func(f workspace.Finding) bool {
+				return f.Severity == diag.Error || f.Code == diag.UndefinedCondition
+			})
+		}
 	case site.Section == template.RoleGroups:
 		p.make = func(c *change) { ungroup(c, s.Place) }
 	default:

@@ -27,7 +27,7 @@ func (s subject) addRequired() []proposal {
 	return []proposal{fillIn(site, names), {title: "Add " + listed(names) + " from " + plural(len(names), "a new parameter", "new parameters"), make: func(c *change) {
 		for _, name := range names {
 			parameter := freeName(s.file, name, site.Definition)
-			c.declareAndThread(s.file.Path, parameter, definition{typ: parameterType(site.Properties[name])})
+			c.declareAndThread(s.file.Path, parameter, definition{typ: parameterType(site.Properties[name]), hidden: site.Properties[name].Secret})
 			c.pass(s.file, site.Entry(name).Place(), parameter)
 		}
 	}}}

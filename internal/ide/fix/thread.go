@@ -1,9 +1,11 @@
 package fix
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
+	"heat-ls/internal/ide/edit"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
@@ -23,7 +25,12 @@ func threadings(site *meaning.Site, onKey bool) []proposal {
 		return nil
 	}
 	p := proposal{title: fmt.Sprintf("Thread %q up through the callers", word.Name), kind: Rewrite, make: func(c *change) {
-		c.thread(file.Path, word.Name, definitionOf(file.Template, word.Name))
+		def := definitionOf(file.Template, word.Name)
+		if !def.hidden && slices.ContainsFunc(sourcesOf(c.ctx, c.snapshot, file.Path, word.Name), definition.isHidden) {
+			keys := file.Template.Dialect.ParameterKeys
+			c.put(site.Place().Key(cmp.Or(keys.Name(template.RoleHidden), keys.Name(template.RoleNoEcho))), edit.Literal("true"), keys.Names()...)
+		}
+		c.thread(file.Path, word.Name, def)
 	}}
 	if slices.ContainsFunc(lacking(file.Snapshot, file.Path, word.Name), func(call workspace.Call) bool {
 		return takenAbove(file.Snapshot, call.File, word.Name, map[string]bool{})
@@ -52,6 +59,7 @@ func takenAbove(snapshot *workspace.Snapshot, path, name string, seen map[string
 }
 
 func (c *change) declareAndThread(path, name string, def definition) {
+	def.hidden = def.hidden || slices.ContainsFunc(sourcesOf(c.ctx, c.snapshot, path, name), definition.isHidden)
 	c.declare(path, name, def)
 	c.thread(path, name, def)
 }

@@ -23,6 +23,12 @@ func (s subject) persists(c *change) bool {
 	return slices.ContainsFunc(after, s.is)
 }
 
+// persistsInPlace is persists for a change of the finding's own word, which may be a key of its path.
+func (s subject) persistsInPlace(c *change) bool {
+	after, _ := c.result().Findings(s.ctx, s.file.Path)
+	return slices.ContainsFunc(after, func(f workspace.Finding) bool { return f.Code == s.Code && f.Span.Start == s.Span.Start })
+}
+
 // firstToFit tries choices in turn, and returns the first whose type suits all that
 // reads it, or else the very first.
 func firstToFit[Choice any](s subject, choices []Choice, try func(*change, Choice)) Choice {

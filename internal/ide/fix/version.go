@@ -7,6 +7,7 @@ import (
 	"heat-ls/internal/diag"
 	"heat-ls/internal/functions"
 	"heat-ls/internal/ide/edit"
+	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 	"heat-ls/internal/workspace"
@@ -47,13 +48,27 @@ func (s subject) raiseVersion() []proposal {
 	} else if call := s.wakenedCall(newer); call != nil {
 		p.caveat = fmt.Sprintf("the data on line %d becomes a call of %s", s.lineOf(call.Place), call.Function.Name)
 	}
+	if p.caveat == "" && s.Code == diag.BadArguments && becomesJSON(s.site()) {
+		p.caveat = "Heat then puts this into the text as JSON"
+	}
 	p.safe = func() bool {
 		// Where an argument is at fault, it may be the argument that is wrong and not the version.
-		name := s.site().Key().Name
-		isNew := s.Code == diag.UnknownKey || t.Dialect.Language.Values.Lookup(name) == nil && newer.Language.Values.Lookup(name) != nil
-		return s.fails() && p.caveat == "" && isNew
+		isNew := func(f workspace.Finding) bool {
+			name := s.file.At(f.Place.Path).Key().Name
+			return f.Code == diag.UnknownKey || t.Dialect.Language.Values.Lookup(name) == nil && newer.Language.Values.Lookup(name) != nil
+		}
+		return s.fails() && p.caveat == "" && !slices.ContainsFunc(s.all, func(f workspace.Finding) bool {
+			return f.Repair.Action == diag.RaiseVersion && f.Repair.Text <= newer.Date && !isNew(f)
+		})
 	}
 	return []proposal{p}
+}
+
+// becomesJSON recognises a list or a map that is written where text is inserted or joined.
+// A stray colon or dash makes one of a line of text.
+func becomesJSON(site *meaning.Site) bool {
+	isCollection := site.Function == nil && (site.Node.Is(syntax.List) || site.Node.Is(syntax.Map))
+	return isCollection && site.Call != nil && site.Parent != site.Call && site.Call.Function.Name != "repeat"
 }
 
 func (s subject) lineOf(place syntax.Place) int {

@@ -2,8 +2,6 @@ package fix
 
 import (
 	"fmt"
-	"strings"
-	"unicode"
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/ide/edit"
@@ -34,37 +32,9 @@ func (s subject) nearMiss() []proposal {
 	p.safe = func() bool {
 		word := edit.Word(s.file.Doc, s.Place)
 		// A missing file may be one that is still to be generated.
-		return s.fails() && s.Code != diag.MissingFile && word != nil && s.Place.Part <= syntax.OnKey && isSlip(word.Text, meant)
+		return s.fails() && s.Code != diag.MissingFile && word != nil && s.Place.Part <= syntax.OnKey && s.isOnlyReading(word.Text, meant)
 	}
 	return []proposal{p}
-}
-
-// shortestSlip is the length below which one letter makes another word.
-const shortestSlip = 4
-
-// isSlip tells a slip of the fingers from a name that may be meant as it is. Its case
-// is wrong, or inside a word a letter is lost, added or swapped with the next. So
-// port1 is no slip for port2, nor net_a for net_b, nor subnets for subnet.
-func isSlip(written, meant string) bool {
-	short, long := strings.ToLower(written), strings.ToLower(meant)
-	if short == long {
-		return true
-	}
-	if len(short) > len(long) {
-		short, long = long, short
-	}
-	i := 0
-	for i < len(short) && short[i] == long[i] {
-		i++
-	}
-	isLetter := func(i int) bool { return 0 <= i && i < len(long) && unicode.IsLetter(rune(long[i])) }
-	switch {
-	case len(long) < shortestSlip || !isLetter(i):
-		return false
-	case len(short) == len(long):
-		return isLetter(i+1) && short[i] == long[i+1] && short[i+1] == long[i] && short[i+2:] == long[i+2:]
-	}
-	return short[i:] == long[i+1:] && isLetter(i-1) && (isLetter(i+1) || long[i-1] == long[i])
 }
 
 // quote also quotes the scalars that have to agree with the finding's.
