@@ -109,7 +109,7 @@ func TestWhatIsRecommendedExists(t *testing.T) {
 }
 
 func TestLoad(t *testing.T) {
-	for name, want := range map[string]string{"zed": "zed", "Caracal": "2024.1", "2026.1": Default().Release()} {
+	for name, want := range map[string]string{"zed": "zed", "Caracal": "2024.1", "hibiscus": Default().Release()} {
 		if got := load(t, name); got != load(t, want) || got.Release() != want {
 			t.Errorf("%s gives %s, want %s", name, got.Release(), want)
 		}
@@ -129,7 +129,7 @@ func TestElsewhere(t *testing.T) {
 		"2023.2":               "",
 		"zed":                  "release zed",
 		"train wallaby zed":    "releases up to zed",
-		"2025.2 2026.1":        "releases 2025.2 and later",
+		"2025.2 2026.1 2026.2": "releases 2025.2 and later",
 		"wallaby zed 2023.1":   "releases wallaby to 2023.1",
 		"train 2023.1 2024.1 ": "releases train, 2023.1 and 2024.1",
 	} {

@@ -31,6 +31,7 @@ var releases = [...]release{
 	{name: "2025.1", codeName: "epoxy"},
 	{name: "2025.2", codeName: "flamingo"},
 	{name: "2026.1", codeName: "gazpacho"},
+	{name: "2026.2", codeName: "hibiscus"},
 }
 
 // Releases returns the names of the built-in releases, oldest first.

@@ -42,7 +42,9 @@ func (t ruleTable) addCompute() {
 		demand(NonePresent, isSet(".network", ".port", ".subnet", ".fixed_ip", ".floating_ip", ".port_extra_properties", ".tag")).
 			each(nic).when(isTruthy(".allocate_network")),
 		demand(SingleItem, isTruthy("networks")).when(isTruthy("networks[].allocate_network")),
-		demand(NonePresent, isSet(".floating_ip")).each(nic).when(isSet(".network"), negated(isSet(".port", ".subnet"))),
+		demand(NonePresent, isSet(".floating_ip")).each(nic).when(isSet(".network"), negated(isSet(".port", ".subnet"))).before("2026.2"),
+		demand(NonePresent, isSet(".floating_ip")).each(nic).since("2026.2").
+			when(isSet(".network"), negated(isSet(".port", ".subnet")), negated(isTruthy(".port_extra_properties"))),
 		demand(NonePresent, isTruthy("security_groups")).when(isSet("networks[].port")))
 	t.add("OS::Nova::Server OS::Zun::Container",
 		demand(AtMostOne, isTruthy(".fixed_ip"), isSet(".port")).each(nic))
