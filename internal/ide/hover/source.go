@@ -3,6 +3,7 @@ package hover
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/ide/describe"
@@ -10,16 +11,74 @@ import (
 	"heat-ls/internal/syntax"
 )
 
-// caller names a use by the resource that nests it. A root has no caller.
-func (h *hoverer) caller(use *analysis.Use) describe.Line {
-	if use.Caller == nil {
-		return nil
+// detail is how fully a use is named.
+type detail uint8
+
+const (
+	byResource detail = iota
+	byAddress         // all the resources from the root down
+	byStack           // and the variant or the environments
+)
+
+// callerNamer returns what names the uses of some outcomes, with the least detail that tells the outcomes apart.
+func (h *hoverer) callerNamer(outcomes []outcome.Outcome) func(*analysis.Use) describe.Line {
+	best, most := byResource, 0
+	for level := byResource; level <= byStack && most < min(len(outcomes), maxOutcomes); level++ {
+		var names []describe.Line
+		for _, o := range outcomes[:min(len(outcomes), maxOutcomes)] {
+			name := describe.Some(distinct(o.Uses, func(use *analysis.Use) describe.Line { return h.caller(use, level) }), maxCallers)
+			if !slices.ContainsFunc(names, func(other describe.Line) bool { return slices.Equal(name, other) }) {
+				names = append(names, name)
+			}
+		}
+		if len(names) > most {
+			best, most = level, len(names)
+		}
 	}
-	file := describe.Code(describe.FileName(h.file, use.Caller.File))
-	if h.file.Snapshot.File(use.Caller.File).Private {
-		return describe.Join(" ", describe.Text("for"), file)
+	return func(use *analysis.Use) describe.Line { return h.caller(use, best) }
+}
+
+// caller names a use by the resource that nests it, and a root as that.
+func (h *hoverer) caller(use *analysis.Use, level detail) describe.Line {
+	var address []string
+	top, isPrivate := use, false
+	for top.Caller != nil && !isPrivate && (level >= byAddress || top == use) {
+		address, top = slices.Insert(address, 0, top.Resource), top.Caller
+		if isPrivate = h.file.Snapshot.File(top.File).Private; isPrivate {
+			address = nil
+		}
 	}
-	return describe.Join(" ", describe.Text("for"), describe.Code(use.Resource), describe.Text("in"), file)
+	name := describe.Text("as the root")
+	if file := describe.Code(describe.FileName(h.file, top.File)); isPrivate {
+		name = describe.Join(" ", describe.Text("for"), file)
+	} else if top != use {
+		name = describe.Join(" ", describe.Text("for"), describe.Code(strings.Join(address, "/")), describe.Text("in"), file)
+	}
+	if level == byStack {
+		return describe.Join(" ", name, h.stackOf(top))
+	}
+	return name
+}
+
+// stackOf names the variant or the environments that a root is used with.
+func (h *hoverer) stackOf(root *analysis.Use) describe.Line {
+	stacks := h.file.Snapshot.Stacks(root.File)
+	for _, stack := range stacks[:min(len(stacks), maxRootStacks)] {
+		if result, err := h.file.Snapshot.Analyze(h.ctx, stack); err != nil || result.Root != root {
+			continue
+		}
+		if stack.Variant != "" {
+			return describe.Join(" ", describe.Text("of variant"), describe.Code(stack.Variant))
+		}
+		var names []string
+		for _, path := range stack.Environments {
+			names = append(names, describe.FileName(h.file, path))
+		}
+		if names != nil {
+			return describe.Join(" ", describe.Text("with"), describe.Names(names, maxCallers))
+		}
+	}
+	return nil
 }
 
 var byDefault = describe.Text("the default")

@@ -15,6 +15,7 @@ const (
 	maxLongOutcomes = 2
 	maxParameters   = 4
 	maxCallers      = 2
+	maxRootStacks   = 12
 )
 
 // parameter describes a parameter's own values, which need not name it again.
@@ -35,6 +36,7 @@ func (h *hoverer) outcomes(outcomes []outcome.Outcome, sources func(outcome.Outc
 		limit = maxLongOutcomes
 	}
 	var d describe.Description
+	caller := h.callerNamer(outcomes)
 	for shown, rest := 0, outcomes; len(rest) > 0; shown++ {
 		if shown == limit {
 			d = d.Paragraph(describe.Text("Other values: %d.", len(rest)))
@@ -44,7 +46,7 @@ func (h *hoverer) outcomes(outcomes []outcome.Outcome, sources func(outcome.Outc
 		rest = rest[max(1, len(members)):]
 		var callers describe.Line
 		if len(outcomes) > 1 {
-			callers = describe.Some(distinct(o.Uses, h.caller), maxCallers)
+			callers = describe.Some(distinct(o.Uses, caller), maxCallers)
 		}
 		if len(members) > 1 {
 			label := describe.Join(" ", describe.Text("Values"), callers)
