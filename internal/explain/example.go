@@ -1,5 +1,5 @@
-// Package explain holds an example for each rule, from which "heat-ls explain" and
-// docs/rules.md are made.
+// Package explain holds an example for each rule, from which "heat-ls explain",
+// docs/rules.md and the pages that an editor links to are made.
 //
 // An example is the archive examples/CODE.txtar. Its comment explains the rule, and
 // may end in a line "flags: ..." with the arguments of check. Each file is written as
@@ -97,6 +97,23 @@ func (e Example) Plain() string {
 	for _, f := range e.Files {
 		if f.Change != "" {
 			block("To mend "+f.Name+":", f.Change)
+		}
+	}
+	return b.String()
+}
+
+// Markdown renders the example for a page, without a heading.
+func (e Example) Markdown() string {
+	var b strings.Builder
+	block := func(title, language, text string) { fmt.Fprintf(&b, "%s\n```%s\n%s```\n", title, language, text) }
+	fmt.Fprintf(&b, "*%s*: %s\n\n%s\n", e.Severity, e.Summary, e.About)
+	for _, f := range e.Files {
+		block("\n`"+f.Name+"`\n", "yaml", f.Faulty)
+	}
+	block("", "console", "$ "+e.Command()+"\n"+e.Output)
+	for _, f := range e.Files {
+		if f.Change != "" {
+			block("\nTo mend `"+f.Name+"`:\n", "diff", f.Change)
 		}
 	}
 	return b.String()

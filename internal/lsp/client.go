@@ -1,7 +1,7 @@
 package lsp
 
 import (
-	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 )
@@ -28,5 +28,9 @@ func (c client) supports(path string) bool {
 // lists reports whether the array at a path holds a word or number of the protocol.
 func (c client) lists(path string, value any) bool {
 	values, _ := c.capability(path).([]any)
-	return slices.ContainsFunc(values, func(listed any) bool { return fmt.Sprint(listed) == fmt.Sprint(value) })
+	wanted := reflect.ValueOf(value)
+	if wanted.CanInt() {
+		return slices.Contains(values, any(float64(wanted.Int())))
+	}
+	return slices.Contains(values, any(wanted.String()))
 }

@@ -39,3 +39,36 @@ func TestCompletionKeepsToWhatTheClientDeclares(t *testing.T) {
 		}
 	}
 }
+
+func TestTagsAndSymbolKindsKeepToWhatTheClientDeclares(t *testing.T) {
+	const array, kinds = 18, `{"symbolKind": {"valueSet": [19]}}`
+	for capabilities, want := range map[string]bool{
+		`{}`: false,
+		`{"workspace": {"symbol": ` + kinds + `}, "textDocument": {"documentSymbol": ` + kinds + `, "publishDiagnostics": {"tagSupport": {"valueSet": [1]}}}}`: true,
+	} {
+		e := lsptest.Start(t, "-- a.yaml --\nheat_template_version: wallaby\nconditions: {idle: true}\nresources: {box: {type: OS::Heat::None}}\n",
+			lsptest.WithCapabilities(capabilities))
+		e.Open("a.yaml")
+		if got := e.Diagnostics("a.yaml")[0].Tags; got != nil != want {
+			t.Errorf("with %s, the tags are %v", capabilities, got)
+		}
+		for _, method := range []string{"textDocument/documentSymbol", "workspace/symbol"} {
+			var symbols []struct{ Kind int }
+			e.Call(method, e.Document("a.yaml"), &symbols)
+			if slices.ContainsFunc(symbols, func(s struct{ Kind int }) bool { return s.Kind > array }) != want || len(symbols) == 0 {
+				t.Errorf("with %s, %s gives %v", capabilities, method, symbols)
+			}
+		}
+	}
+}
+
+func TestNoSelectionRangeInForeignYAML(t *testing.T) {
+	e := lsptest.Start(t, "")
+	e.OpenText("compose.yaml", "services:\n  web: {image: nginx}\n")
+	params := e.Document("compose.yaml")
+	params["positions"] = []lsptest.Position{{Line: 1, Character: 3}}
+	var ranges []any
+	if e.Call("textDocument/selectionRange", params, &ranges); ranges != nil {
+		t.Errorf("got %v", ranges)
+	}
+}

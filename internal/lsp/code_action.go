@@ -25,7 +25,13 @@ func init() {
 	advertise("codeActionProvider", protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{
 		protocol.CodeActionKindQuickFix, protocol.CodeActionKindRefactorExtract, protocol.CodeActionKindRefactorRewrite, fixAllKind,
 	}})
-	handle("textDocument/codeAction", codeActions)
+	handle("textDocument/codeAction", func(r *request, params *codeActionParams) (any, error) {
+		actions, err := r.codeActions(params)
+		if !r.client.supports(actionLiterals) {
+			return r.asCommands(params, actions), err
+		}
+		return actions, err
+	})
 }
 
 // codeActionParams leaves out the client's diagnostics, which may be stale. Our own findings count.
@@ -40,7 +46,7 @@ func (p *codeActionParams) names(kind string) bool {
 	return slices.ContainsFunc(p.Context.Only, func(only string) bool { return strings.HasPrefix(kind+".", only+".") })
 }
 
-func codeActions(r *request, params *codeActionParams) ([]protocol.CodeAction, error) {
+func (r *request) codeActions(params *codeActionParams) ([]protocol.CodeAction, error) {
 	path := pathOf(params.TextDocument.URI)
 	var kinds []fix.Kind
 	for kind, name := range actionKinds {
@@ -48,15 +54,18 @@ func codeActions(r *request, params *codeActionParams) ([]protocol.CodeAction, e
 			kinds = append(kinds, kind)
 		}
 	}
-	fixes, err := fix.At(r.ctx, r.snapshot, path, r.span(path, params.Range), kinds...)
+	fixes, err := r.fixesAt(path, params.Range, kinds)
 	if err != nil {
 		return nil, err
 	}
 	actions := []protocol.CodeAction{}
 	for _, f := range fixes {
-		action := protocol.CodeAction{Title: f.Title, Kind: new(actionKinds[f.Kind]), IsPreferred: &f.Preferred}
+		action := protocol.CodeAction{Title: f.Title, Kind: new(actionKinds[f.Kind])}
+		if r.client.supports("textDocument.codeAction.isPreferredSupport") {
+			action.IsPreferred = &f.Preferred
+		}
 		if f.Finding != nil {
-			action.Diagnostics = []protocol.Diagnostic{r.diagnostic(*f.Finding)}
+			action.Diagnostics = []protocol.Diagnostic{r.server.diagnostic(r.state, *f.Finding)}
 		}
 		if action.Edit, err = r.workspaceEdit(f.Edits); err != nil {
 			return nil, err
@@ -70,9 +79,28 @@ func codeActions(r *request, params *codeActionParams) ([]protocol.CodeAction, e
 	return append(actions, all...), err
 }
 
+// fixesAt looks at the disk only before it offers to edit a closed file, since it runs for each move of the cursor.
+func (r *request) fixesAt(path string, at protocol.Range, kinds []fix.Kind) ([]fix.Fix, error) {
+	editsClosedFile := func(f fix.Fix) bool {
+		return slices.ContainsFunc(f.Edits.Files(), func(file string) bool { return r.documents[file] == nil })
+	}
+	seen := r.snapshot
+	fixes, err := fix.At(r.ctx, seen, path, r.span(path, at), kinds...)
+	switch {
+	case err != nil || !slices.ContainsFunc(fixes, editsClosedFile):
+		return fixes, err
+	case r.awaitDisk() != nil: // the user has typed on, and the client asks again
+		return slices.DeleteFunc(fixes, editsClosedFile), nil
+	case r.snapshot == seen:
+		return fixes, nil
+	}
+	return fix.At(r.ctx, r.snapshot, path, r.span(path, at), kinds...)
+}
+
 // fixAll runs on saving, so it spares a condition that is written but not used yet.
 func fixAll(r *request, path string) ([]protocol.CodeAction, error) {
-	if r.snapshot.Protected(path) != "" {
+	// Whether a fix is safe depends on the files around it.
+	if r.awaitDisk() != nil || r.snapshot.Protected(path) != "" {
 		return nil, nil
 	}
 	outcome, err := fix.All(r.ctx, r.snapshot, []string{path}, func(f workspace.Finding) bool { return f.Code != diag.UnusedCondition })

@@ -1,6 +1,8 @@
 package lsp_test
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -52,8 +54,14 @@ func (a codeAction) apply(e *lsptest.Editor) {
 	}
 }
 
+// fixingClient takes code action literals, and has some capabilities under "workspace".
+func fixingClient(workspace string) lsptest.Option {
+	return lsptest.WithCapabilities(`{"workspace": {` + workspace + `},
+		"textDocument": {"codeAction": {"isPreferredSupport": true, "codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}}}}`)
+}
+
 func startToFix(t *testing.T, options ...lsptest.Option) *lsptest.Editor {
-	e := lsptest.Start(t, stackToFix, options...)
+	e := lsptest.Start(t, stackToFix, append([]lsptest.Option{fixingClient("")}, options...)...)
 	e.Open("main.yaml")
 	e.Expect("main.yaml", "unknown-property: mac_adress", "unknown-property: size")
 	return e
@@ -77,7 +85,7 @@ func TestQuickFixEditsAClosedChild(t *testing.T) {
 }
 
 func TestQuickFixNamesTheVersionItIsFor(t *testing.T) {
-	e := startToFix(t, lsptest.WithCapabilities(`{"workspace": {"workspaceEdit": {"documentChanges": true}}}`))
+	e := startToFix(t, fixingClient(`"workspaceEdit": {"documentChanges": true}`))
 	action := actionsAt(e, "mac_adress")[0]
 	if changes := action.Edit.DocumentChanges; len(changes) != 1 || changes[0].TextDocument.Version == nil || action.Edit.Changes != nil {
 		t.Fatalf("got %+v", action.Edit)
@@ -116,4 +124,53 @@ func TestFixAllSparesAConditionThatIsNotUsedYet(t *testing.T) {
 	if again := actionsAt(e, "heat", "source.fixAll"); len(again) != 0 {
 		t.Errorf("got %+v", again)
 	}
+}
+
+func TestQuickFixReadsAClosedFileAnew(t *testing.T) {
+	for _, watching := range []string{"", `"didChangeWatchedFiles": {"dynamicRegistration": true}`} {
+		e := startToFix(t, fixingClient(watching))
+		const changed = "# Edited elsewhere.\nheat_template_version: wallaby\nparameters:\n  name: {type: string, default: a}\n"
+		e.WriteFile("child.yaml", changed)
+		actionsAt(e, "size", "quickfix")[0].apply(e)
+		if got := e.Text("child.yaml"); got != changed+"  size:\n    type: number\n" {
+			t.Errorf("got %q", got)
+		}
+	}
+}
+
+func TestProtectedFilesAreNotEditedUnasked(t *testing.T) {
+	e := startToFix(t)
+	for _, name := range []string{"main.yaml", "child.yaml"} {
+		if err := os.Chmod(filepath.Join(e.Root, name), 0o444); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if actions := slices.Concat(actionsAt(e, "size", "quickfix"), actionsAt(e, "heat", "source.fixAll")); len(actions) != 0 {
+		t.Errorf("got %+v", actions)
+	}
+	if len(actionsAt(e, "mac_adress", "quickfix")) == 0 {
+		t.Error("the open file has no fix to choose")
+	}
+}
+
+func TestClientWithoutLiteralsGetsCommands(t *testing.T) {
+	if actions := actionsAt(startToFix(t, lsptest.WithCapabilities(`{}`)), "mac_adress"); len(actions) != 0 {
+		t.Errorf("a client that can make no edit gets %+v", actions)
+	}
+
+	e := startToFix(t, lsptest.WithCapabilities(`{"workspace": {"applyEdit": true}}`))
+	if e.Capabilities["codeActionProvider"] != true || e.Capabilities["executeCommandProvider"] == nil {
+		t.Errorf("the server offers %v", e.Capabilities)
+	}
+	params := e.Document("main.yaml")
+	params["range"] = e.RangeOf("main.yaml", "mac_adress")
+	var commands []lsptest.Object
+	e.Call("textDocument/codeAction", params, &commands)
+	if len(commands) != 1 || commands[0]["edit"] != nil {
+		t.Fatalf("got %v", commands)
+	}
+	e.Call("workspace/executeCommand", commands[0], nil)
+	lsptest.Received[codeAction](e, "workspace/applyEdit")[0].apply(e)
+	e.Expect("main.yaml", "unknown-property: size")
+	expectRefusal(t, e.Send("workspace/executeCommand", commands[0])(nil), -32803)
 }

@@ -33,6 +33,12 @@ func (s *server) diagnose() {
 	s.startRound()
 }
 
+// republish is diagnose for a change that no snapshot shows.
+func (s *server) republish() {
+	s.diagnoser.affectedTurn.take(s.ctx, func() { s.diagnoser.finished = nil })
+	s.diagnose()
+}
+
 // startRound needs s.mu.
 func (s *server) startRound() {
 	s.endRound()

@@ -69,7 +69,8 @@ func TestEditorThatLostADiagnosticGetsItAgain(t *testing.T) {
 }
 
 func TestHintsAreOnlyForOpenFiles(t *testing.T) {
-	e := lsptest.Start(t, "-- a.yaml --\nheat_template_version: wallaby\nparameters:\n  spare: {type: string}\nresources:\n  a: {type: OS::Heat::None}\n")
+	e := lsptest.Start(t, "-- a.yaml --\nheat_template_version: wallaby\nparameters:\n  spare: {type: string}\nresources:\n  a: {type: OS::Heat::None}\n",
+		lsptest.WithCapabilities(`{"textDocument": {"publishDiagnostics": {"tagSupport": {"valueSet": [1, 2]}}}}`))
 	e.Open("a.yaml")
 	const unnecessary = 1
 	if got := e.Diagnostics("a.yaml"); len(got) != 1 || !slices.Equal(got[0].Tags, []int{unnecessary}) {

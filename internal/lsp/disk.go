@@ -2,11 +2,15 @@ package lsp
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"heat-ls/internal/workspace"
+	"heat-ls/internal/workspace/settings"
 )
 
 const (
@@ -30,6 +34,13 @@ type diskWatch struct {
 	lastRecheck time.Time
 	// rechecks counts the look that is running and the one that waits for it.
 	rechecks int
+	// everywhere says that the next look also covers what the client watches.
+	everywhere bool
+
+	// registering keeps the changes to outside in order.
+	registering sync.Mutex
+	// outside are the folders that the client watches beyond its own.
+	outside []string
 }
 
 // watchFiles asks for changes to all files, since get_file can name any.
@@ -39,6 +50,35 @@ func (s *server) watchFiles() {
 	s.disk.mu.Lock()
 	defer s.disk.mu.Unlock()
 	s.disk.watched = watched
+}
+
+// watchOutside asks for changes in the folders that count but are not the client's own:
+// the project of a file that was opened by itself, and those that the settings map.
+func (s *server) watchOutside() {
+	const capability, method, id = "workspace.didChangeWatchedFiles.", "workspace/didChangeWatchedFiles", "outside"
+	if !s.client.supports(capability+"dynamicRegistration") || !s.client.supports(capability+"relativePatternSupport") {
+		return
+	}
+	s.disk.registering.Lock()
+	defer s.disk.registering.Unlock()
+	snapshot, given := s.workspace.Snapshot(), s.givenFolders()
+	outside := slices.DeleteFunc(slices.Concat(snapshot.Folders(), snapshot.MappedFolders()), func(folder string) bool {
+		return slices.ContainsFunc(given, func(own string) bool { _, below := workspace.Below(own, folder); return below })
+	})
+	if slices.Equal(outside, s.disk.outside) {
+		return
+	}
+	if len(s.disk.outside) > 0 {
+		s.call("client/unregisterCapability", protocol.UnregistrationParams{Unregisterations: []protocol.Unregistration{{ID: id, Method: method}}}, nil)
+	}
+	if s.disk.outside = outside; len(outside) > 0 {
+		var watchers []any // glsp lacks the relative patterns of LSP 3.17
+		for _, folder := range outside {
+			watchers = append(watchers, map[string]any{"globPattern": map[string]any{"baseUri": uriOf(folder), "pattern": "**/*"}})
+		}
+		registration := protocol.Registration{ID: id, Method: method, RegisterOptions: map[string]any{"watchers": watchers}}
+		s.call("client/registerCapability", protocol.RegistrationParams{Registrations: []protocol.Registration{registration}}, nil)
+	}
 }
 
 // didChangeWatchedFiles takes an empty list as a request to look for changes.
@@ -56,6 +96,9 @@ func (s *server) didChangeWatchedFiles(params *protocol.DidChangeWatchedFilesPar
 		return
 	}
 	s.workspace.FilesChanged(paths...)
+	if slices.ContainsFunc(paths, func(path string) bool { return filepath.Base(path) == settings.FileName }) {
+		s.background("watching", s.watchOutside)
+	}
 
 	s.disk.mu.Lock()
 	defer s.disk.mu.Unlock()
@@ -80,20 +123,23 @@ func (d *diskWatch) endBurst(start time.Time) bool {
 	return true
 }
 
-// noticeActivity looks at the disk now and then, for a client that reports no changes.
+// noticeActivity looks at the disk now and then, wherever the client may report no changes.
 func (s *server) noticeActivity() {
 	s.disk.mu.Lock()
-	due := !s.disk.watched && time.Since(s.disk.lastRecheck) >= recheckInterval
+	due, watched := time.Since(s.disk.lastRecheck) >= recheckInterval, s.disk.watched
 	s.disk.mu.Unlock()
 	if due {
-		s.recheck()
+		s.startRecheck(!watched)
 	}
 }
 
 // recheck looks for changes on disk in the background.
-func (s *server) recheck() {
+func (s *server) recheck() { s.startRecheck(true) }
+
+func (s *server) startRecheck(everywhere bool) {
 	s.disk.mu.Lock()
 	defer s.disk.mu.Unlock()
+	s.disk.everywhere = s.disk.everywhere || everywhere
 	s.disk.lastRecheck = time.Now()
 	if s.disk.rechecks = min(s.disk.rechecks+1, 2); s.disk.rechecks > 1 {
 		return
@@ -101,12 +147,24 @@ func (s *server) recheck() {
 	s.work.start(func() {
 		for again := true; again; again = s.disk.endRecheck() {
 			_ = s.guard("looking for changes on disk", func() {
-				if _, changed := s.workspace.Recheck(); changed {
+				if _, changed := s.workspace.Recheck(s.foldersToSkip()...); changed {
 					s.diagnose()
 				}
 			})
 		}
 	})
+}
+
+// foldersToSkip gives those that the look which now starts can leave to the client.
+func (s *server) foldersToSkip() []string {
+	s.disk.mu.Lock()
+	everywhere := s.disk.everywhere
+	s.disk.everywhere = false
+	s.disk.mu.Unlock()
+	if everywhere {
+		return nil
+	}
+	return s.givenFolders()
 }
 
 // endRecheck reports whether another look was asked for meanwhile.

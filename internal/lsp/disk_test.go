@@ -2,6 +2,7 @@ package lsp_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"heat-ls/internal/lsp/lsptest"
@@ -114,4 +115,75 @@ func TestFileOpenedWithoutAFolderFindsItsCaller(t *testing.T) {
 	e := lsptest.Start(t, siteStack, lsptest.WithParam("workspaceFolders", nil))
 	e.Replace("web.yaml", "max: 128", "max: 32")
 	e.Expect("main.yaml", "out-of-range: 64")
+}
+
+func TestFileThatWasEmptyIsNoticed(t *testing.T) {
+	e := lsptest.Start(t, siteStack+"-- empty.yaml --\n-- notes.yaml --\ntodo: write it\n")
+	e.Open("main.yaml")
+	e.Settle()
+	for _, name := range []string{"empty.yaml", "notes.yaml"} {
+		e.WriteFile(name, misspeltTemplate)
+		reportChanges(e)
+		e.Expect(name, "unknown-type: OS::Nova::Servr")
+	}
+}
+
+const mappedStack = `
+-- project/.heat-ls.yaml --
+mappings: {"https://example.org/": ../library}
+-- project/main.yaml --
+heat_template_version: wallaby
+resources:
+  a: {type: "https://example.org/child.yaml", properties: {size: 5}}
+-- library/child.yaml --
+heat_template_version: wallaby
+parameters:
+  size: {type: number, constraints: [range: {max: 8}]}
+`
+
+func TestFoldersOutsideTheEditorsAreWatchedAndPolled(t *testing.T) {
+	const client = `{"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": true, "relativePatternSupport": true}}}`
+	for name, c := range map[string]struct {
+		folder  string
+		watched []string
+	}{
+		"a mapping":   {"project", []string{"library"}},
+		"a lone file": {"", []string{"project", "library"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			e := lsptest.Connect(t, mappedStack)
+			var folders []lsptest.Object
+			if c.folder != "" {
+				folders = append(folders, lsptest.Object{"uri": e.URI(c.folder)})
+			}
+			e.Initialize(lsptest.WithCapabilities(client), lsptest.WithParam("workspaceFolders", folders))
+			e.Open("project/main.yaml")
+			e.Expect("project/main.yaml")
+
+			type registration struct {
+				ID              string
+				RegisterOptions struct{ Watchers []struct{ GlobPattern any } }
+			}
+			var watched []string
+			for _, params := range lsptest.Received[struct{ Registrations []registration }](e, "client/registerCapability") {
+				if r := params.Registrations[0]; r.ID == "outside" {
+					watched = nil
+					for _, watcher := range r.RegisterOptions.Watchers {
+						watched = append(watched, e.Name(watcher.GlobPattern.(lsptest.Object)["baseUri"].(string)))
+					}
+				}
+			}
+			if !slices.Equal(watched, c.watched) {
+				t.Errorf("watching %q, want %q", watched, c.watched)
+			}
+
+			rewriteOnDisk(e, "library/child.yaml", "max: 8", "max: 4.5")
+			keepTrying(t, "the change to be noticed", func() bool {
+				e.Replace("project/main.yaml", "wallaby", "wallaby")
+				return len(e.Diagnostics("project/main.yaml")) > 0
+			})
+			e.Expect("project/main.yaml", "out-of-range: 5")
+		})
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"strconv"
 	"strings"
 
 	"github.com/sourcegraph/jsonrpc2"
@@ -170,16 +171,36 @@ func (s *server) reply(id jsonrpc2.ID, result any, err error) {
 	if err != nil && !errors.As(err, &response.Error) {
 		response.Error = rpcError(codeRequestFailed, "%v", err)
 	}
+	if signed := int64(id.Num); signed < 0 { // which jsonrpc2 reads, but would write without its sign
+		answer := map[string]any{"jsonrpc": "2.0", "id": signed, "result": response.Result}
+		if response.Error != nil {
+			delete(answer, "result")
+			answer["error"] = response.Error
+		}
+		_ = s.stream.WriteObject(answer)
+		return
+	}
 	_ = s.conn.SendResponse(s.ctx, response)
 }
 
 // cancelParams stands in for glsp's type, which loses the id.
-type cancelParams struct{ ID jsonrpc2.ID }
+type cancelParams struct{ ID requestID }
+
+// requestID reads a negative number as jsonrpc2 does in a request.
+type requestID struct{ jsonrpc2.ID }
+
+func (id *requestID) UnmarshalJSON(data []byte) error {
+	if number, err := strconv.ParseInt(string(data), 10, 64); err == nil {
+		id.Num = uint64(number)
+		return nil
+	}
+	return id.ID.UnmarshalJSON(data)
+}
 
 func (s *server) cancelRequest(params *cancelParams) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if cancel := s.cancels[params.ID]; cancel != nil {
+	if cancel := s.cancels[params.ID.ID]; cancel != nil {
 		cancel()
 	}
 }

@@ -16,6 +16,9 @@ import (
 // MaxDiagnostics is the cap on one file's findings.
 const MaxDiagnostics = maxDiagnostics
 
+// ParentInterval is how often the server looks for the editor's process.
+const ParentInterval = parentInterval
+
 // everyMethodParams are the union of the parameters that any method takes.
 type everyMethodParams struct {
 	// Except matches the methods to leave out.

@@ -46,6 +46,12 @@ func (s *server) setFolders(added, removed []protocol.WorkspaceFolder) {
 	s.workspace.SetFolders(f.given)
 }
 
+func (s *server) givenFolders() []string {
+	s.folders.mu.Lock()
+	defer s.folders.mu.Unlock()
+	return slices.Clone(s.folders.given)
+}
+
 // adoptFolderOf lets a file that was opened by itself find its callers and environments.
 func (s *server) adoptFolderOf(path string) {
 	f := &s.folders
@@ -108,6 +114,7 @@ func (s *server) load() {
 		if err == nil {
 			s.diagnose()
 			s.checkSettings()
+			s.background("watching", s.watchOutside)
 		}
 	})
 }

@@ -1,7 +1,9 @@
 package lsp
 
 import (
+	"cmp"
 	"encoding/json"
+	"maps"
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 )
@@ -20,7 +22,8 @@ type initializeParams struct {
 	Capabilities          client
 	InitializationOptions any
 	WorkspaceFolders      []protocol.WorkspaceFolder
-	RootURI               string
+	RootURI, RootPath     string
+	ProcessID             int
 }
 
 // initialize does no I/O, so that it is answered at once.
@@ -30,16 +33,30 @@ func (s *server) initialize(raw *json.RawMessage) (any, error) {
 		return nil, err
 	}
 	s.client = params.Capabilities
-	if len(params.WorkspaceFolders) == 0 && params.RootURI != "" {
-		params.WorkspaceFolders = []protocol.WorkspaceFolder{{URI: params.RootURI}}
+	s.endWith(params.ProcessID)
+	if root := cmp.Or(params.RootURI, uriOf(params.RootPath)); len(params.WorkspaceFolders) == 0 && root != "" {
+		params.WorkspaceFolders = []protocol.WorkspaceFolder{{URI: root}}
 	}
 	s.setFolders(params.WorkspaceFolders, nil)
 	s.startSettings(params.InitializationOptions)
 	s.setPhase(running)
 	return map[string]any{
-		"capabilities": capabilities,
+		"capabilities": capabilitiesFor(s.client),
 		"serverInfo":   protocol.InitializeResultServerInfo{Name: serverName, Version: &s.version},
 	}, nil
+}
+
+// capabilitiesFor states in the older form what a client does not know in the newer.
+func capabilitiesFor(c client) map[string]any {
+	offered := maps.Clone(capabilities)
+	if !c.supports(actionLiterals) {
+		offered["codeActionProvider"] = true
+		offered["executeCommandProvider"] = protocol.ExecuteCommandOptions{Commands: []string{fixCommand}}
+	}
+	if !c.supports("textDocument.rename.prepareSupport") {
+		offered["renameProvider"] = true
+	}
+	return offered
 }
 
 func (s *server) initialized(*struct{}) {

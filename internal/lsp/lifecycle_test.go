@@ -1,14 +1,17 @@
 package lsp_test
 
 import (
+	"os/exec"
 	"regexp"
 	"runtime"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/sourcegraph/jsonrpc2"
 
+	"heat-ls/internal/lsp"
 	"heat-ls/internal/lsp/lsptest"
 )
 
@@ -133,4 +136,27 @@ func TestIdleServerOnlyWaitsForInput(t *testing.T) {
 		dump := make([]byte, 1<<20)
 		return !slices.ContainsFunc(strings.Split(string(dump[:runtime.Stack(dump, true)]), "\n\n"), working)
 	})
+}
+
+func TestRootPathOfAnOldClient(t *testing.T) {
+	e := lsptest.Connect(t, "-- a.yaml --\n"+misspeltTemplate)
+	e.Initialize(lsptest.WithParam("workspaceFolders", nil), lsptest.WithParam("rootUri", nil), lsptest.WithParam("rootPath", e.Root))
+	e.Expect("a.yaml", "unknown-type: OS::Nova::Servr")
+}
+
+func TestServerEndsWithTheEditorsProcess(t *testing.T) {
+	editor := exec.CommandContext(t.Context(), "sleep", "600")
+	if err := editor.Start(); err != nil {
+		t.Skip(err)
+	}
+	e := lsptest.Start(t, "", lsptest.WithParam("processId", editor.Process.Pid))
+	e.Settle()
+	_, _ = editor.Process.Kill(), editor.Wait()
+	// To this server the id names nothing, as one from another container does.
+	elsewhere := lsptest.Start(t, "", lsptest.WithParam("processId", editor.Process.Pid))
+	if status := e.ExitStatus(); status != 1 {
+		t.Errorf("status = %d, want 1", status)
+	}
+	time.Sleep(lsp.ParentInterval * 3 / 2)
+	elsewhere.Settle()
 }

@@ -7,6 +7,7 @@ import (
 
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/ide/navigate"
+	"heat-ls/internal/workspace"
 )
 
 func init() {
@@ -33,6 +34,14 @@ var symbolKinds = map[meaning.Kind]protocol.SymbolKind{
 	meaning.Type:             protocol.SymbolKindClass,
 }
 
+// symbolKind keeps to the protocol's first kinds, up to Array, unless the client lists more for a request.
+func (r *request) symbolKind(capability string, kind meaning.Kind) protocol.SymbolKind {
+	if wanted := symbolKinds[kind]; wanted <= protocol.SymbolKindArray || r.client.lists(capability+".symbolKind.valueSet", wanted) {
+		return wanted
+	}
+	return protocol.SymbolKindField
+}
+
 func (r *request) documentSymbol(params *protocol.DocumentSymbolParams) (any, error) {
 	path := pathOf(params.TextDocument.URI)
 	headings := r.index().Outline(path)
@@ -46,7 +55,7 @@ func (r *request) nestedSymbols(path string, headings []navigate.Heading) []prot
 	symbols := make([]protocol.DocumentSymbol, len(headings))
 	for i, h := range headings {
 		symbols[i] = protocol.DocumentSymbol{
-			Name: h.Name, Detail: &h.Detail, Kind: symbolKinds[h.Kind],
+			Name: h.Name, Detail: &h.Detail, Kind: r.symbolKind("textDocument.documentSymbol", h.Kind),
 			Range: r.rangeOf(path, h.Whole), SelectionRange: r.rangeOf(path, h.Key), Children: r.nestedSymbols(path, h.Children),
 		}
 	}
@@ -56,7 +65,7 @@ func (r *request) nestedSymbols(path string, headings []navigate.Heading) []prot
 func (r *request) flatSymbols(path, container string, headings []navigate.Heading) []protocol.SymbolInformation {
 	symbols := []protocol.SymbolInformation{}
 	for _, h := range headings {
-		symbols = append(symbols, protocol.SymbolInformation{Name: h.Name, Kind: symbolKinds[h.Kind], Location: r.location(path, h.Whole), ContainerName: &container})
+		symbols = append(symbols, protocol.SymbolInformation{Name: h.Name, Kind: r.symbolKind("textDocument.documentSymbol", h.Kind), Location: r.location(path, h.Whole), ContainerName: &container})
 		symbols = append(symbols, r.flatSymbols(path, h.Name, h.Children)...)
 	}
 	return symbols
@@ -68,7 +77,7 @@ func (r *request) workspaceSymbol(params *protocol.WorkspaceSymbolParams) ([]pro
 	}
 	symbols := []protocol.SymbolInformation{}
 	for _, m := range r.index().Search(params.Query) {
-		symbols = append(symbols, protocol.SymbolInformation{Name: m.Name, Kind: symbolKinds[m.Kind], Location: r.location(m.File, m.Key), ContainerName: &m.Detail})
+		symbols = append(symbols, protocol.SymbolInformation{Name: m.Name, Kind: r.symbolKind("workspace.symbol", m.Kind), Location: r.location(m.File, m.Key), ContainerName: &m.Detail})
 	}
 	return symbols, nil
 }
@@ -87,6 +96,9 @@ func (r *request) foldingRange(params *protocol.FoldingRangeParams) ([]protocol.
 
 func (r *request) selectionRange(params *protocol.SelectionRangeParams) ([]*protocol.SelectionRange, error) {
 	path, index := pathOf(params.TextDocument.URI), r.index()
+	if index.File(path).Kind == workspace.Foreign {
+		return nil, nil
+	}
 	ranges := make([]*protocol.SelectionRange, len(params.Positions))
 	for i, position := range params.Positions {
 		for _, span := range slices.Backward(index.Selections(path, r.offset(path, position))) {

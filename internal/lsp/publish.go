@@ -63,7 +63,7 @@ func (l *ledger) finish(ctx context.Context) bool {
 // edits went over a shown one, which makes an editor lose its place. It returns
 // false if the round has ended.
 func (s *server) publish(ctx context.Context, st state, path string, findings []workspace.Finding, edits []protocol.Range) bool {
-	next := publication{URI: st.uri(path), Version: st.version(path), Diagnostics: st.diagnostics(path, findings)}
+	next := publication{URI: st.uri(path), Version: st.version(path), Diagnostics: s.diagnostics(st, path, findings)}
 	l := s.diagnoser.ledger
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -94,7 +94,7 @@ func (p publication) touchedBy(edits []protocol.Range) bool {
 }
 
 // diagnostics converts a file's findings. The result is never nil, which Neovim cannot take.
-func (st state) diagnostics(path string, findings []workspace.Finding) []protocol.Diagnostic {
+func (s *server) diagnostics(st state, path string, findings []workspace.Finding) []protocol.Diagnostic {
 	findings = slices.Clone(findings)
 	if st.documents[path] == nil { // hints are for the text in front of the user
 		findings = slices.DeleteFunc(findings, func(f workspace.Finding) bool { return f.Severity == diag.Hint })
@@ -106,7 +106,7 @@ func (st state) diagnostics(path string, findings []workspace.Finding) []protoco
 	}
 	converted := make([]protocol.Diagnostic, 0, len(findings)+1)
 	for _, finding := range findings {
-		converted = append(converted, st.diagnostic(finding))
+		converted = append(converted, s.diagnostic(st, finding))
 	}
 	if len(left) > 0 {
 		converted = append(converted, protocol.Diagnostic{
@@ -125,19 +125,26 @@ var severities = [...]protocol.DiagnosticSeverity{
 	diag.Hint:    protocol.DiagnosticSeverityHint,
 }
 
-func (st state) diagnostic(finding workspace.Finding) protocol.Diagnostic {
+const diagnosticCapabilities = "textDocument.publishDiagnostics."
+
+func (s *server) diagnostic(st state, finding workspace.Finding) protocol.Diagnostic {
 	d := protocol.Diagnostic{
-		Range:    st.rangeOf(finding.Place.File, finding.Span),
-		Severity: &severities[finding.Severity],
-		Code:     &protocol.IntegerOrString{Value: string(finding.Code)},
-		Source:   new(serverName),
-		Message:  finding.Message,
+		Range:           st.rangeOf(finding.Place.File, finding.Span),
+		Severity:        &severities[finding.Severity],
+		Code:            &protocol.IntegerOrString{Value: string(finding.Code)},
+		Source:          new(serverName),
+		Message:         finding.Message,
+		CodeDescription: s.ruleLink(finding.Code),
 	}
+	var tag protocol.DiagnosticTag
 	switch finding.Code {
 	case diag.UnusedParameter, diag.UnusedCondition, diag.UnusedPlaceholder:
-		d.Tags = []protocol.DiagnosticTag{protocol.DiagnosticTagUnnecessary}
+		tag = protocol.DiagnosticTagUnnecessary
 	case diag.DeprecatedProperty, diag.DeprecatedAttribute, diag.DeprecatedType, diag.RetiredType:
-		d.Tags = []protocol.DiagnosticTag{protocol.DiagnosticTagDeprecated}
+		tag = protocol.DiagnosticTagDeprecated
+	}
+	if tag != 0 && s.client.lists(diagnosticCapabilities+"tagSupport.valueSet", tag) {
+		d.Tags = []protocol.DiagnosticTag{tag}
 	}
 	for _, note := range finding.Notes {
 		related := protocol.DiagnosticRelatedInformation{Location: st.location(note.File, note.Span), Message: note.Message}

@@ -34,6 +34,7 @@ const (
 type server struct {
 	version   string
 	conn      *jsonrpc2.Conn
+	stream    *stream
 	workspace *workspace.Workspace
 	// client is set by "initialize", and never changes afterwards.
 	client client
@@ -50,6 +51,7 @@ type server struct {
 	folders   folders
 	settings  editorSettings
 	tidier    tidier
+	rulePages sync.Map // diag.Code to *rulePage
 
 	mu        sync.Mutex // guards the rest, and keeps documents in step with the workspace
 	phase     phase
@@ -65,6 +67,7 @@ func Serve(ctx context.Context, stdin io.Reader, stdout io.Writer, version strin
 	defer hangUp()
 	s := &server{
 		version:   version,
+		stream:    newStream(stdin, stdout, hangUp),
 		workspace: workspace.New(nil, workspace.Options{}),
 		diagnoser: newDiagnoser(),
 		cancels:   map[jsonrpc2.ID]context.CancelFunc{},
@@ -74,7 +77,7 @@ func Serve(ctx context.Context, stdin io.Reader, stdout io.Writer, version strin
 	// As an option, so that it is set before the first message is read.
 	keepConn := func(conn *jsonrpc2.Conn) { s.conn = conn }
 	logger := log.New(log.Writer(), serverName+": ", 0)
-	<-jsonrpc2.NewConn(ctx, newStream(stdin, stdout, hangUp), s, keepConn, jsonrpc2.SetLogger(logger)).DisconnectNotify()
+	<-jsonrpc2.NewConn(ctx, s.stream, s, keepConn, jsonrpc2.SetLogger(logger)).DisconnectNotify()
 
 	hangUp()
 	finish(&s.work, &s.urgent, &s.answers)

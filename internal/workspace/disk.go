@@ -73,13 +73,16 @@ func (d *disk) without(paths []string) (next *disk, dropped []string) {
 	return next, dropped
 }
 
-// modified lists the files that are no longer as they were read.
-func (d *disk) modified() []string {
+// modified lists the files that are no longer as they were read, but for those that skip holds.
+func (d *disk) modified(skip pathSet) []string {
 	d.mu.RLock()
 	files := maps.Clone(d.files)
 	d.mu.RUnlock()
 	var paths []string
 	for path, old := range files {
+		if skip.holds(path) && old.real == path {
+			continue
+		}
 		if info, _ := os.Stat(path); !sameVersion(old.info, info) {
 			paths = append(paths, path)
 		}

@@ -103,6 +103,9 @@ func (s *Snapshot) findMapped() pathSet {
 	return mapped
 }
 
+// MappedFolders lists the folders that any settings file maps, sorted.
+func (s *Snapshot) MappedFolders() []string { return slices.Sorted(maps.Keys(s.mapped())) }
+
 // FolderEntry is a file or a folder inside a folder.
 type FolderEntry struct {
 	Name     string

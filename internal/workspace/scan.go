@@ -14,10 +14,23 @@ import (
 
 // listing is what a walk of the folders found.
 type listing struct {
-	// files may be Heat's. Foreign files are not kept.
+	// files may be Heat's.
 	files []string
+	// passed are those that were not when they were read, such as an empty one.
+	passed map[string]stamp
 	// folders are those walked, each with the time of its last change.
 	folders map[string]time.Time
+}
+
+// stamp tells one version of a file from the next. It is zero for a missing file.
+type stamp struct{ size, modified int64 }
+
+func stampOf(path string) stamp {
+	info, err := os.Stat(path)
+	if err != nil {
+		return stamp{}
+	}
+	return stamp{info.Size(), info.ModTime().UnixNano()}
 }
 
 // inventory is a listing and the changes that are still to be looked into, so
@@ -68,6 +81,11 @@ func (l *listing) update(s *Snapshot, paths []string) *listing {
 	}
 	found, _ := w.finish(context.Background(), nil)
 	found.files = append(found.files, slices.DeleteFunc(slices.Clone(l.files), changed.holds)...)
+	for path, version := range l.passed {
+		if !changed.holds(path) {
+			found.passed[path] = version
+		}
+	}
 	return found
 }
 
@@ -133,15 +151,18 @@ func isToolFolder(name string) bool {
 func (w *walker) finish(ctx context.Context, progress Progress) (*listing, error) {
 	slices.Sort(w.files)
 	paths := slices.Compact(w.files)
-	keep := make([]bool, len(paths))
+	keep, stamps := make([]bool, len(paths)), make([]stamp, len(paths))
 	err := inParallel(ctx, len(paths), progress, func(i int) error {
+		stamps[i] = stampOf(paths[i])
 		keep[i] = sniff(paths[i])
 		return nil
 	})
-	found := &listing{folders: w.folders}
+	found := &listing{folders: w.folders, passed: map[string]stamp{}}
 	for i, path := range paths {
 		if keep[i] {
 			found.files = append(found.files, path)
+		} else {
+			found.passed[path] = stamps[i]
 		}
 	}
 	return found, err
@@ -195,13 +216,22 @@ func (w *Workspace) Load(ctx context.Context, progress Progress) (*Snapshot, err
 
 // Recheck looks for changes on disk by modification times, for editors that do
 // not report them. It blocks as Load does. If nothing changed, it gives the
-// present snapshot and false.
-func (w *Workspace) Recheck() (snapshot *Snapshot, changed bool) {
+// present snapshot and false. It passes over the folders that are watched.
+func (w *Workspace) Recheck(watched ...string) (snapshot *Snapshot, changed bool) {
 	s := w.Snapshot()
-	paths := s.disk.modified()
+	skip := pathSet(setOf(watched))
+	paths := s.disk.modified(skip)
 	found := s.inventory.resolve(s)
 	listed := setOf(found.files)
+	for path, version := range found.passed {
+		if !skip.holds(path) && stampOf(path) != version && sniff(path) {
+			paths = append(paths, path)
+		}
+	}
 	for folder, walked := range found.folders {
+		if skip.holds(folder) {
+			continue
+		}
 		info, err := os.Stat(folder)
 		if err != nil {
 			paths = append(paths, folder)

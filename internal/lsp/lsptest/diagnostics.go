@@ -10,6 +10,7 @@ type Diagnostic struct {
 	Range              Range
 	Severity           int
 	Code               string
+	CodeDescription    *struct{ Href string }
 	Source             string
 	Message            string
 	Tags               []int
