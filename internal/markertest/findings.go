@@ -38,7 +38,9 @@ func (t *Test) checkFindings(expected []*Marker, s settings) {
 }
 
 func (m *Marker) expects(f workspace.Finding) bool {
-	matches := m.Location(0) == Location{f.Place.File, f.Span}
+	firstLine := f.Span
+	firstLine.End = min(firstLine.End, max(m.Line.End, firstLine.Start))
+	matches := m.Location(0) == Location{f.Place.File, firstLine}
 	for i := 1; matches && i < len(m.Args); i++ {
 		switch wanted := m.Args[i]; wanted {
 		case Name("error"), Name("warning"), Name("hint"):

@@ -17,8 +17,8 @@
 //	loc(name, location)
 //	diag(location, wanted...)
 //
-// For diag, a finding must cover exactly the location. Among the wanted, a string
-// is the code, a regular expression matches the message, the names error, warning
+// For diag, a finding must cover exactly the location, as far as its first line goes.
+// Among the wanted, a string is the code, a regular expression matches the message, the names error, warning
 // and hint give the severity, and any other name is a location among the related
 // places. An error or warning that no marker expects fails the test.
 //
