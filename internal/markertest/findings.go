@@ -29,7 +29,7 @@ func (t *Test) checkFindings(expected []*Marker, s settings) {
 		}
 	}
 	for _, f := range left {
-		if !s.anyFindings && (s.hints || f.Severity != diag.Hint) {
+		if s.hints || f.Severity != diag.Hint {
 			t.Errorf("unexpected: %s", t.describe(f))
 		} else if missed {
 			t.Logf("also found: %s", t.describe(f))

@@ -18,13 +18,13 @@
 //	diag(location, wanted...)
 //
 // For diag, a finding must cover exactly the location, as far as its first line goes.
-// Among the wanted, a string is the code, a regular expression matches the message, the names error, warning
-// and hint give the severity, and any other name is a location among the related
-// places. An error or warning that no marker expects fails the test.
+// Among the wanted, a string is the code, a regular expression matches the message,
+// the names error, warning and hint give the severity, and any other name is a location
+// among the related places. An error or warning that no marker expects fails the test.
 //
 // The optional "flags:" line takes check's -e, -P, --release, --variant and
 // --isolated, and the files to name. It also takes --hints, which makes unexpected
-// hints fail too, and --any-findings, for tests of text that is broken on purpose.
+// hints fail too.
 //
 // Files whose names start with "@" are golden output; see [Test.Golden].
 package markertest
@@ -60,8 +60,8 @@ type Test struct {
 }
 
 type settings struct {
-	options            workspace.Options
-	hints, anyFindings bool
+	options workspace.Options
+	hints   bool
 }
 
 // Run runs each archive in a folder as a subtest.
@@ -176,7 +176,6 @@ func (t *Test) readFlags() (s settings) {
 	flags.StringVar(&s.options.Variant, "variant", "", "")
 	flags.BoolVar(&s.options.Isolated, "isolated", false, "")
 	flags.BoolVar(&s.hints, "hints", false, "")
-	flags.BoolVar(&s.anyFindings, "any-findings", false, "")
 	for line := range strings.Lines(string(t.archive.Comment)) {
 		if words, ok := strings.CutPrefix(line, "flags:"); ok {
 			if err := flags.Parse(strings.Fields(words)); err != nil {
