@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"os"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -20,7 +21,7 @@ func TestSchemaPull(t *testing.T) {
 			Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
 			Setup: func(env *testscript.Env) error {
 				env.Vars = append(env.Vars, "GORACE=atexit_sleep_ms=0",
-					"OS_CLIENT_CONFIG_FILE="+env.WorkDir+"/clouds.yaml", "OS_CLIENT_SECURE_FILE="+env.WorkDir+"/secure.yaml",
+					"OS_CLIENT_CONFIG_FILE="+os.Getenv("OS_CLIENT_CONFIG_FILE"), "OS_CLIENT_SECURE_FILE="+os.Getenv("OS_CLIENT_SECURE_FILE"),
 					"OS_AUTH_URL="+server.URL+"/v3", "OS_USERNAME=ada", "OS_PASSWORD="+cloudtest.Secret)
 				return nil
 			},

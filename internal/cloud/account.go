@@ -4,172 +4,186 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/tls"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/gophercloud/gophercloud/v2"
 	"github.com/gophercloud/gophercloud/v2/openstack/config/clouds"
 )
 
-// account is how to sign in, and which endpoint to use then.
+// account is how to sign in, and which endpoints to use then.
 type account struct {
+	settings settings
 	auth     gophercloud.AuthOptions
 	endpoint gophercloud.EndpointOpts
 	tls      *tls.Config
+	ask      func(prompt string) (string, error)
 }
 
-// findAccount takes the named entry of clouds.yaml, or with no name the OS_* variables.
-func findAccount(options Options) (account, error) {
-	source := fromEnvironment
-	if options.Cloud != "" {
-		source = fromFiles
+// newAccount has gophercloud work out the scope, the interface and the certificates, from settings written as a plain clouds.yaml.
+func newAccount(s settings, options Options) (*account, error) {
+	auth := settings{}
+	for key := range strings.FieldsSeq(accountKeys) {
+		auth.set(key, s[key])
 	}
-	parse, err := source(options.Cloud)
-	if err != nil {
-		return account{}, err
+	plain := map[string]any{"auth": auth, "verify": !options.Insecure && !s.isTrue("insecure") && !s.isFalse("verify")}
+	for key := range strings.FieldsSeq("region_name interface endpoint_type cacert cert key") {
+		plain[key] = s[key]
 	}
-	if options.Region != "" {
-		parse = append(parse, clouds.WithRegion(options.Region))
+	if s["cacert"] == "" && !s.isTrue("verify") && !s.isFalse("verify") {
+		plain["cacert"] = s["verify"] // the client takes other text for the authority's file
 	}
-	if options.Insecure {
-		parse = append(parse, clouds.WithInsecure(true))
-	}
-	a, err := parseAccount(parse)
-	if err != nil {
-		return a, fmt.Errorf("cannot use the settings of %s: %w", describe(options.Cloud), err)
-	}
-	return a, nil
-}
-
-func describe(cloud string) string {
-	if cloud == "" {
-		return "the OS_* variables"
-	}
-	return fmt.Sprintf("the cloud %q", cloud)
-}
-
-var yamlLine = regexp.MustCompile(`line \d+`)
-
-func parseAccount(options []clouds.ParseOption) (a account, err error) {
-	defer func() {
-		if recover() != nil { // gophercloud takes the section for granted
-			err = errors.New(`it has no "auth" section`)
-		}
-	}()
-	a.auth, a.endpoint, a.tls, err = clouds.Parse(options...)
-	if err != nil && strings.HasPrefix(err.Error(), "yaml:") {
-		// The rest of such a message can quote a password.
-		err = fmt.Errorf("clouds.yaml or secure.yaml is malformed at %s", cmp.Or(yamlLine.FindString(err.Error()), "an unknown line"))
-	}
-	return a, err
-}
-
-func fromFiles(name string) ([]clouds.ParseOption, error) {
-	places := candidates("OS_CLIENT_CONFIG_FILE", "clouds")
-	text, err := readFirst(places)
+	const name = "chosen"
+	text, err := json.Marshal(map[string]any{"clouds": map[string]any{name: plain}})
 	if err != nil {
 		return nil, err
 	}
-	if text == nil {
-		return nil, fmt.Errorf("found no clouds.yaml with anything in it for %s; looked at %s", describe(name), strings.Join(places, ", "))
-	}
-	options := []clouds.ParseOption{clouds.WithCloudName(name), clouds.WithCloudsYAML(bytes.NewReader(text))}
-	secrets, err := readFirst(candidates("OS_CLIENT_SECURE_FILE", "secure"))
-	if secrets != nil {
-		options = append(options, clouds.WithSecureYAML(bytes.NewReader(secrets)))
-	}
-	return options, err
+	a := &account{settings: s, ask: options.Ask}
+	a.auth, a.endpoint, a.tls, err = clouds.Parse(
+		clouds.WithCloudName(name), clouds.WithCloudsYAML(bytes.NewReader(text)), clouds.WithRegion(s["region_name"]))
+	return a, err
 }
 
-// candidates lists where the openstack client looks for one of its files.
-func candidates(variable, stem string) []string {
-	if path := os.Getenv(variable); path != "" {
-		return []string{path}
+// directHeaders are the credentials for a Heat that is asked without Keystone.
+func (a *account) directHeaders() (map[string]string, error) {
+	s := a.settings
+	switch kind := s["auth_type"]; {
+	case kind == "http_basic":
+		password, err := a.secret("password")
+		return settings{"Authorization": "Basic " + base64.StdEncoding.EncodeToString([]byte(s["username"]+":"+password))}, err
+	case strings.EqualFold(kind, "none") || kind == "noauth":
+		return nil, nil
+	case s["token"] != "":
+		return settings{"X-Auth-Token": s["token"]}, nil
+	case s["username"] == "":
+		return nil, nil
 	}
-	home, _ := os.UserHomeDir()
-	own := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config"))
-	var paths []string
-	for _, folder := range []string{".", filepath.Join(own, "openstack"), "/etc/openstack"} {
-		paths = append(paths, filepath.Join(folder, stem+".yaml"), filepath.Join(folder, stem+".yml"))
+	// A standalone Heat signs in for its caller. One that checks nothing needs no password.
+	password, err := a.secret("password")
+	if errors.Is(err, errNoSecret) {
+		err = nil
 	}
-	return paths
+	headers := settings{"X-Auth-User": s["username"]}
+	headers.set("X-Auth-Key", password)
+	headers.set("X-User-Domain-Id", s["user_domain_id"])
+	headers.set("X-Auth-Url", s["auth_url"])
+	return headers, err
 }
 
-// readFirst returns nil if none of the files exists, or if the first is empty.
-func readFirst(paths []string) ([]byte, error) {
-	for _, path := range paths {
-		switch text, err := os.ReadFile(path); {
-		case errors.Is(err, os.ErrNotExist):
-		case len(bytes.TrimSpace(text)) == 0:
-			return nil, err
-		default:
-			return text, err
+// proof is what Keystone is shown, in words for a message.
+type proof string
+
+const (
+	byPassword    proof = "password"
+	byPasscode    proof = "passcode"
+	byBoth        proof = "password and passcode"
+	byToken       proof = "token"
+	byApplication proof = "application credential"
+)
+
+func (a *account) chooseProof() (proof, error) {
+	s := a.settings
+	kind := s["auth_type"]
+	if kind == "v3multifactor" {
+		kind = strings.ReplaceAll(s["auth_methods"], " ", "")
+	}
+	switch kind {
+	case "":
+		switch {
+		case s["application_credential_secret"] != "":
+			return byApplication, nil
+		case s["token"] != "":
+			return byToken, nil
+		case s["application_credential_id"] != "" || s["application_credential_name"] != "":
+			return byApplication, nil
+		}
+		return byPassword, nil
+	case "password", "v2password", "v3password":
+		if s["password"] != "" || s["token"] == "" {
+			return byPassword, nil
+		}
+	case "token", "v2token", "v3token":
+		return byToken, nil
+	case "v3applicationcredential":
+		return byApplication, nil
+	case "v3totp":
+		return byPasscode, nil
+	case "v3password,v3totp", "v3totp,v3password":
+		if s["passcode"] != "" || s["token"] == "" {
+			return byBoth, nil
 		}
 	}
-	return nil, nil
+	// The password of a single sign-on is not Keystone's, and must not be sent there.
+	if s["token"] == "" {
+		return "", fmt.Errorf(`heat-ls cannot sign in with the auth_type %q; put the result of "openstack token issue -f value -c id" in OS_TOKEN`, s["auth_type"])
+	}
+	return byToken, nil
 }
 
-// fromEnvironment writes the variables as an entry of clouds.yaml, because
-// gophercloud's own reader of them refuses a usual openrc file: it lacks
-// OS_USER_DOMAIN_NAME, OS_PROJECT_DOMAIN_NAME and OS_TOKEN.
-func fromEnvironment(string) ([]clouds.ParseOption, error) {
-	auth := map[string]string{
-		"project_id":   cmp.Or(os.Getenv("OS_PROJECT_ID"), os.Getenv("OS_TENANT_ID")),
-		"project_name": cmp.Or(os.Getenv("OS_PROJECT_NAME"), os.Getenv("OS_TENANT_NAME")),
-	}
-	for key := range strings.FieldsSeq(`auth_url username user_id password token trust_id system_scope
-		domain_id domain_name user_domain_id user_domain_name project_domain_id project_domain_name
-		application_credential_id application_credential_name application_credential_secret`) {
-		auth[key] = os.Getenv("OS_" + strings.ToUpper(key))
-	}
-	insecure, _ := strconv.ParseBool(os.Getenv("OS_INSECURE"))
-	const name = "envvars"
-	entry := map[string]any{"auth": auth, "interface": os.Getenv("OS_ENDPOINT_TYPE"), "verify": !insecure}
-	text, err := json.Marshal(map[string]any{"clouds": map[string]any{name: entry}})
-	return []clouds.ParseOption{clouds.WithCloudName(name), clouds.WithCloudsYAML(bytes.NewReader(text))}, err
-}
-
-// settle keeps one way to name the user and one proof. Files and shells often
+// keepOnly leaves one proof and one way to name the user. Files and shells often
 // give several, which the openstack client allows and gophercloud refuses.
-func (a *account) settle(askPassword func(user string) (string, error)) (err error) {
+func (a *account) keepOnly(chosen proof) (err error) {
 	auth := &a.auth
+	auth.Password, auth.TokenID = "", ""
+	if chosen != byApplication {
+		auth.ApplicationCredentialID, auth.ApplicationCredentialName, auth.ApplicationCredentialSecret = "", "", ""
+	}
 	switch {
-	case auth.ApplicationCredentialSecret != "":
-		auth.Password, auth.TokenID = "", ""
-	case auth.Password == "" && auth.TokenID != "":
+	case chosen == byToken:
 		auth.Username, auth.UserID, auth.DomainID, auth.DomainName = "", "", "", ""
-	case auth.ApplicationCredentialID != "" || auth.ApplicationCredentialName != "":
-		return errors.New("the application credential has no secret")
+		auth.TokenID, err = a.secret("token")
+	case chosen == byApplication:
+		if auth.ApplicationCredentialID == "" && auth.ApplicationCredentialName == "" {
+			return errors.New("the application credential has no ID or name")
+		}
+		auth.ApplicationCredentialSecret, err = a.secret("application_credential_secret")
 	case auth.Username == "" && auth.UserID == "":
 		return errors.New("they name no user, token or application credential")
+	case chosen == byPasscode:
+		auth.Passcode, err = a.secret("passcode")
 	default:
-		auth.TokenID, auth.Password = "", cmp.Or(auth.Password, os.Getenv("OS_PASSWORD"))
-		if auth.Password == "" && askPassword != nil {
-			auth.Password, err = askPassword(cmp.Or(auth.Username, auth.UserID))
-		}
-		if auth.Password == "" {
-			return cmp.Or(err, errors.New("there is no password; set OS_PASSWORD, or put it in secure.yaml"))
+		if auth.Password, err = a.secret("password"); err == nil && chosen == byBoth {
+			auth.Passcode, err = a.secret("passcode")
 		}
 	}
 	if auth.UserID != "" && !strings.Contains(auth.IdentityEndpoint, "/v2.0") {
 		auth.Username, auth.DomainID, auth.DomainName = "", "", ""
 	} else if auth.Username != "" {
-		settleDomain(&auth.DomainID, &auth.DomainName)
+		a.chooseDomain(&auth.DomainID, &auth.DomainName)
 	}
 	if auth.Scope != nil && auth.Scope.ProjectName != "" {
-		settleDomain(&auth.Scope.DomainID, &auth.Scope.DomainName)
+		a.chooseDomain(&auth.Scope.DomainID, &auth.Scope.DomainName)
 	}
-	return nil
+	return err
 }
 
-func settleDomain(id, name *string) {
-	if *id != "" || *name == "" {
-		*id, *name = cmp.Or(*id, os.Getenv("OS_DEFAULT_DOMAIN"), "default"), ""
+// chooseDomain leaves either the ID or the name, and takes the default for neither.
+func (a *account) chooseDomain(id, name *string) {
+	if *id == "" && *name == "" {
+		*id, *name = a.settings["default_domain_id"], a.settings["default_domain_name"]
 	}
+	if *id != "" || *name == "" {
+		*id, *name = cmp.Or(*id, a.settings["default_domain"], "default"), ""
+	}
+}
+
+var errNoSecret = errors.New("there is no")
+
+// secret returns a setting, or else asks for it.
+func (a *account) secret(key string) (text string, err error) {
+	words := strings.ReplaceAll(key, "_", " ")
+	if text = a.settings[key]; text == "" && a.ask != nil {
+		prompt := strings.ToUpper(words[:1]) + words[1:]
+		if user := cmp.Or(a.settings["username"], a.settings["user_id"]); user != "" {
+			prompt += " for " + user
+		}
+		text, err = a.ask(prompt)
+	}
+	if text == "" && err == nil {
+		err = fmt.Errorf("%w %s; set OS_%s, or put it in secure.yaml", errNoSecret, words, strings.ToUpper(key))
+	}
+	return text, err
 }

@@ -1,134 +1,136 @@
+// Package cloud signs in to an OpenStack cloud as the openstack client does, and
+// reads from it. Nothing else in heat-ls uses the network.
 package cloud
 
 import (
 	"cmp"
 	"context"
-	"crypto/tls"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"net"
 	"net/http"
-	"net/url"
+	"time"
 
 	"github.com/gophercloud/gophercloud/v2"
-	"github.com/gophercloud/gophercloud/v2/openstack/config"
+	"github.com/gophercloud/gophercloud/v2/openstack"
 )
 
-const (
-	// maxReply is far above the largest schema of one type.
-	maxReply     = 16 << 20
-	maxRedirects = 5
-)
-
-// heat is a signed-in client of one Heat API.
-type heat struct {
-	provider *gophercloud.ProviderClient
-	endpoint string
+// Options say which cloud to ask, and how. What is left empty comes from the OS_* variables and clouds.yaml.
+type Options struct {
+	// Cloud names an entry of clouds.yaml.
+	Cloud  string
+	Region string
+	// Endpoint is Heat's address, in place of the one in the service catalog. With
+	// no auth_url it is used without signing in.
+	Endpoint string
+	Insecure bool
+	// Timeout bounds each request, and the wait that a busy server may ask for.
+	Timeout time.Duration
+	// Ask, if set, is called for a secret that the settings lack.
+	Ask func(prompt string) (string, error)
+	// Waiting, if set, is called before a request to a busy server is repeated, on any goroutine.
+	Waiting func(host string, delay time.Duration)
 }
 
-func connect(ctx context.Context, options Options) (*heat, error) {
-	a, err := findAccount(options)
+// Progress is called before the first step of a pull and after each, by one goroutine at a time.
+type Progress func(done, total int)
+
+// Connection is a cloud that has been signed in to. It sends nothing but GET requests.
+type Connection struct {
+	account  *account
+	provider *gophercloud.ProviderClient
+	// heatEndpoint is empty if the service catalog gives it.
+	heatEndpoint string
+	// heatHeaders hold the credentials if there was no sign-in.
+	heatHeaders map[string]string
+}
+
+var errNoCloud = errors.New("found no cloud to sign in to; name one of clouds.yaml with --os-cloud, or source an openrc file, and see that it gives an auth_url")
+
+// Connect signs in. The caller closes the connection.
+func Connect(ctx context.Context, options Options) (*Connection, error) {
+	s, source, err := findSettings(options)
 	if err != nil {
 		return nil, err
 	}
-	for _, address := range []string{a.auth.IdentityEndpoint, options.Endpoint} {
+	unusable := func(err error) error { return fmt.Errorf("cannot use the settings of %s: %w", source, err) }
+	a, err := newAccount(s, options)
+	if err != nil {
+		return nil, unusable(err)
+	}
+	c := &Connection{account: a, provider: &gophercloud.ProviderClient{}, heatEndpoint: cmp.Or(options.Endpoint, s["endpoint"])}
+	for _, address := range []string{s["auth_url"], c.heatEndpoint} {
 		if address != "" && hostOf(address) == "" {
 			return nil, errors.New("the auth_url and the endpoint must start with https:// or http:// and a host")
 		}
 	}
-	transport := http.DefaultTransport.(*http.Transport).Clone()
-	transport.TLSClientConfig = a.tls
-	client := http.Client{Transport: transport, Timeout: options.Timeout, CheckRedirect: stayOnHost}
 
-	if a.auth.IdentityEndpoint == "" {
-		if options.Endpoint == "" && options.Cloud != "" {
-			return nil, fmt.Errorf("%s has no auth_url; to ask its Heat without signing in, add --os-endpoint URL", describe(options.Cloud))
+	var chosen proof
+	switch {
+	case s.usesKeystone():
+		if chosen, err = a.chooseProof(); err == nil {
+			err = a.keepOnly(chosen)
 		}
-		if options.Endpoint == "" {
-			return nil, errors.New("found no cloud to sign in to; name one of clouds.yaml with --os-cloud, or source an openrc file, and see that it gives an auth_url")
+		if err == nil {
+			c.provider, err = openstack.NewClient(s["auth_url"])
 		}
-		provider := &gophercloud.ProviderClient{HTTPClient: client, TokenID: a.auth.TokenID}
-		return &heat{provider, gophercloud.NormalizeURL(options.Endpoint)}, nil
-	}
-	if err := a.settle(options.AskPassword); err != nil {
-		return nil, fmt.Errorf("cannot use the settings of %s: %w", describe(options.Cloud), err)
-	}
-	provider, err := config.NewProviderClient(ctx, a.auth, config.WithHTTPClient(client))
-	if err != nil {
-		return nil, fmt.Errorf("cannot sign in at %s: %w", hostOf(a.auth.IdentityEndpoint), explain(err))
-	}
-	endpoint := options.Endpoint
-	if endpoint == "" {
-		a.endpoint.ApplyDefaults("orchestration")
-		if endpoint, err = provider.EndpointLocator(a.endpoint); err != nil {
-			return nil, fmt.Errorf("the cloud has no %s endpoint for Heat in %s; check the region and the project",
-				a.endpoint.Availability, cmp.Or(a.endpoint.Region, "any region"))
-		}
-	}
-	return &heat{provider, gophercloud.NormalizeURL(endpoint)}, nil
-}
-
-// stayOnHost keeps credentials, which a redirected request repeats, from another host and from plain HTTP.
-func stayOnHost(next *http.Request, earlier []*http.Request) error {
-	switch first := earlier[0].URL; {
-	case next.URL.Hostname() != first.Hostname() || first.Scheme == "https" && next.URL.Scheme != "https":
-		return fmt.Errorf("it redirects to %s://%s, where no credential is sent unless you name it", next.URL.Scheme, next.URL.Host)
-	case len(earlier) > maxRedirects:
-		return errors.New("it redirects in a circle")
+	case c.heatEndpoint != "":
+		c.heatHeaders, err = a.directHeaders()
+	case s["auth_url"] != "":
+		err = errors.New("they ask for no sign-in, so Heat's address is needed; add --os-endpoint URL")
+	case source == fromVariables:
+		return nil, errNoCloud
+	case s["profile"] != "":
+		err = fmt.Errorf("no clouds-public.yaml gives an auth_url for the profile %q; add the auth_url to the entry", s["profile"])
 	default:
-		return nil
+		err = errors.New("they have no auth_url; to ask a Heat without signing in, add --os-endpoint URL")
 	}
+	if err != nil {
+		return nil, unusable(err)
+	}
+	c.provider.HTTPClient, c.provider.RetryFunc = newHTTPClient(a.tls, options.Timeout), retryWhenBusy(options)
+	if s.usesKeystone() {
+		if err := c.signIn(ctx, chosen); err != nil {
+			c.Close()
+			return nil, fmt.Errorf("cannot sign in at %s with the %s of %s: %w", hostOf(s["auth_url"]), chosen, source, err)
+		}
+	}
+	return c, nil
 }
 
-// hostOf leaves out the rest of an address, which may hold a password. It returns "" for a bad one.
-func hostOf(address string) string {
-	if parsed, err := url.Parse(address); err == nil && (parsed.Scheme == "https" || parsed.Scheme == "http") {
-		return parsed.Host
+func (c *Connection) signIn(ctx context.Context, chosen proof) error {
+	err := openstack.Authenticate(ctx, c.provider, c.account.auth)
+	if chosen == byToken && gophercloud.ResponseCodeIs(err, http.StatusNotFound) {
+		return errors.New("the token has expired, or the auth_url is wrong (HTTP 404)")
+	}
+	return explain(err)
+}
+
+// Close frees the connection's sockets.
+func (c *Connection) Close() { c.provider.HTTPClient.CloseIdleConnections() }
+
+// locate returns the address of the first of these service types that the catalog has, or "".
+func (c *Connection) locate(types ...string) string {
+	wanted := c.account.endpoint
+	for _, wanted.Type = range types {
+		if address, err := c.provider.EndpointLocator(wanted); err == nil {
+			return address
+		}
 	}
 	return ""
 }
 
-func (h *heat) get(ctx context.Context, path string, reply any) error {
-	response, err := h.provider.Request(ctx, http.MethodGet, h.endpoint+path, &gophercloud.RequestOpts{OkCodes: []int{http.StatusOK}, KeepResponseBody: true})
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	return json.NewDecoder(io.LimitReader(response.Body, maxReply)).Decode(reply)
+// notInCatalog is the error for a service that locate did not find.
+func (c *Connection) notInCatalog(name string) error {
+	return fmt.Errorf("the cloud has no %s endpoint for %s in %s; check the region and the project",
+		c.account.endpoint.Availability, name, cmp.Or(c.account.endpoint.Region, "any region"))
 }
 
-var errNotHeat = errors.New("the reply is not in the form that OpenStack's API has")
-
-// explain names the cause of a failed request. It quotes no reply, since one may echo a credential.
-func explain(err error) error {
-	var (
-		status    gophercloud.ErrUnexpectedResponseCode
-		network   net.Error
-		untrusted *tls.CertificateVerificationError
-		request   *url.Error
-		malformed *json.SyntaxError
-		mistyped  *json.UnmarshalTypeError
-	)
-	switch {
-	case errors.As(err, &status) && status.Actual == http.StatusUnauthorized:
-		return errors.New("the credentials were refused (HTTP 401)")
-	case errors.As(err, &status) && status.Actual == http.StatusForbidden:
-		return errors.New("the account is not allowed to do that (HTTP 403)")
-	case errors.As(err, &status):
-		return fmt.Errorf("the server answered HTTP %d %s", status.Actual, http.StatusText(status.Actual))
-	case errors.As(err, &network) && network.Timeout():
-		return errors.New("there was no whole answer in time; --timeout allows more")
-	case errors.As(err, &untrusted):
-		return fmt.Errorf("its certificate is not trusted (%w); name its authority with cacert or OS_CACERT", untrusted.Err)
-	case errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF):
-		return errors.New("the reply was cut off")
-	case errors.As(err, &malformed) || errors.As(err, &mistyped):
-		return errNotHeat
-	case errors.As(err, &request):
-		return request.Err
-	default:
-		return err
+func (c *Connection) heat() (*service, error) {
+	address := c.heatEndpoint
+	if address == "" {
+		if address = c.locate("orchestration"); address == "" {
+			return nil, c.notInCatalog("Heat")
+		}
 	}
+	return &service{c.provider, gophercloud.NormalizeURL(address), c.heatHeaders}, nil
 }

@@ -64,8 +64,14 @@ func New(t *testing.T) *Server {
 		}
 	}
 	folder := t.TempDir()
-	t.Setenv("OS_CLIENT_CONFIG_FILE", filepath.Join(folder, "clouds.yaml"))
-	t.Setenv("OS_CLIENT_SECURE_FILE", filepath.Join(folder, "secure.yaml"))
+	for variable, name := range map[string]string{"OS_CLIENT_CONFIG_FILE": "clouds.yaml", "OS_CLIENT_SECURE_FILE": "secure.yaml"} {
+		// The search would go on past a file that does not exist.
+		path := filepath.Join(folder, name)
+		if err := os.WriteFile(path, nil, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		t.Setenv(variable, path)
+	}
 
 	s := &Server{Mux: http.NewServeMux()}
 	s.Server = httptest.NewUnstartedServer(s.Mux)

@@ -1,19 +1,15 @@
-// Package cloud asks an OpenStack cloud for its resource types. Nothing else in
-// heat-ls uses the network.
 package cloud
 
 import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/gophercloud/gophercloud/v2"
 	"golang.org/x/sync/errgroup"
@@ -21,50 +17,30 @@ import (
 	"heat-ls/internal/catalog"
 )
 
-// parallelRequests is kind to a shared API.
-const parallelRequests = 4
-
-// Options say which cloud to ask, and how.
-type Options struct {
-	// Cloud names an entry of clouds.yaml. Without it the OS_* variables are used.
-	Cloud  string
-	Region string
-	// Endpoint is Heat's address, in place of the one in the service catalog. With
-	// no auth_url it is used without signing in.
-	Endpoint string
-	Insecure bool
-	// Timeout bounds each request.
-	Timeout time.Duration
-	// AskPassword, if set, is called when the settings have none.
-	AskPassword func(user string) (string, error)
-	// Progress, if set, is called after each type, and by one goroutine at a time.
-	Progress func(done, total int)
-}
-
-// Pull returns all of a cloud's resource types, or fails.
-func Pull(ctx context.Context, options Options) (*catalog.Cloud, error) {
-	h, err := connect(ctx, options)
+// Schema returns all of the cloud's resource types, or fails.
+func (c *Connection) Schema(ctx context.Context, progress Progress) (*catalog.Cloud, error) {
+	h, err := c.heat()
 	if err != nil {
 		return nil, err
 	}
-	defer h.provider.HTTPClient.CloseIdleConnections()
-	listed, err := h.list(ctx)
+	listed, err := listTypes(ctx, h)
 	if err != nil {
 		return nil, h.failed("list the resource types", err)
 	}
 	cloud := &catalog.Cloud{Format: catalog.CloudFormat, Types: map[string]*catalog.CloudType{}, Unlisted: map[string]catalog.Absence{}}
-	if cloud.Versions, err = h.versions(ctx); err != nil {
+	if cloud.Versions, err = listVersions(ctx, h); err != nil {
 		return nil, h.failed("list the template versions", err)
 	}
 
 	// Only asking for a type tells whether it is unlisted because it is hidden, and so still works.
 	names := slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(catalog.EveryTypeName(), maps.Keys(listed)))))
+	progress(0, len(names))
 	var mu sync.Mutex
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(parallelRequests)
 	for _, name := range names {
 		group.Go(func() error {
-			described, err := h.describe(ctx, name)
+			described, err := describeType(ctx, h, name)
 			absence := absenceOf(err)
 			description, isListed := listed[name]
 			if err != nil && (absence == "" || isListed) {
@@ -78,9 +54,7 @@ func Pull(ctx context.Context, options Options) (*catalog.Cloud, error) {
 				described.Description = description
 				cloud.Types[name] = described
 			}
-			if options.Progress != nil {
-				options.Progress(len(cloud.Types)+len(cloud.Unlisted), len(names))
-			}
+			progress(len(cloud.Types)+len(cloud.Unlisted), len(names))
 			return nil
 		})
 	}
@@ -91,18 +65,14 @@ func Pull(ctx context.Context, options Options) (*catalog.Cloud, error) {
 	return cloud, nil
 }
 
-func (h *heat) failed(action string, err error) error {
-	return fmt.Errorf("cannot %s at %s: %w", action, hostOf(h.endpoint), explain(err))
-}
-
-// list returns each type's description by name. Heat leaves it out of the type's own schema.
-func (h *heat) list(ctx context.Context) (map[string]string, error) {
+// listTypes returns each type's description by name. Heat leaves it out of the type's own schema.
+func listTypes(ctx context.Context, h *service) (map[string]string, error) {
 	var reply struct {
 		Types []listing `json:"resource_types"`
 	}
 	err := h.get(ctx, "resource_types?with_description=true", &reply)
 	if err == nil && len(reply.Types) == 0 {
-		err = errNotHeat
+		err = errBadReply
 	}
 	descriptions := map[string]string{}
 	for _, t := range reply.Types {
@@ -125,7 +95,7 @@ func (l *listing) UnmarshalJSON(text []byte) error {
 	return json.Unmarshal(text, (*fields)(l))
 }
 
-func (h *heat) versions(ctx context.Context) (map[string][]string, error) {
+func listVersions(ctx context.Context, h *service) (map[string][]string, error) {
 	var reply struct {
 		Versions []struct {
 			Version string
@@ -147,11 +117,11 @@ func (h *heat) versions(ctx context.Context) (map[string][]string, error) {
 	return versions, err
 }
 
-func (h *heat) describe(ctx context.Context, name string) (*catalog.CloudType, error) {
+func describeType(ctx context.Context, h *service, name string) (*catalog.CloudType, error) {
 	var described *catalog.CloudType
 	err := h.get(ctx, "resource_types/"+url.PathEscape(name), &described)
 	if err == nil && !described.Complete() {
-		err = errNotHeat
+		err = errBadReply
 	}
 	return described, err
 }
@@ -162,18 +132,23 @@ func absenceOf(err error) catalog.Absence {
 	if !errors.As(err, &refusal) {
 		return ""
 	}
-	var fault struct{ Error struct{ Type string } }
-	_ = json.Unmarshal(refusal.Body, &fault) // a proxy's page has no type
-	switch {
-	case fault.Error.Type == "NotSupported":
+	switch fault := faultType(refusal); {
+	case fault == "NotSupported":
 		return catalog.Concealed
-	case fault.Error.Type == "ResourceTypeUnavailable":
+	case fault == "ResourceTypeUnavailable":
 		return catalog.NoService
-	case refusal.Actual == http.StatusNotFound || fault.Error.Type == "InvalidGlobalResource":
+	case refusal.Actual == http.StatusNotFound || fault == "InvalidGlobalResource":
 		return catalog.Missing
 	case refusal.Actual == http.StatusForbidden:
 		return catalog.Withheld
 	default:
 		return ""
 	}
+}
+
+// faultType returns the name of the exception in a refusal of Heat's, and "" for a proxy's page.
+func faultType(refusal gophercloud.ErrUnexpectedResponseCode) string {
+	var fault struct{ Error struct{ Type string } }
+	_ = json.Unmarshal(refusal.Body, &fault)
+	return fault.Error.Type
 }
