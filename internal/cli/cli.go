@@ -85,6 +85,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.graphCommand(),
 		a.explainCommand(),
 		a.schemaCommand(),
+		a.inventoryCommand(),
 		a.versionCommand(),
 	)
 	requireShell(root)

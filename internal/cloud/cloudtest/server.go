@@ -1,4 +1,4 @@
-// Package cloudtest runs a small Keystone and Heat on the loopback interface.
+// Package cloudtest runs a small OpenStack cloud on the loopback interface.
 package cloudtest
 
 import (
@@ -45,7 +45,7 @@ var faults = map[string]fault{
 	"OS::Nova::Flavor":      {http.StatusForbidden, "Forbidden"},
 }
 
-// Server is a cloud with two types. It has not been started.
+// Server is a cloud with two resource types and one project. It has not been started.
 type Server struct {
 	*httptest.Server
 	// Mux takes handlers for narrower patterns, to make a request fail.
@@ -78,6 +78,9 @@ func New(t *testing.T) *Server {
 	t.Cleanup(s.Close)
 	s.Mux.HandleFunc("/v3/auth/tokens", s.issueToken)
 	s.Mux.HandleFunc(HeatPath+"/", serveHeat)
+	for _, path := range []string{GlancePath, NovaPath, NeutronPath, CinderPath} {
+		s.Mux.HandleFunc(path+"/", ServeServices)
+	}
 	return s
 }
 
@@ -99,10 +102,21 @@ func (s *Server) issueToken(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header().Set("X-Subject-Token", Token)
 	w.WriteHeader(http.StatusCreated)
-	fmt.Fprintf(w, `{"token": {"catalog": [{"type": "orchestration", "endpoints": [
-		{"interface": "public", "region": "north", "url": %q},
-		{"interface": "public", "region": "south", "url": %q}]}]}}`, s.URL+HeatPath, s.URL+"/south/v1/project")
+	fmt.Fprint(w, strings.ReplaceAll(issued, "URL", s.URL))
 }
+
+// issued has a whole cloud in the region "north", a broken Heat in "south", and Nova alone in "small".
+const issued = `{"token": {"project": {"id": "p1", "name": "shop", "domain": {"id": "default"}}, "catalog": [
+	{"type": "orchestration", "endpoints": [
+		{"interface": "public", "region": "north", "url": "URL` + HeatPath + `"},
+		{"interface": "public", "region": "south", "url": "URL/south/v1/project"}]},
+	{"type": "image", "endpoints": [{"interface": "public", "region": "north", "url": "URL/image"}]},
+	{"type": "network", "endpoints": [{"interface": "public", "region": "north", "url": "URL/network/"}]},
+	{"type": "volume", "endpoints": [{"interface": "public", "region": "north", "url": "URL/volume/v1/p1"}]},
+	{"type": "volumev3", "endpoints": [{"interface": "public", "region": "north", "url": "URL` + CinderPath + `"}]},
+	{"type": "compute", "endpoints": [
+		{"interface": "public", "region": "north", "url": "URL` + NovaPath + `"},
+		{"interface": "public", "region": "small", "url": "URL` + NovaPath + `"}]}]}}`
 
 func serveHeat(w http.ResponseWriter, r *http.Request) {
 	name := strings.TrimPrefix(r.URL.Path, HeatPath+"/resource_types/")

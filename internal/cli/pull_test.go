@@ -9,13 +9,13 @@ import (
 	"heat-ls/internal/cloud/cloudtest"
 )
 
-// TestSchemaPull runs the scripts that need a cloud.
-func TestSchemaPull(t *testing.T) {
+// TestPulls runs the scripts that need a cloud.
+func TestPulls(t *testing.T) {
 	server := cloudtest.New(t)
 	server.Start()
 	t.Run("scripts", func(t *testing.T) {
 		testscript.Run(t, testscript.Params{
-			Dir:                 "../../testdata/script/schema",
+			Dir:                 "../../testdata/script/cloud",
 			UpdateScripts:       *update,
 			RequireExplicitExec: true,
 			Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
