@@ -7,10 +7,21 @@ import (
 
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/diag"
+	"heat-ls/internal/files"
 	"heat-ls/internal/template"
 	"heat-ls/internal/template/environment"
 	"heat-ls/internal/value"
 )
+
+// Files is how analysis sees files: it does no I/O itself. Within one call of
+// Analyze a path must always give the same File.
+type Files interface {
+	// File never returns nil; one that cannot be read says why.
+	File(path string) *files.File
+	// Locate turns a reference written in the file from into a path. Base is the
+	// registry's base_url, if any. It fails for a URL that maps to no folder.
+	Locate(from, base, reference string) (path string, ok bool)
+}
 
 // Stack is what `openstack stack create` would be given.
 type Stack struct {
@@ -25,8 +36,13 @@ type Stack struct {
 	Deferred []string
 	// Borrowed entries are lent to the registry by environments that are not part
 	// of the stack. The stack's own entries beat them.
-	Borrowed []*environment.Entry
+	Borrowed []Borrowed
+	// Mappings must differ whenever Files.Locate may answer differently.
+	Mappings uint64
 }
+
+// Borrowed names a general entry of an environment's registry.
+type Borrowed struct{ Environment, Type string }
 
 // Argument is a value for a root parameter. It has an origin if it is written in a file.
 type Argument struct {
@@ -37,12 +53,14 @@ type Argument struct {
 // Result is the outcome for one stack.
 type Result struct {
 	// Diagnostics are those of the root, its environments and all that they pull in.
+	// One mistake may have several, which the report package merges.
 	Diagnostics []diag.Diagnostic
 	// Files are all paths asked for, missing ones too. The result holds until one changes.
 	Files []string
 	// Root is nil if the root cannot be read as a template.
 	Root *Use
 
+	uses       map[string][]*Use
 	structures []*structure
 }
 
@@ -57,7 +75,7 @@ type setting struct {
 
 // run is the state of one call of Analyze.
 type run struct {
-	ctx     context.Context
+	budget
 	cache   *Cache
 	files   *fileLog
 	setting *setting
@@ -66,7 +84,6 @@ type run struct {
 	// nesting is the chain of instances that are being built.
 	nesting    []frame
 	units      int
-	work       float64
 	interfaces map[string]*target
 	structures map[string]*structure
 	findings   []finding
@@ -75,10 +92,10 @@ type run struct {
 // fileLog notes which files are asked for.
 type fileLog struct {
 	Files
-	seen map[string]*File
+	seen map[string]*files.File
 }
 
-func (l *fileLog) File(path string) *File {
+func (l *fileLog) File(path string) *files.File {
 	file := l.seen[path]
 	if file == nil {
 		file = l.Files.File(path)
@@ -89,10 +106,10 @@ func (l *fileLog) File(path string) *File {
 
 func (l *fileLog) paths() []string { return slices.Sorted(maps.Keys(l.seen)) }
 
-func newRun(ctx context.Context, cache *Cache, files Files, setting *setting) *run {
+func newRun(ctx context.Context, cache *Cache, source Files, setting *setting) *run {
 	return &run{
-		ctx: ctx, cache: cache, setting: setting,
-		files:      &fileLog{files, map[string]*File{}},
+		budget: budget{ctx: ctx}, cache: cache, setting: setting,
+		files:      &fileLog{source, map[string]*files.File{}},
 		instances:  map[instanceKey]*instance{},
 		interfaces: map[string]*target{},
 		structures: map[string]*structure{},
@@ -100,25 +117,26 @@ func newRun(ctx context.Context, cache *Cache, files Files, setting *setting) *r
 }
 
 // Analyze checks a stack. It fails only when ctx ends.
-func (c *Cache) Analyze(ctx context.Context, files Files, stack Stack) (*Result, error) {
-	r := newRun(ctx, c, files, &setting{catalog: stack.Catalog, chosen: stack.Chosen, deferred: stack.Deferred})
+func (c *Cache) Analyze(ctx context.Context, source Files, stack Stack) (*Result, error) {
+	r := newRun(ctx, c, source, &setting{catalog: stack.Catalog, chosen: stack.Chosen, deferred: stack.Deferred})
 	result := &Result{}
 	if root := r.files.File(stack.Root); root.Unreadable != "" {
-		r.report(unreadable(root, topOf(root), root.Path))
+		r.report(unreadable(root, root.Doc().Top(root.Path), root.Path))
 	} else {
 		result.Root = r.analyzeRoot(root, stack)
+		result.uses = r.collect(result.Root)
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	result.Diagnostics, result.Files = publish(r.findings), r.files.paths()
+	result.Diagnostics, result.Files = diagnosticsOf(r.findings), r.files.paths()
 	result.structures = slices.Collect(maps.Values(r.structures))
 	return result, nil
 }
 
-func (r *run) analyzeRoot(root *File, stack Stack) *Use {
+func (r *run) analyzeRoot(root *files.File, stack Stack) *Use {
 	sent := r.newRequestBody()
-	sent.addTemplate(root, topOf(root))
+	sent.addTemplate(root, root.Doc().Top(root.Path))
 	var environments []*environment.File
 	for _, path := range stack.Environments {
 		if env := sent.addEnvironment(r.files.File(path)); env != nil {
@@ -126,7 +144,7 @@ func (r *run) analyzeRoot(root *File, stack Stack) *Use {
 		}
 	}
 	sent.checkSize(root)
-	if !root.isUsableTemplate() {
+	if !isUsableTemplate(root) {
 		r.reportStructure(root, template.Instantiated, false)
 		return nil
 	}
@@ -134,12 +152,17 @@ func (r *run) analyzeRoot(root *File, stack Stack) *Use {
 	merged := environment.Merge(environments, sent.parameterType)
 	r.report(merged.Problems...)
 	r.setting.defaults, r.setting.hash = merged.Defaults, merged.Hash
-	for _, name := range stack.Deferred {
-		r.setting.hash = value.Mix(r.setting.hash, value.HashText(name))
+	for name, setting := range merged.Defaults {
+		setting.Value = r.valueOf(setting)
+		merged.Defaults[name] = setting
 	}
+	r.setting.hash = value.HashTexts(value.Mix(r.setting.hash, stack.Mappings), stack.Deferred...)
 	lender := &environment.File{}
-	for _, entry := range stack.Borrowed {
-		lender.Entries = append(lender.Entries, *entry)
+	for _, b := range stack.Borrowed {
+		entries := r.files.File(b.Environment).Environment().Entries
+		if i := slices.IndexFunc(entries, func(e environment.Entry) bool { return e.Type == b.Type && e.IsGeneral() }); i >= 0 {
+			lender.Entries = append(lender.Entries, entries[i])
+		}
 	}
 	top := &call{sure: true, request: request{
 		file:     root.Path,
@@ -151,7 +174,6 @@ func (r *run) analyzeRoot(root *File, stack Stack) *Use {
 	if in == nil || r.ctx.Err() != nil {
 		return nil
 	}
-	r.collect(top, in)
 	r.checkStackLimits(in)
 	return &Use{File: root.Path, instance: in, call: top, files: r.files.Files, setting: r.setting}
 }
@@ -172,12 +194,20 @@ func (r *run) rootInputs(root *template.Template, merged *environment.Merged, ar
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(merged.Parameters)) {
-		give(name, merged.Parameters[name].Value)
+		give(name, r.valueOf(merged.Parameters[name]))
 	}
 	for _, argument := range arguments {
 		give(argument.Name, argument.Value)
 	}
 	return inputs.Map()
+}
+
+// valueOf hides what an environment outside the workspace sets.
+func (r *run) valueOf(setting environment.Setting) value.Value {
+	if file := setting.Place.File; file != "" && r.files.File(file).Outside {
+		return setting.Value.Marked(value.Hidden)
+	}
+	return setting.Value
 }
 
 func (r *run) report(diagnostics ...diag.Diagnostic) {
@@ -188,8 +218,8 @@ func (r *run) report(diagnostics ...diag.Diagnostic) {
 
 // CheckEnvironment checks an environment by itself, with the files that its registry
 // names. It also returns the paths that it asked for.
-func CheckEnvironment(files Files, path string, cat *catalog.Catalog) (diagnostics []diag.Diagnostic, read []string) {
-	r := newRun(context.Background(), NewCache(), files, &setting{catalog: cat})
+func CheckEnvironment(source Files, path string, cat *catalog.Catalog) (diagnostics []diag.Diagnostic, read []string) {
+	r := newRun(context.Background(), NewCache(), source, &setting{catalog: cat})
 	r.newRequestBody().addEnvironment(r.files.File(path))
-	return publish(r.findings), r.files.paths()
+	return diagnosticsOf(r.findings), r.files.paths()
 }

@@ -42,7 +42,7 @@ func (b *builder) findResource(q query) (*template.Resource, answer) {
 // memberFor evaluates a resource only if its attributes depend on its properties.
 func (b *builder) memberFor(r *template.Resource) *member {
 	t := b.ownTarget(r)
-	if name := t.builtIn(); b.role != asPreview && (t.file != "" || name == valueType || name == remoteStackType || memberListers[name] != nil) {
+	if name := t.builtIn(); b.role != asPreview && (t.file != "" || name == valueType || template.NestingOf(name) != nil) {
 		if u := b.unit(unitID{resourceUnit, r.Name}); u != nil && u.member != nil && !u.member.external {
 			return u.member
 		}
@@ -85,7 +85,7 @@ func (b *builder) childOutput(m *member, name string, needed bool) value.Value {
 		b.outputsRead[outputOf{m.call, name}] = true
 	}
 	v := b.child(m.call).outputValue(name).Anonymous()
-	if b.run.files.File(m.call.file).Private {
+	if b.run.files.File(m.call.file).Outside {
 		return v.Marked(value.Hidden)
 	}
 	return v
@@ -98,7 +98,7 @@ func (b *builder) answerAttribute(q query) answer {
 	}
 	reading := attributeReading{b, !q.blind}
 	a.value, a.problem = reading.of(b.memberFor(r), q.path)
-	if a.problem != nil && a.problem.Severity == diag.Error {
+	if a.problem != nil && a.problem.IsError() {
 		a.value = value.NewFailed()
 	} else if q.blind {
 		a.value = value.NewUnknown(value.Any)
@@ -125,14 +125,14 @@ func (a attributeReading) of(m *member, path []value.Value) (value.Value, *probl
 		return value.NewUnknown(value.Any), nil
 	}
 	name, _ := value.Text(path[0])
-	switch {
+	switch nesting := template.NestingOf(t.builtIn()); {
 	case t.file != "":
 		return a.ofTemplate(m, name, path[1:])
 	case name == "value" && t.typ.Name == valueType:
 		return functions.Follow(m.view.Get("value"), path[1:]).Anonymous(), nil
-	case name == "outputs" && t.typ.Name == remoteStackType && m.call != nil && len(path) > 1 && path[1].Is(value.String):
+	case name == "outputs" && t.typ.Name == template.RemoteStack && m.call != nil && len(path) > 1 && path[1].Is(value.String):
 		return functions.Follow(a.childOutput(m, path[1].Str(), false), path[2:]), nil
-	case name != "show" && slices.Contains([]string{resourceGroupType, resourceChainType, scalingGroupType}, t.typ.Name):
+	case name != "show" && nesting != nil && nesting.Template == "" && nesting.Gathers != nil:
 		return a.ofGroup(m, name, path)
 	}
 	return a.declared(t, name, len(path) > 1)
@@ -140,8 +140,11 @@ func (a attributeReading) of(m *member, path []value.Value) (value.Value, *probl
 
 // all gives the map of a member's attributes.
 func (a attributeReading) all(m *member) value.Value {
-	if m.target.file == "" || m.target.partial {
+	switch {
+	case m.target.file == "" || m.target.partial:
 		return value.NewUnknown(value.Map)
+	case m.target.outside: // its outputs' names are not shown either
+		return value.NewUnknown(value.Map).Marked(value.Hidden)
 	}
 	var outputs value.MapBuilder
 	for _, name := range attributeNames(m.target.typ) {
@@ -170,21 +173,22 @@ func (a attributeReading) declared(t *target, name string, deeper bool) (value.V
 
 func (a attributeReading) undeclared(t *target, name string) *problem {
 	d := newProblem(diag.UnknownAttribute, "%s has no attribute %q", t.label, name)
+	unchecked := diag.Because("Heat checks the attributes of this type only when they are read")
 	switch t.typ.DynamicAttributes {
 	case "", "group", "member_index":
 	case "schema_only":
-		d = d.AtMost(diag.Warning)
+		d = d.Doubting(unchecked)
 	case "stack_outputs":
 		if strings.HasPrefix(name, "Outputs.") {
 			return nil
 		}
-		d = d.AtMost(diag.Warning)
+		d = d.Doubting(unchecked)
 	default:
 		return nil
 	}
 	cat := a.setting.catalog
 	if others := cat.Elsewhere(func(c *catalog.Catalog) bool { return c.Has(t.typ.Name) && c.Type(t.typ.Name).Attributes[name] != nil }); others != "" {
-		d.Message += " in release " + cat.Release() + "; it is in " + others
+		d = d.Adding(" in release %s; it is in %s", cat.Release(), others)
 		return &problem{Diagnostic: d}
 	}
 	return &problem{Diagnostic: d.Offering(name, attributeNames(t.typ))}

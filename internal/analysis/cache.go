@@ -7,6 +7,7 @@ import (
 	"weak"
 
 	"heat-ls/internal/catalog"
+	"heat-ls/internal/value"
 )
 
 // Cache lets analyses share their work, and is safe for concurrent use. It keeps
@@ -18,6 +19,8 @@ type Cache struct {
 	structures weakMap[structureKey, structure]
 
 	structural, strict, previews, evaluations atomic.Int64
+	// versions numbers the instances.
+	versions atomic.Uint64
 }
 
 // Stats counts the work that a cache could not spare.
@@ -29,7 +32,7 @@ type Stats struct {
 	Evaluations int
 }
 
-// NewCache returns an empty cache. Make a new one when Files.Locate starts to answer differently.
+// NewCache returns an empty cache.
 func NewCache() *Cache { return &Cache{} }
 
 // Stats returns the counts so far.
@@ -37,12 +40,15 @@ func (c *Cache) Stats() Stats {
 	return Stats{int(c.structural.Load()), int(c.strict.Load()), int(c.previews.Load()), int(c.evaluations.Load())}
 }
 
-// lineage groups the instances whose units may stand in for each other.
+// lineage groups the instances whose units may stand in for each other. So it is
+// all that a unit may know of its instance without asking.
 type lineage struct {
 	file    string
 	catalog *catalog.Catalog
 	role    role
 	chosen  bool
+	// secrecy hides all that a template outside the workspace passes on.
+	secrecy value.Mark
 }
 
 // instanceKey has everything but file contents that an instance depends on.

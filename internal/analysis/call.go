@@ -11,8 +11,6 @@ import (
 	"heat-ls/internal/value"
 )
 
-const remoteStackType = "OS::Heat::Stack"
-
 // call is one use of a template, as its caller sees it.
 type call struct {
 	request
@@ -34,7 +32,7 @@ func (e *evaluation) callTemplate(def definition, t *target, view properties.Vie
 			if t.typ.Properties[name].Type == value.ListProperty {
 				v = e.passList(def, name, v)
 			}
-			inputs.Set(name, v.Anonymous())
+			inputs.Set(name, v.Anonymous().Marked(e.secrecy))
 		case def.partial || def.properties.IsUnknown():
 			inputs.Set(name, value.NewUnknown(value.Any))
 		}
@@ -86,8 +84,7 @@ func (e *evaluation) passList(def definition, name string, list value.Value) val
 
 // callRemoteStack follows an OS::Heat::Stack whose template comes straight from a file.
 // That stack is a root of its own, so its parameters are not properties.
-func (e *evaluation) callRemoteStack(def definition, view properties.View) *call {
-	text, given := view.Get("template"), view.Get("parameters")
+func (e *evaluation) callRemoteStack(def definition, text, given value.Value) *call {
 	reference, ok := strings.CutPrefix(text.Symbol(), templateSymbol)
 	if !ok || def.mode != properties.Strict {
 		return nil
@@ -103,12 +100,12 @@ func (e *evaluation) callRemoteStack(def definition, view properties.View) *call
 		case given.IsUnknown():
 			inputs.Set(name, value.NewUnknown(value.Any))
 		case ok:
-			inputs.Set(name, v.Anonymous())
+			inputs.Set(name, v.Anonymous().Marked(e.secrecy))
 		case t.typ.Properties[name].Required && !def.partial:
 			f := finding{Diagnostic: diag.New(diag.MissingParameter, def.owner, "%s needs the parameter %q", t.label, name)}
 			f.Repair.Names = []string{name}
-			if !e.setting.chosen {
-				f = f.excused("it has to come from parameter_defaults")
+			if !e.chosen {
+				f = f.doubting(fromDefaults)
 			}
 			e.add(f)
 		}
@@ -133,7 +130,7 @@ type frame struct {
 // instantiate returns the instance that a call selects, or says why the call is not followed.
 func (r *run) instantiate(c *call) (*instance, *diag.Diagnostic) {
 	s := r.setting
-	key := instanceKey{lineage{c.file, s.catalog, c.role, s.chosen}, s.hash, c.registry.Hash(), c.inputs.Hash()}
+	key := instanceKey{r.lineageOf(c.request), s.hash, c.registry.Hash(), c.inputs.Hash()}
 	if in := r.instances[key]; in != nil {
 		return in, nil
 	}
@@ -141,7 +138,7 @@ func (r *run) instantiate(c *call) (*instance, *diag.Diagnostic) {
 		return nil, r.recursion(c, r.nesting[at:])
 	}
 	if limit := r.exhausted(); limit != "" {
-		return nil, new(diag.New(diag.CheckerLimit, c.place, "heat-ls follows at most %s, so this template and others after it are not checked", limit))
+		return nil, new(limitReached(c.place, "heat-ls follows at most %s, so this template and others after it are not checked", limit))
 	}
 
 	r.nesting = append(r.nesting, frame{key, c})
@@ -157,6 +154,14 @@ func (r *run) instantiate(c *call) (*instance, *diag.Diagnostic) {
 	return in, nil
 }
 
+func (r *run) lineageOf(req request) lineage {
+	l := lineage{file: req.file, catalog: r.setting.catalog, role: req.role, chosen: r.setting.chosen}
+	if r.files.File(req.file).Outside {
+		l.secrecy = value.Hidden
+	}
+	return l
+}
+
 func (r *run) rebuild(req request, key instanceKey, stale *instance) *instance {
 	if req.role == asPreview {
 		r.cache.previews.Add(1)
@@ -166,7 +171,7 @@ func (r *run) rebuild(req request, key instanceKey, stale *instance) *instance {
 	if stale == nil {
 		stale = r.cache.latest.get(key.lineage)
 	}
-	in := r.build(req, stale)
+	in := r.build(req, key.lineage, stale)
 	if in != nil {
 		r.cache.instances.put(key, in)
 		r.cache.latest.put(key.lineage, in)
@@ -179,7 +184,7 @@ func (r *run) stillHolds(in *instance) bool {
 		return false
 	}
 	for s, fingerprint := range in.sources {
-		if r.files.File(s.path).fingerprint(s.parsed) != fingerprint {
+		if r.files.File(s.path).Fingerprint(s.parsed) != fingerprint {
 			return false
 		}
 	}
@@ -230,27 +235,39 @@ func (b *builder) child(c *call) *instance {
 	}
 	b.cut = b.cut || in == nil || in.cut
 	if refusal != nil {
-		b.findings = append(b.findings, finding{Diagnostic: *refusal, oncePerFile: refusal.Code == diag.CheckerLimit})
+		b.findings = append(b.findings, finding{Diagnostic: *refusal})
 	}
 	return in
 }
 
 // liftChildren takes each child's open findings one hop further.
 func (b *builder) liftChildren() {
-	seen := map[findingKey]bool{}
+	type course struct {
+		findingKey
+		isError bool
+		detail  string
+	}
+	seen := map[course]bool{}
 	for _, c := range b.children {
 		for _, f := range c.instance.open {
 			if f.output != "" && !b.outputsRead[outputOf{c.call, f.output}] {
-				f = f.excused("no caller reads this output")
+				f = f.doubting(diag.Because("no caller reads this output"))
 			}
 			f.output = ""
 			if c.role == asPreview && b.role != asPreview {
-				f.note = placeholderNote
+				f.Note = placeholderNote
 				f.Diagnostic = f.Relating(c.place, "nested here, with inputs from other resources")
 			}
 			f = b.lift(c.call, f).switchedOff(c.dormant)
 			// Members that fail alike would multiply at each level.
-			if key := f.strictKey(); !seen[key] {
+			key := course{findingKey: f.placeKey(), isError: f.IsError()}
+			if f.input != nil {
+				key.detail = f.input.name + f.input.steps.String()
+			}
+			if f.diagnostic().Scope == diag.PerMessage {
+				key.detail += f.Message.String()
+			}
+			if !seen[key] {
 				seen[key] = true
 				b.keep(f)
 			}

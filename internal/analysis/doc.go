@@ -1,9 +1,9 @@
 // Package analysis predicts what Heat does with a stack.
 //
 // An instance is a template with one set of inputs. It is made of units: its
-// parameters, conditions, resources and outputs. A unit is evaluated in a scope
-// that turns every read into a query and records the answer's hash, so after an
-// edit a unit is kept if its own content and its answers are unchanged.
+// parameters, conditions, resources and outputs. A unit can reach nothing but
+// its own definition and a function that answers queries and records the answers'
+// hashes, so after an edit it is kept if its content and its answers are unchanged.
 //
 // A resource, and each member of a group, is a member: a type and evaluated
 // properties. A member whose type is a template makes a call, and the call's

@@ -10,6 +10,7 @@ import (
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/diag"
+	"heat-ls/internal/files"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
 )
@@ -76,7 +77,7 @@ func (c functionCase) analyze(t *testing.T, inOutput bool) (value.Value, []strin
 	if err != nil {
 		t.Fatal(err)
 	}
-	root := &analysis.File{Path: "/main.yaml", Text: string(text)}
+	root := &files.File{Path: "/main.yaml", Text: string(text)}
 	files := memoryFiles{root.Path: root, "/setup.sh": {Path: "/setup.sh", Text: "echo $NAME\n"}}
 	result, err := analysis.NewCache().Analyze(t.Context(), files, analysis.Stack{Root: root.Path, Catalog: catalog.Default()})
 	if err != nil {
@@ -84,8 +85,8 @@ func (c functionCase) analyze(t *testing.T, inOutput bool) (value.Value, []strin
 	}
 	var failures []string
 	for _, d := range result.Diagnostics {
-		if d.Severity == diag.Error || d.Code == diag.HeatLimit {
-			failures = append(failures, d.Message)
+		if d.IsError() || d.Code == diag.HeatLimit {
+			failures = append(failures, d.Text().String())
 		}
 	}
 	if len(failures) > 0 {

@@ -37,13 +37,13 @@ outputs:
 		if diff := p.diffFromFreshStart(); diff != "" {
 			t.Errorf("(-fresh +edited):\n%s", diff)
 		}
-		for _, d := range p.result.Diagnostics {
+		for _, d := range p.mistakes() {
 			file := p.files[d.Place.File]
 			if file == nil {
-				t.Fatalf("%q is in the file %q", d.Message, d.Place.File)
+				t.Fatalf("%q is in the file %q", d.Text().String(), d.Place.File)
 			}
 			if span := file.Doc().Range(d.Place); span.Start > span.End || span.End > len(file.Text) {
-				t.Errorf("%q has the range %v", d.Message, span)
+				t.Errorf("%q has the range %v", d.Text().String(), span)
 			}
 		}
 		for _, use := range p.result.Uses("tier.yaml") {

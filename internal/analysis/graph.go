@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -52,13 +53,14 @@ func (b *builder) checkGraph() {
 			peers = append(peers, peerOf(r, u))
 		}
 	}
+	b.implicit = graph{}
 	for _, edge := range properties.ImplicitEdges(peers) {
-		b.implicit = append(b.implicit, need{from: edge.From, to: edge.To, place: edge.Place, reason: edge.Reason})
+		b.implicit[edge.From] = append(b.implicit[edge.From], need{from: edge.From, to: edge.To, place: edge.Place, reason: edge.Reason})
 	}
 	b.checkLoops()
 }
 
-// needsOf lists the resources that r is written to wait for.
+// needsOf lists what r waits for: as written, and then as its type adds.
 func (b *builder) needsOf(r *template.Resource) []need {
 	enabled, guard := b.enabled(r)
 	if enabled == value.No {
@@ -71,32 +73,29 @@ func (b *builder) needsOf(r *template.Resource) []need {
 	for _, name := range r.DependsOn {
 		needs = append(needs, need{from: r.Name, to: name.Text, place: name.Place, guard: guard})
 	}
-	return needs
+	return append(needs, b.implicit[r.Name]...)
 }
 
-// checkLoops reports one loop for each knot of resources. A loop that needs a
+// checkLoops reports one loop for each set of resources that wait on each other. A loop that needs a
 // condition to hold is a warning, and one that needs several may never close.
 func (b *builder) checkLoops() {
 	all := graph{}
 	for _, r := range b.template.Resources.All {
 		all[r.Name] = b.needsOf(r)
 	}
-	for _, n := range b.implicit {
-		all[n.from] = append(all[n.from], n)
-	}
-	for _, knot := range all.knots(b.template.Resources.Names) {
-		sure := all.among(knot, func(n need) bool { return n.guard == 0 })
-		loops := sure.loops(knot)
+	for _, component := range all.components(b.template.Resources.Names) {
+		sure := all.among(component, func(n need) bool { return n.guard == 0 })
+		loops := sure.loops(component)
 		for _, loop := range loops {
 			b.keep(finding{Diagnostic: describeLoop(loop)})
 		}
 		if loops != nil {
 			continue
 		}
-		loop := all.among(knot, func(need) bool { return true }).loopThrough(knot[0])
-		guard := slices.MaxFunc(loop, func(a, b need) int { return int(bit(a.guard != 0)) - int(bit(b.guard != 0)) }).guard
+		loop := all.among(component, func(need) bool { return true }).loopThrough(component[0])
+		guard := slices.MaxFunc(loop, func(a, b need) int { return int(value.Bit(a.guard != 0)) - int(value.Bit(b.guard != 0)) }).guard
 		if !slices.ContainsFunc(loop, func(n need) bool { return n.guard != 0 && n.guard != guard }) {
-			b.keep(finding{Diagnostic: describeLoop(loop)}.excused("the loop closes only under a condition"))
+			b.keep(finding{Diagnostic: describeLoop(loop)}.doubting(diag.Because("the loop closes only under a condition")))
 		}
 	}
 }
@@ -120,4 +119,102 @@ func describeLoop(loop []need) diag.Diagnostic {
 		}
 	}
 	return d
+}
+
+// graph maps each resource to what it waits for.
+type graph map[string][]need
+
+// among returns the part of g between some resources, with the needs that keep accepts.
+func (g graph) among(names []string, keep func(need) bool) graph {
+	part := make(graph, len(names))
+	for _, name := range names {
+		part[name] = nil
+	}
+	for _, name := range names {
+		for _, n := range g[name] {
+			if _, inside := part[n.to]; inside && keep(n) {
+				part[name] = append(part[name], n)
+			}
+		}
+	}
+	return part
+}
+
+// components returns the strongly connected components that hold a loop, by Tarjan's
+// algorithm. Each lists its resources in the order of names.
+func (g graph) components(names []string) [][]string {
+	type mark struct {
+		position, visit, low int
+		open                 bool
+	}
+	marks := make(map[string]*mark, len(names))
+	for i, name := range names {
+		marks[name] = &mark{position: i}
+	}
+	var components [][]string
+	var stack []string
+	visits := 0
+	var visit func(string)
+	visit = func(name string) {
+		visits++
+		m, base, needsItself := marks[name], len(stack), false
+		m.visit, m.low, m.open, stack = visits, visits, true, append(stack, name)
+		for _, n := range g[name] {
+			next := marks[n.to]
+			if next != nil && next.visit == 0 {
+				visit(n.to)
+			}
+			if next != nil && next.open {
+				m.low, needsItself = min(m.low, next.low), needsItself || next == m
+			}
+		}
+		if m.low < m.visit {
+			return
+		}
+		for _, member := range stack[base:] {
+			marks[member].open = false
+		}
+		if needsItself || len(stack)-base > 1 {
+			components = append(components, slices.SortedFunc(slices.Values(stack[base:]), func(a, b string) int {
+				return cmp.Compare(marks[a].position, marks[b].position)
+			}))
+		}
+		stack = stack[:base]
+	}
+	for _, name := range names {
+		if marks[name].visit == 0 {
+			visit(name)
+		}
+	}
+	return components
+}
+
+// loops returns one loop for each component.
+func (g graph) loops(names []string) [][]need {
+	var loops [][]need
+	for _, component := range g.components(names) {
+		loops = append(loops, g.loopThrough(component[0]))
+	}
+	return loops
+}
+
+// loopThrough returns a shortest loop through a resource that lies on one.
+func (g graph) loopThrough(start string) []need {
+	cameBy := map[string]need{}
+	for queue := []string{start}; len(queue) > 0; queue = queue[1:] {
+		for _, n := range g[queue[0]] {
+			if n.to == start {
+				loop := []need{n}
+				for at := n.from; at != start; at = cameBy[at].from {
+					loop = append(loop, cameBy[at])
+				}
+				slices.Reverse(loop)
+				return loop
+			}
+			if _, seen := cameBy[n.to]; !seen {
+				cameBy[n.to], queue = n, append(queue, n.to)
+			}
+		}
+	}
+	return nil
 }

@@ -1,28 +1,62 @@
 package analysis
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
 	"heat-ls/internal/analysis/properties"
 	"heat-ls/internal/diag"
 	"heat-ls/internal/functions"
+	"heat-ls/internal/template"
 	"heat-ls/internal/value"
-)
-
-const (
-	resourceGroupType = "OS::Heat::ResourceGroup"
-	resourceChainType = "OS::Heat::ResourceChain"
-	scalingGroupType  = "OS::Heat::AutoScalingGroup"
 )
 
 // group is the members of a resource that Heat turns into a nested stack.
 type group struct {
-	// size is -1 where it is unknown.
-	size int64
+	numbering
 	// members has one for each position, unless one stands for all or there are too many.
 	members []*member
 	uniform bool
+}
+
+// numbering says how many members there are, and what Heat calls them.
+type numbering struct {
+	// size is -1 where it is unknown.
+	size int64
+	// keys are the members' names. Without them they are the numbers from 0 on that are not removed.
+	keys []string
+	// removed is sorted.
+	removed []int
+	// unnamed says that the names are random, or not known.
+	unnamed bool
+}
+
+func (n numbering) name(index int) string {
+	switch {
+	case n.unnamed:
+		return "#" + strconv.Itoa(index)
+	case n.keys != nil:
+		return n.keys[index]
+	}
+	for _, gap := range n.removed {
+		if gap <= index {
+			index++
+		}
+	}
+	return strconv.Itoa(index)
+}
+
+// position finds a member by its name, in a group whose size is known.
+func (n numbering) position(name string) (index int, ok bool) {
+	if n.keys != nil {
+		index = slices.Index(n.keys, name)
+		return index, index >= 0
+	}
+	number, err := strconv.Atoi(strings.TrimPrefix(name, "#"))
+	gaps, _ := slices.BinarySearch(n.removed, number)
+	index = number - gaps
+	return index, err == nil && index >= 0 && int64(index) < n.size && n.name(index) == name
 }
 
 // at returns the member at a position, or nil if it was not checked.
@@ -36,37 +70,39 @@ func (g *group) at(index int) *member {
 	return g.members[index]
 }
 
-// roster is a group's account of its members.
-type roster struct {
-	// size is -1 where it is unknown.
-	size int64
+// memberList is a group's account of its members.
+type memberList struct {
+	numbering
 	// uniform says that the first member stands for all.
 	uniform bool
-	member  func(index int) listed
+	member  func(index int) memberEntry
 }
 
-// listed is one member of a roster.
-type listed struct {
+type memberEntry struct {
 	typeName, properties value.Value
 	// dropsNulls says that a null property counts as not given.
 	dropsNulls bool
 }
 
-type lister func(*evaluation, definition, properties.View) roster
-
-// memberListers is all that differs between the kinds of group.
-var memberListers = map[string]lister{
-	resourceGroupType:                     listResourceGroup,
-	resourceChainType:                     listResourceChain,
-	scalingGroupType:                      listScalingGroup,
-	"OS::Heat::SoftwareDeploymentGroup":   listDeployments("OS::Heat::SoftwareDeployment"),
-	"OS::Heat::SoftwareDeployments":       listDeployments("OS::Heat::SoftwareDeployment"),
-	"OS::Heat::StructuredDeploymentGroup": listDeployments("OS::Heat::StructuredDeployment"),
-	"OS::Heat::StructuredDeployments":     listDeployments("OS::Heat::StructuredDeployment"),
+// listMembers is all that differs between the kinds of group.
+func (e *evaluation) listMembers(nesting *template.Nesting, owner definition, view properties.View) memberList {
+	switch {
+	case nesting.MemberType != "":
+		return listDeployments(nesting.MemberType, owner, view)
+	case nesting.Types != "":
+		return listResourceChain(view.Get(nesting.Types), view.Get(nesting.Properties))
+	case nesting.Type == template.AutoScalingGroup:
+		return e.listScalingGroup(view.Get(nesting.Definition), owner, view)
+	default:
+		return listResourceGroup(view.Get(nesting.Definition), view)
+	}
 }
 
-func (e *evaluation) realizeGroup(owner definition, t *target, list roster) *group {
-	g := &group{size: list.size, uniform: list.uniform}
+func (e *evaluation) realizeGroup(owner definition, t *target, list memberList) *group {
+	registry := owner.registry.ForChild(owner.name, t.resolution)
+	// The registry may have an entry for one member.
+	singling := registry.SinglesOutAny() && list.size > 0 && list.size <= MaxMembers && !list.unnamed
+	g := &group{numbering: list.numbering, uniform: list.uniform && !singling}
 	count := list.size
 	switch {
 	case list.member == nil:
@@ -77,25 +113,29 @@ func (e *evaluation) realizeGroup(owner definition, t *target, list roster) *gro
 	case owner.levels >= MaxNesting:
 		e.add(finding{Diagnostic: diag.New(diag.CheckerLimit, owner.owner, "heat-ls follows at most %d levels of groups", MaxNesting)})
 		return g
-	case list.uniform || count <= 0 || owner.mode != properties.Strict && t.typ.Name != resourceChainType:
+	case g.uniform || count <= 0 || owner.mode != properties.Strict && t.typ.Name != template.ResourceChain:
 		count = 1
 	}
-
-	registry := owner.registry.ForChild(owner.name, t.resolution)
 	realized := map[uint64]*member{}
 	for index := range int(min(count, MaxMembers+1)) {
-		if e.unit.members >= MaxMembers || e.run.ctx.Err() != nil {
-			e.add(finding{Diagnostic: diag.New(diag.CheckerLimit, e.template.Resources.Get(e.unit.id.name).Place.AsKey(),
+		if e.unit.members >= MaxMembers || index == MaxMembers || e.budget.ctx.Err() != nil {
+			e.add(finding{Diagnostic: diag.New(diag.CheckerLimit, owner.resource,
 				"heat-ls checks at most %d differing members of a group, so the rest are not checked", MaxMembers)})
 			break
 		}
-		entry := list.member(index)
+		if index > 0 && !e.Spend(memberWork, owner.resource) {
+			break
+		}
+		entry, name := list.member(index), list.name(index)
 		key := value.Mix(entry.typeName.Hash(), entry.properties.Hash())
+		if singling && registry.SinglesOut(name) {
+			key = value.HashTexts(key, name)
+		}
 		if realized[key] == nil {
 			e.unit.members++
 			def := definition{
-				name: strconv.Itoa(index), typeName: entry.typeName, properties: entry.properties,
-				place: entry.properties.Place(owner.place), owner: entry.typeName.Place(owner.owner), partial: owner.partial,
+				name: name, typeName: entry.typeName, properties: entry.properties,
+				place: entry.properties.Place(owner.place), owner: entry.typeName.Place(owner.owner), resource: owner.resource, partial: owner.partial,
 				registry: registry, levels: owner.levels + 1, sure: owner.sure && list.size > 0,
 			}
 			realized[key] = e.realizeMember(def, owner.mode, entry.dropsNulls)
@@ -132,79 +172,91 @@ func field(definition value.Value, key string) value.Value {
 	return v
 }
 
-func listResourceGroup(_ *evaluation, _ definition, view properties.View) roster {
-	def, variable := view.Get("resource_def"), view.Get("index_var")
+func listResourceGroup(def value.Value, view properties.View) memberList {
+	variable := view.Get("index_var")
 	typeName, given := field(def, "type"), reparsed(field(def, "properties"))
-	list := roster{size: sizeOf(view.Get("count"))}
+	list := memberList{numbering: numbering{size: sizeOf(view.Get("count"))}}
+	list.removed, list.unnamed = removedMembers(view.Get("removal_policies"))
 	if typeName.Is(value.Null) {
 		return list
 	}
-	// Removed members leave gaps in the numbering.
-	numbered := list.size > 0 && view.Get("removal_policies").Truth() == value.No
-	list.uniform = !numbered || !variable.Is(value.String) || !mentions(given, variable.Str())
-	if list.size > 0 && !numbered {
-		list.size = -1
-	}
-	list.member = func(index int) listed {
-		return listed{typeName, mapStrings(given, variable.Str(), func(text value.Value) value.Value {
-			if !numbered || !variable.Is(value.String) {
+	numbered := list.size > 0 && !list.unnamed && variable.Is(value.String)
+	list.uniform = !numbered || !mentions(given, variable.Str())
+	list.member = func(index int) memberEntry {
+		return memberEntry{typeName, mapStrings(given, variable.Str(), func(text value.Value) value.Value {
+			if !numbered {
 				return value.NewUnknown(value.String).Like(text)
 			}
-			return value.NewString(strings.ReplaceAll(text.Str(), variable.Str(), strconv.Itoa(index))).Like(text)
+			return value.NewString(strings.ReplaceAll(text.Str(), variable.Str(), list.name(index))).Like(text)
 		}), true}
 	}
 	return list
 }
 
-func listResourceChain(_ *evaluation, _ definition, view properties.View) roster {
-	types, given := view.Get("resources"), reparsed(view.Get("resource_properties"))
-	if !types.Is(value.List) {
-		return roster{size: -1}
+// removedMembers lists the numbers that a group skips. Any other name matches no member of a new group.
+func removedMembers(policies value.Value) (removed []int, unknown bool) {
+	if !policies.Known() {
+		return nil, true
 	}
-	list := roster{size: int64(types.Len())}
+	for _, policy := range policies.Items() {
+		for _, item := range field(policy, "resource_list").Items() {
+			name, _ := value.Text(item)
+			if number, err := strconv.Atoi(name); err == nil && number >= 0 && strconv.Itoa(number) == name {
+				removed = append(removed, number)
+			}
+		}
+	}
+	slices.Sort(removed)
+	return slices.Compact(removed), false
+}
+
+func listResourceChain(types, given value.Value) memberList {
+	if !types.Is(value.List) {
+		return memberList{numbering: numbering{size: -1}}
+	}
+	list, given := memberList{numbering: numbering{size: int64(types.Len())}}, reparsed(given)
 	if types.Len() > 0 {
-		list.member = func(index int) listed { return listed{typeName: types.Index(index), properties: given} }
+		list.member = func(index int) memberEntry { return memberEntry{typeName: types.Index(index), properties: given} }
 	}
 	return list
 }
 
-func listScalingGroup(e *evaluation, owner definition, view properties.View) roster {
-	def := view.Get("resource")
-	list := roster{size: sizeOf(firstGiven(view.Get("desired_capacity"), view.Get("min_size"))), uniform: true}
+func (e *evaluation) listScalingGroup(def value.Value, owner definition, view properties.View) memberList {
+	list := memberList{numbering: numbering{size: sizeOf(firstGiven(view.Get("desired_capacity"), view.Get("min_size"))), unnamed: true}, uniform: true}
 	typeName := field(def, "type")
 	if !typeName.Is(value.Null) {
-		list.member = func(int) listed { return listed{typeName: typeName, properties: reparsed(field(def, "properties"))} }
+		list.member = func(int) memberEntry {
+			return memberEntry{typeName: typeName, properties: reparsed(field(def, "properties"))}
+		}
 	} else if def.Is(value.Map) && list.size != 0 && !owner.partial {
 		e.add(finding{Diagnostic: diag.New(diag.MissingKey, def.Place(owner.place), `the group's resource needs a "type"`).BlamingKey(def)})
 	}
 	return list
 }
 
-func listDeployments(memberType string) lister {
-	return func(_ *evaluation, owner definition, view properties.View) roster {
-		servers := view.Get("servers")
-		list := roster{size: -1, uniform: true}
-		if servers.Is(value.Map) {
-			list.size, list.uniform = int64(servers.Len()), false
-		}
-		if list.size == 0 || !owner.properties.Is(value.Map) {
-			return list
-		}
-		list.member = func(index int) listed {
-			var given value.MapBuilder
-			for _, name := range owner.properties.Keys() {
-				if name != "servers" && view.Given(name) {
-					given.Set(name, view.Get(name))
-				}
-			}
-			given.Set("server", value.NewUnknown(value.String))
-			if list.size > 0 {
-				given.Set("server", servers.Index(index))
-			}
-			return listed{typeName: value.NewString(memberType), properties: given.Map()}
-		}
+func listDeployments(memberType string, owner definition, view properties.View) memberList {
+	servers := view.Get("servers")
+	list := memberList{numbering: numbering{size: -1, unnamed: true}, uniform: true}
+	if servers.Is(value.Map) {
+		list = memberList{numbering: numbering{size: int64(servers.Len()), keys: servers.Keys()}}
+	}
+	if list.size == 0 || !owner.properties.Is(value.Map) {
 		return list
 	}
+	list.member = func(index int) memberEntry {
+		var given value.MapBuilder
+		for _, name := range owner.properties.Keys() {
+			if name != "servers" && view.Given(name) {
+				given.Set(name, view.Get(name))
+			}
+		}
+		given.Set("server", value.NewUnknown(value.String))
+		if list.size > 0 {
+			given.Set("server", servers.Index(index))
+		}
+		return memberEntry{typeName: value.NewString(memberType), properties: given.Map()}
+	}
+	return list
 }
 
 // mentions reports whether some string value in v holds part.

@@ -1,11 +1,12 @@
 package analysis
 
 import (
-	"strconv"
+	"fmt"
 	"strings"
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/functions"
+	"heat-ls/internal/template"
 	"heat-ls/internal/value"
 )
 
@@ -13,12 +14,12 @@ import (
 func (a attributeReading) ofGroup(m *member, name string, path []value.Value) (value.Value, *problem) {
 	g, typ, steps := m.group, m.target.typ, path[1:]
 	if g == nil {
-		g = &group{size: -1}
+		g = &group{numbering: numbering{size: -1}}
 	}
-	scales := typ.Name == scalingGroupType
+	scales := typ.Name == template.AutoScalingGroup
 	if scales {
 		// Its size changes, and its members' names are random.
-		g = &group{size: -1, members: g.members, uniform: true}
+		g = &group{numbering: numbering{size: -1, unnamed: true}, members: g.members, uniform: true}
 	}
 	switch own := typ.Attributes[name] != nil; {
 	case strings.HasPrefix(name, memberPrefix):
@@ -44,12 +45,13 @@ func (a attributeReading) ofGroup(m *member, name string, path []value.Value) (v
 // ofOneMember reads resource.N or resource.N.ATTRIBUTE.
 func (a attributeReading) ofOneMember(g *group, name string, steps []value.Value) (value.Value, *problem) {
 	position, attribute, named := strings.Cut(strings.TrimPrefix(name, memberPrefix), ".")
-	index, err := strconv.Atoi(position)
-	if g.size >= 0 && (err != nil || index < 0 || int64(index) >= g.size) {
-		return value.NewFailed(), &problem{Diagnostic: newProblem(diag.UnknownAttribute,
-			"the group has no member %q: it has %d, numbered from 0", position, g.size)}
+	index, found := g.position(position)
+	if !found {
+		if index = 0; g.size >= 0 && !g.unnamed {
+			return value.NewFailed(), &problem{Diagnostic: newProblem(diag.UnknownAttribute, "the group has no member %q: %s", position, g.describe())}
+		}
 	}
-	m := g.at(max(index, 0))
+	m := g.at(index)
 	offset := 1
 	if named {
 		steps, offset = append([]value.Value{value.NewString(attribute)}, steps...), 0
@@ -62,6 +64,17 @@ func (a attributeReading) ofOneMember(g *group, name string, steps []value.Value
 		p.Repair.NearMiss = memberPrefix + position + "." + p.Repair.NearMiss
 	}
 	return v, p
+}
+
+func (n numbering) describe() string {
+	if n.removed == nil || n.size == 0 {
+		return fmt.Sprintf("it has %d, numbered from 0", n.size)
+	}
+	names := make([]string, min(n.size, MaxMembers))
+	for i := range names {
+		names[i] = n.name(i)
+	}
+	return "after its removal_policies it has " + diag.AllOf(names)
 }
 
 // ofMember reads a member's attribute, or its reference if path is empty. Offset
@@ -84,12 +97,12 @@ func (a attributeReading) overMembers(g *group, path []value.Value, offset int, 
 	for _, m := range g.members {
 		if _, done := values[m]; !done {
 			v, p := a.ofMember(m, path, offset)
-			if values[m] = v; p != nil && (first == nil || p.Severity < first.Severity) {
+			if values[m] = v; p != nil && (first == nil || p.IsError() && !first.IsError() || p.Severity < first.Severity) {
 				first = p
 			}
 		}
 	}
-	if g.size < 0 || g.size > MaxMembers || g.size > 0 && g.at(int(g.size)-1) == nil {
+	if g.size < 0 || g.size > MaxMembers || g.size > 0 && g.at(int(g.size)-1) == nil || g.unnamed && shape == value.Map {
 		return value.NewUnknown(shape), first
 	}
 	items := make([]value.Value, g.size)
@@ -101,7 +114,7 @@ func (a attributeReading) overMembers(g *group, path []value.Value, offset int, 
 	}
 	keys := make([]string, g.size)
 	for i := range keys {
-		keys[i] = strconv.Itoa(i)
+		keys[i] = g.name(i)
 	}
 	return value.NewMap(keys, items), first
 }

@@ -14,6 +14,7 @@ import (
 
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/catalog"
+	"heat-ls/internal/files"
 )
 
 func wideTemplate(resources int) string {
@@ -70,11 +71,11 @@ type cancellingFiles struct {
 	cancel  func()
 }
 
-func (files cancellingFiles) File(path string) *analysis.File {
-	if path == files.trigger {
-		files.cancel()
+func (all cancellingFiles) File(path string) *files.File {
+	if path == all.trigger {
+		all.cancel()
 	}
-	return files.memoryFiles.File(path)
+	return all.memoryFiles.File(path)
 }
 
 // slotted is a stack in which each «a|b» is a choice between texts.
@@ -118,7 +119,8 @@ resources:
 outputs:
   «secret|secret|OS::stack_id»: {value: {get_attr: [s, «value|valeu»]}}
 `,
-	"x.txt": "«12|twelve»",
+	"x.txt":      "«12|twelve»",
+	deferredList: "«|length|size|length on»",
 }
 
 // fill chooses a text for each slot, and returns how many options each has.
@@ -140,15 +142,15 @@ func fill(text string, choices map[int]int) (string, []int) {
 func (p *project) report() []string {
 	p.check()
 	var report []string
-	for _, d := range p.result.Diagnostics {
-		line := fmt.Sprint(d.Severity, d.Code, d.Place.File, d.Place.Path, d.Place.Part, d.Message, d.Repair)
+	for _, d := range p.mistakes() {
+		line := fmt.Sprint(d.Severity, d.Code, d.Place.File, d.Place.Path, d.Place.Part, d.Text().String(), d.Repair)
 		for _, related := range d.Related {
-			line += fmt.Sprint(" <- ", related.Place.File, related.Place.Path, related.Message)
+			line += fmt.Sprint(" <- ", related.Place.File, related.Place.Path, related.Message.String())
 		}
 		report = append(report, line)
 	}
 	slices.Sort(report)
-	return report
+	return append(report, p.result.Units()...)
 }
 
 func (p *project) diffFromFreshStart() string {

@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"heat-ls/internal/diag"
+	"heat-ls/internal/files"
 	"heat-ls/internal/functions"
 	"heat-ls/internal/template"
 	"heat-ls/internal/template/environment"
@@ -31,6 +33,8 @@ type request struct {
 // instance is a template with one set of inputs. It is immutable once built.
 type instance struct {
 	request
+	lineage  lineage
+	version  uint64
 	template *template.Template
 	setting  *setting
 	units    map[unitID]*unit
@@ -41,7 +45,7 @@ type instance struct {
 	// findings are settled; open ones need the caller to place or weigh them.
 	findings, open []finding
 	// implicit are the dependencies that resource types add.
-	implicit []need
+	implicit graph
 	// height counts the levels of stacks below; size counts the resources of the tree.
 	height, size int
 	// work is that of the instance's own units.
@@ -87,11 +91,11 @@ func (r *run) newBuilder(in *instance) *builder {
 }
 
 // build runs the strict pass, or a preview.
-func (r *run) build(req request, previous *instance) *instance {
+func (r *run) build(req request, l lineage, previous *instance) *instance {
 	t := r.files.File(req.file).Template()
 	count := len(t.Parameters.All) + len(t.Conditions.All) + len(t.Resources.All) + len(t.Outputs.All)
 	b := r.newBuilder(&instance{
-		request: req, template: t, setting: r.setting,
+		request: req, lineage: l, version: r.cache.versions.Add(1), template: t, setting: r.setting,
 		units: make(map[unitID]*unit, count), sources: map[source]uint64{}, childOf: map[*call]*instance{},
 	})
 	b.answers = make(map[uint64]answer, 2*count)
@@ -115,7 +119,7 @@ func (r *run) build(req request, previous *instance) *instance {
 	for _, u := range order {
 		for _, f := range u.findings {
 			if u.id.kind == conditionUnit && !used[u.id.name] && f.stage == functions.Evaluating {
-				f = f.excused("nothing evaluates this condition yet")
+				f = f.doubting(diag.Because("nothing evaluates this condition yet"))
 			}
 			b.keep(b.trace(f))
 		}
@@ -167,10 +171,10 @@ func (b *builder) evaluateAll() []*unit {
 	return order
 }
 
-func (b *builder) readFile(s source) *File {
+func (b *builder) readFile(s source) *files.File {
 	file := b.run.files.File(s.path)
 	if !b.finished {
-		b.sources[s] = file.fingerprint(s.parsed)
+		b.sources[s] = file.Fingerprint(s.parsed)
 	}
 	return file
 }

@@ -6,6 +6,7 @@ import (
 
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/diag"
+	"heat-ls/internal/files"
 	"heat-ls/internal/template/environment"
 	"heat-ls/internal/value"
 )
@@ -23,11 +24,11 @@ func (b *builder) templateTarget(name string, resolution environment.Resolution)
 		return opaque("is never fetched")
 	}
 	switch file := b.readFile(source{path, true}); {
-	case file.Generated || file.Unreadable == "" && file.Doc().Jinja:
+	case file.Generated || file.Unreadable == "" && file.IsJinja():
 		return opaque("is generated")
 	case file.Unreadable != "":
 		return &target{label: name} // reported with the uploads
-	case !file.isUsableTemplate() || resolution.From != "" && !file.isTemplate() && len(file.Doc().Errors) == 0:
+	case !isUsableTemplate(file) || resolution.From != "" && !isSentAsTemplate(file) && len(file.Doc().Errors) == 0:
 		return b.notTemplate(name, resolution, file)
 	default:
 		t := *b.run.interfaceOf(file)
@@ -43,7 +44,7 @@ func (b *builder) templateTarget(name string, resolution environment.Resolution)
 
 // notTemplate stands for a file that cannot be nested. The client refuses one that
 // a type names, but lets a registry's through.
-func (b *builder) notTemplate(name string, resolution environment.Resolution, file *File) *target {
+func (b *builder) notTemplate(name string, resolution environment.Resolution, file *files.File) *target {
 	t := &target{label: name}
 	if resolution.From != "" {
 		t.problems = []diag.Diagnostic{newProblem(diag.BadVersion, "%s is not a template that Heat can read", baseName(file.Path))}
@@ -52,7 +53,7 @@ func (b *builder) notTemplate(name string, resolution environment.Resolution, fi
 }
 
 // interfaceOf makes a resource type of a template: parameters become properties, and outputs attributes.
-func (r *run) interfaceOf(file *File) *target {
+func (r *run) interfaceOf(file *files.File) *target {
 	if t := r.interfaces[file.Path]; t != nil {
 		return t
 	}
@@ -62,8 +63,8 @@ func (r *run) interfaceOf(file *File) *target {
 		Properties: make(catalog.Schemas, len(child.Parameters.All)),
 		Attributes: map[string]*catalog.Attribute{"show": {}},
 	}
-	t := &target{label: baseName(file.Path), typ: typ, file: file.Path, private: file.Private, partial: child.Parameters.Partial || child.Outputs.Partial}
-	t.hash = value.Mix(bit(t.partial), bit(t.private), value.HashText(child.Dialect.Date), child.Misspelt)
+	t := &target{label: baseName(file.Path), typ: typ, file: file.Path, outside: file.Outside, partial: child.Parameters.Partial || child.Outputs.Partial}
+	t.hash = value.Mix(value.Bit(t.partial), value.Bit(t.outside), value.HashText(child.Dialect.Date), child.Misspelt)
 	for _, p := range child.Parameters.All {
 		supplied := !p.Default.Is(value.Null) || !r.setting.defaults[p.Name].Value.Is(value.Null) || slices.Contains(r.setting.deferred, p.Name)
 		typ.Properties[p.Name] = &catalog.Schema{
@@ -71,7 +72,7 @@ func (r *run) interfaceOf(file *File) *target {
 			UpdateAllowed: true, Immutable: p.Immutable, Declared: p.TypePlace, Secret: p.Hidden,
 			AllowConversion: p.Type == value.ListParameter || p.Type == value.JSONParameter,
 		}
-		t.hash = value.Mix(t.hash, value.HashText(p.Name), value.HashText(string(p.Type)), bit(supplied), bit(p.Hidden))
+		t.hash = value.Mix(t.hash, value.HashText(p.Name), value.HashText(string(p.Type)), value.Bit(supplied), value.Bit(p.Hidden), value.Bit(p.Immutable))
 		if path := p.TypePlace.Path; path != nil { // findings point there, and the key may be misspelt
 			t.hash = value.Mix(t.hash, value.HashText(path.Step.Key))
 		}

@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"context"
+
 	"heat-ls/internal/diag"
 	"heat-ls/internal/syntax"
 )
@@ -29,15 +31,31 @@ const (
 	heatMaxRequest   = 1 << 20
 )
 
+// memberWork is what each further member of a group counts as, if they differ.
+const memberWork = 1.0 / 1000
+
+// budget is what is left of one analysis. A unit that it stops is not kept for later.
+type budget struct {
+	ctx  context.Context
+	work float64
+}
+
 // Spend keeps many calls that are each within the limits from adding up without bound.
 func (e *evaluation) Spend(work float64, at syntax.Place) bool {
-	if e.run.work < MaxWork {
-		e.run.work += work
+	if e.budget.work < MaxWork {
+		e.budget.work += work
 		e.unit.work += work
 		return true
 	}
 	e.unit.starved = true
-	e.add(finding{oncePerFile: true, Diagnostic: diag.New(diag.CheckerLimit, at,
-		"this stack has used up the limit of %d very large or slow evaluations, so large values, yaql and patterns are not checked from here on", MaxWork)})
+	e.add(finding{Diagnostic: limitReached(at,
+		"this stack has used up the limit of %d units of costly work, so large values, groups, yaql and patterns are not checked from here on", MaxWork)})
 	return false
+}
+
+// limitReached reports a limit that all that follows in the file would pass too.
+func limitReached(place syntax.Place, format string, args ...any) diag.Diagnostic {
+	d := diag.New(diag.CheckerLimit, place, format, args...)
+	d.Scope = diag.PerFile
+	return d
 }

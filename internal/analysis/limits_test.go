@@ -20,8 +20,8 @@ func (p *project) wantLimit(number int) {
 	if found := p.check(); !slices.Contains(found, lateFinding) {
 		p.tb.Errorf("the rest was not checked: %q", found)
 	}
-	for _, d := range p.result.Diagnostics {
-		if d.Code == "checker-limit" && strings.Contains(d.Message, fmt.Sprint(number)) {
+	for _, d := range p.mistakes() {
+		if d.Code == "checker-limit" && strings.Contains(d.Text().String(), fmt.Sprint(number)) {
 			return
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"heat-ls/internal/analysis/properties"
 	"heat-ls/internal/diag"
 	"heat-ls/internal/syntax"
+	"heat-ls/internal/template"
 	"heat-ls/internal/template/environment"
 	"heat-ls/internal/value"
 )
@@ -15,10 +16,12 @@ type definition struct {
 	properties value.Value
 	// place is that of the properties; owner takes findings with no single culprit.
 	place, owner syntax.Place
-	partial      bool
-	registry     *environment.Registry
-	mode         properties.Mode
-	context      properties.Context
+	// resource is the name of the template's resource that is, or holds, the definition.
+	resource syntax.Place
+	partial  bool
+	registry *environment.Registry
+	mode     properties.Mode
+	context  properties.Context
 	// levels counts the groups around the definition.
 	levels int
 	// sure says that the known values create the resource.
@@ -54,22 +57,22 @@ func (e *evaluation) realize(def definition, t *target) *member {
 	}
 	var found []diag.Diagnostic
 	m.view, found = properties.Check(properties.Input{
-		Catalog: e.setting.catalog, TypeName: t.label, Type: t.typ, Nested: t.file != "",
-		Given: given, Place: def.place, Owner: def.owner, Partial: def.partial, Mode: def.mode, Context: def.context,
+		Catalog: e.catalog, TypeName: t.label, Type: t.typ, Nested: t.file != "",
+		Given: given, Place: def.place, Owner: def.owner, Partial: def.partial, Mode: def.mode, Context: def.context, Spend: e.Spend,
 	})
 	for _, d := range found {
 		f := finding{Diagnostic: d, premature: def.premature && d.Code == diag.PropertyRule}
-		if d.Code == diag.MissingParameter && !e.setting.chosen {
-			f = f.excused("it has to come from parameter_defaults")
+		if d.Code == diag.MissingParameter && !e.chosen {
+			f = f.doubting(fromDefaults)
 		}
 		e.add(f)
 	}
 	if t.file != "" {
 		m.call = e.callTemplate(def, t, m.view)
-	} else if list := memberListers[t.typ.Name]; list != nil {
-		m.group = e.realizeGroup(def, t, list(e, def, m.view))
-	} else if t.typ.Name == remoteStackType {
-		m.call = e.callRemoteStack(def, m.view)
+	} else if nesting := template.NestingOf(t.typ.Name); nesting != nil && nesting.Template != "" {
+		m.call = e.callRemoteStack(def, m.view.Get(nesting.Template), m.view.Get(nesting.Properties))
+	} else if nesting != nil {
+		m.group = e.realizeGroup(def, t, e.listMembers(nesting, def, m.view))
 	}
 	return m
 }

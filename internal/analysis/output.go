@@ -28,7 +28,7 @@ func (e *evaluation) output(o *template.Output) {
 			// A nested stack's output that fails on its values harms only those who read it.
 			f.output = o.Name
 		case isMissingPart(o.Value, f.Blame.Origin):
-			*f = f.excused("the parameter's value has nothing at this path; a caller or an environment may supply it")
+			*f = f.doubting(diag.Because("the parameter's value has nothing at this path; a caller or an environment may supply it"))
 		}
 	}
 }

@@ -7,7 +7,6 @@ import (
 
 	"heat-ls/internal/analysis/properties"
 	"heat-ls/internal/diag"
-	"heat-ls/internal/functions"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
 )
@@ -54,7 +53,7 @@ func (e *evaluation) parameter(p *template.Parameter) {
 	// In a nested template parameter_defaults takes the default's place; a root's are both checked.
 	defaults := []value.Value{p.Default, fallback}
 	switch {
-	case e.role == asPreview, e.role == asNested && slices.Contains(e.setting.deferred, p.Name):
+	case e.role == asPreview, e.role == asNested && e.ask(query{kind: askDeferred, name: p.Name}).value.Bool():
 		defaults = nil
 	case e.role == asNested:
 		defaults = defaults[1:]
@@ -93,7 +92,7 @@ func (e *evaluation) parameterValue(p *template.Parameter, raw value.Value) valu
 		subject = converted
 	}
 	for _, constraint := range p.Constraints {
-		if refusal := e.constrain(p, constraint, subject); refusal != nil && e.refuse(p, refusal, &constraint) {
+		if refusal := properties.Constrain(constraint, subject, p.Type.Property(), e.Spend); refusal != nil && e.refuse(p, refusal, &constraint) {
 			return value.NewFailed().Marked(raw.Marks())
 		}
 	}
@@ -120,22 +119,10 @@ func (e *evaluation) checkDefault(p *template.Parameter, raw value.Value) {
 		if constraint.Kind == value.Custom {
 			continue
 		}
-		if refusal := e.constrain(p, constraint, raw); refusal != nil && e.refuse(p, refusal, &constraint) {
+		if refusal := properties.Constrain(constraint, raw, p.Type.Property(), e.Spend); refusal != nil && e.refuse(p, refusal, &constraint) {
 			return
 		}
 	}
-}
-
-// constrain applies one constraint, unless patterns have taken too long already.
-func (e *evaluation) constrain(p *template.Parameter, constraint value.Constraint, v value.Value) *value.Refusal {
-	if constraint.Kind == value.AllowedPattern && !e.Spend(0, constraint.Place) {
-		return nil
-	}
-	refusal := constraint.Check(v, p.Type.Property())
-	if refusal != nil && refusal.GaveUp {
-		e.Spend(functions.TimeoutWork, constraint.Place)
-	}
-	return refusal
 }
 
 // refuse reports a parameter's value, and says whether Heat surely refuses it too.
@@ -155,7 +142,7 @@ func (e *evaluation) refuse(p *template.Parameter, refusal *value.Refusal, const
 	if !refusal.Unsure || refusal.Culprit.Known() {
 		e.add(finding{Diagnostic: d})
 	}
-	return d.Severity == diag.Error
+	return d.IsError()
 }
 
 func (b *builder) answerParameter(q query) answer {

@@ -50,7 +50,7 @@ func TestFiveLevelsCostFivePasses(t *testing.T) {
 	p.edit("main.yaml", "default: 8", "default: 9999")
 	p.want("error out-of-range main.yaml parameters.length.default")
 	p.wantPasses(1, 5)
-	if hops := len(p.result.Diagnostics[0].Related); hops != 5 {
+	if hops := len(p.mistakes()[0].Related); hops != 5 {
 		t.Errorf("the finding has %d related places, want one for each level", hops)
 	}
 }

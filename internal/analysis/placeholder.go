@@ -25,17 +25,17 @@ func (e *evaluation) withPlaceholders(s scope, r *template.Resource, def definit
 	failing := false
 	for i, f := range real {
 		if f.premature && !slices.ContainsFunc(early, f.sameAs) {
-			real[i] = f.excused("Heat checks this rule only before the values are known")
+			real[i] = f.doubting(diag.Because("Heat checks this rule only before the values are known"))
 		}
-		failing = failing || real[i].Severity == diag.Error
+		failing = failing || real[i].IsError()
 	}
 	u.findings = real
 	if failing {
 		return // what else goes wrong may follow from that mistake
 	}
 	for _, f := range newFindings(early, real) {
-		if f.Severity == diag.Error {
-			f.note = placeholderNote
+		if f.IsError() {
+			f.Note = placeholderNote
 			e.add(f)
 		}
 	}

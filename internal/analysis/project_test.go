@@ -2,6 +2,7 @@ package analysis_test
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -10,17 +11,22 @@ import (
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/diag"
+	"heat-ls/internal/files"
+	"heat-ls/internal/report"
 )
 
 const header = "heat_template_version: wallaby\n"
 
-type memoryFiles map[string]*analysis.File
+// deferredList names a file that stands for the settings: its words are the deferred parameters.
+const deferredList = "deferred"
 
-func (files memoryFiles) File(path string) *analysis.File {
-	if file := files[path]; file != nil {
+type memoryFiles map[string]*files.File
+
+func (all memoryFiles) File(path string) *files.File {
+	if file := all[path]; file != nil {
 		return file
 	}
-	return &analysis.File{Path: path, Unreadable: "does not exist"}
+	return &files.File{Path: path, Unreadable: "does not exist"}
 }
 
 func (memoryFiles) Locate(from, _, reference string) (string, bool) {
@@ -45,7 +51,7 @@ func newProject(tb testing.TB, texts map[string]string) *project {
 	return p
 }
 
-func (p *project) write(name, text string) { p.files[name] = &analysis.File{Path: name, Text: text} }
+func (p *project) write(name, text string) { p.files[name] = &files.File{Path: name, Text: text} }
 
 func (p *project) edit(name, old, replacement string) {
 	p.tb.Helper()
@@ -63,6 +69,7 @@ func (p *project) check() []string {
 	if p.files["env.yaml"] != nil {
 		stack.Environments = []string{"env.yaml"}
 	}
+	stack.Deferred = strings.Fields(p.files.File(deferredList).Text)
 	before := p.cache.Stats()
 	result, err := p.cache.Analyze(p.tb.Context(), p.files, stack)
 	if err != nil {
@@ -74,12 +81,30 @@ func (p *project) check() []string {
 		Previews: after.Previews - before.Previews, Evaluations: after.Evaluations - before.Evaluations,
 	}
 	var found []string
-	for _, d := range result.Diagnostics {
+	for _, d := range p.mistakes() {
 		if d.Severity != diag.Hint {
 			found = append(found, fmt.Sprint(d.Severity, " ", d.Code, " ", d.Place.File, " ", d.Place.Path))
 		}
 	}
 	slices.Sort(found)
+	return found
+}
+
+// mistakes gives the last result's findings as the report merges and weighs them.
+func (p *project) mistakes() []diag.Diagnostic { return merged(p.files, p.result.Diagnostics) }
+
+func merged(source memoryFiles, all []diag.Diagnostic) []diag.Diagnostic {
+	byFile := map[string][]diag.Diagnostic{}
+	for _, d := range all {
+		byFile[d.Place.File] = append(byFile[d.Place.File], d)
+	}
+	var found []diag.Diagnostic
+	for _, path := range slices.Sorted(maps.Keys(byFile)) {
+		for _, m := range report.Merge(source.File(path).Doc(), []report.Run{{Diagnostics: byFile[path]}}) {
+			m.Severity = report.Severity(m.Diagnostic)
+			found = append(found, m.Diagnostic)
+		}
+	}
 	return found
 }
 

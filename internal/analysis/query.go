@@ -2,8 +2,10 @@ package analysis
 
 import (
 	"path/filepath"
+	"slices"
 	"unicode/utf8"
 
+	"heat-ls/internal/analysis/properties"
 	"heat-ls/internal/diag"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template/environment"
@@ -15,6 +17,7 @@ type queryKind uint8
 const (
 	askInput queryKind = iota
 	askEnvironmentDefault
+	askDeferred
 	askParameter
 	askCondition
 	askSwitch
@@ -52,7 +55,7 @@ type answer struct {
 	// guard is not 0 for an undecided condition, or a resource under one; see evaluation.identify.
 	guard  uint64
 	target *target
-	peer   *unit
+	peer   *properties.Peer
 	hash   uint64
 }
 
@@ -80,7 +83,7 @@ func undefined(code diag.Code, noun, name string, names []string, partial bool) 
 }
 
 func (q query) key() uint64 {
-	key := value.Mix(uint64(q.kind)<<1|bit(q.blind), value.HashText(q.name))
+	key := value.Mix(uint64(q.kind)<<1|value.Bit(q.blind), value.HashText(q.name))
 	if q.detail == nil {
 		return key
 	}
@@ -101,7 +104,7 @@ func (b *builder) answer(q query) answer {
 	a := b.compute(q)
 	a.hash = value.Mix(a.hash, a.value.Hash(), a.guard)
 	if p := a.problem; p != nil {
-		a.hash = value.Mix(a.hash, value.HashText(p.Message), uint64(p.Severity), uint64(p.step))
+		a.hash = value.Mix(a.hash, value.HashText(p.Text().String()), uint64(p.Severity), uint64(p.step))
 	}
 	// An answer that was cut short by a loop must not outlast the loop.
 	if !b.waiting[unitID{conditionUnit, q.name}] && !b.waiting[unitID{resourceUnit, q.name}] {
@@ -117,6 +120,8 @@ func (b *builder) compute(q query) answer {
 	case askEnvironmentDefault:
 		setting := b.setting.defaults[q.name]
 		return answer{value: setting.Value, hash: value.HashText(setting.Place.File)}
+	case askDeferred:
+		return answer{value: value.NewBool(slices.Contains(b.setting.deferred, q.name))}
 	case askParameter:
 		return b.answerParameter(q)
 	case askCondition:
@@ -163,11 +168,11 @@ func (b *builder) fileText(reference string) value.Value {
 		return value.NewUnknown(value.String)
 	case file.Unreadable != "":
 		return value.NewFailed()
-	case file.isTemplate():
+	case isSentAsTemplate(file):
 		return value.NewID(templateSymbol + filepath.ToSlash(reference))
 	case !utf8.ValidString(file.Text):
 		return value.NewUnknown(value.String)
-	case file.Private:
+	case file.Outside:
 		return value.NewString(file.Text).Marked(value.Hidden)
 	default:
 		return value.NewString(file.Text)

@@ -20,7 +20,7 @@ func (e *evaluation) resource(r *template.Resource) {
 	}
 	s.quiet = e.role == asPreview
 	def := definition{
-		name: r.Name, typeName: value.NewFailed(), owner: r.Place.AsKey(), place: r.Place.AsKey(),
+		name: r.Name, typeName: value.NewFailed(), owner: r.Place.AsKey(), place: r.Place.AsKey(), resource: r.Place.AsKey(),
 		partial: r.Partial, registry: e.registry, sure: enabled == value.Yes,
 	}
 	if r.Type.Text != "" {
@@ -107,7 +107,7 @@ func (e *evaluation) checkWholeCall(r *template.Resource, t *target) {
 func (e *evaluation) checkMetadata(r *template.Resource, metadata value.Value) {
 	if r.Metadata != nil && !metadata.MayBe(value.Map|value.Null) && metadata.Truth() == value.Yes {
 		e.add(finding{Diagnostic: diag.New(diag.WrongType, r.Metadata.Place, "metadata should be a map, not %s",
-			metadata.Possible().Phrase()).BlamingKind(metadata).AtMost(diag.Warning)})
+			metadata.Possible().Phrase()).BlamingKind(metadata).Doubting(diag.Because("Heat stores it unchecked"))})
 	}
 }
 
@@ -123,7 +123,7 @@ func (e *evaluation) checkPolicies(outer *scope, r *template.Resource, t *target
 	policy := s.eval(r.UpdatePolicy)
 	if r.UpdatePolicy != nil && t.typ != nil && !t.acceptsAnything() && !t.typ.Vendor {
 		_, found := properties.Check(properties.Input{
-			Catalog: e.setting.catalog, TypeName: t.label, Type: &catalog.Type{Properties: t.typ.UpdatePolicy},
+			Catalog: e.catalog, TypeName: t.label, Type: &catalog.Type{Properties: t.typ.UpdatePolicy},
 			Noun: "update policy key", Given: policy, Place: r.UpdatePolicy.Place, Owner: r.UpdatePolicy.Place.AsKey(),
 		})
 		for _, d := range found {
@@ -134,12 +134,12 @@ func (e *evaluation) checkPolicies(outer *scope, r *template.Resource, t *target
 }
 
 func (e *evaluation) checkDeletionPolicy(r *template.Resource, t *target, policy value.Value) {
-	policies := e.template.Dialect.DeletionPolicies
+	policies := e.dialect.DeletionPolicies
 	place := policy.Place(r.DeletionPolicy.Place)
 	switch meaning := policies[policy.Str()]; {
 	case policy.Is(value.Unknown | value.Null | value.Absent):
 	case meaning == "":
-		d := diag.New(diag.BadDeletionPolicy, place, "%s is not a deletion policy", value.Show(policy)).Blaming(policy)
+		d := diag.New(diag.BadDeletionPolicy, place, "%s is not a deletion policy", policy).Blaming(policy)
 		if policy.Marks()&value.Hidden == 0 {
 			d = d.Offering(policy.Str(), slices.Sorted(maps.Keys(policies)))
 		}

@@ -51,7 +51,7 @@ func (s *scope) Report(p functions.Problem) {
 	}
 	f := finding{Diagnostic: p.Diagnostic, stage: p.Stage}
 	if p.Stage > s.reach {
-		f = f.excused("Heat does not evaluate this resource's properties")
+		f = f.doubting(diag.Because("Heat does not evaluate this resource's properties"))
 	}
 	s.add(f)
 }
@@ -71,10 +71,10 @@ func (s *scope) lookUp(q query, name value.Value, at syntax.Place, stage functio
 	d := a.problem.Blaming(culprit)
 	d.Place = culprit.Place(at)
 	if origin := name.Origin(); q.kind == askCondition && origin != nil && origin.Source == value.Parameter {
-		d.Message += " (a condition that gives a string names another condition; a boolean parameter gives true or false)"
+		d = d.Adding(" (a condition that gives a string names another condition; a boolean parameter gives true or false)")
 	}
 	if (name.Marks()|culprit.Marks())&value.Hidden != 0 {
-		d.Message, d.Repair = "the name that a hidden parameter gives here is not defined", diag.Repair{}
+		d.Message, d.Advice, d.Repair = diag.Textf("the name that a hidden parameter gives here is not defined"), diag.Text{}, diag.Repair{}
 	}
 	if a.problem.step >= 0 {
 		stage = functions.Checking
@@ -140,7 +140,7 @@ func (s *scope) refer(q query, name value.Value, at syntax.Place) value.Value {
 	if a.guard != 0 && s.assumed == nil {
 		s.Report(functions.Problem{Stage: stage, Diagnostic: diag.New(diag.DisabledResource, name.Place(at),
 			"%s has a condition and this reference has none, so Heat fails whenever that condition is false",
-			value.Show(name)).AtMost(diag.Warning)})
+			name).Doubting(diag.Because("the condition may always hold").SettledBy("put this under the same condition"))})
 	}
 	return a.value
 }
@@ -167,14 +167,14 @@ func (s *scope) File(name value.Value, literal bool, at syntax.Place) value.Valu
 		return value.NewUnknown(value.String)
 	}
 	s.Report(functions.Problem{Stage: functions.Evaluating, Diagnostic: diag.New(diag.MissingFile, name.Place(at),
-		"the client sends a file only if its name is written out in the call, so Heat will not have %s", value.Show(name))})
+		"the client sends a file only if its name is written out in the call, so Heat will not have %s", name)})
 	return value.NewFailed()
 }
 
 func (s *scope) Mappings() value.Value { return s.ask(query{kind: askMappings}).value }
 
 func (s *scope) Facade(_ string, at syntax.Place) value.Value {
-	if s.role == asRoot && s.setting.chosen && !s.blind {
+	if s.role == asRoot && s.chosen && !s.blind {
 		s.Report(functions.Problem{Stage: functions.Evaluating, Diagnostic: diag.New(diag.BadArguments, at,
 			"only a nested template has a parent resource to read, and this one is the root of its stack")})
 		return value.NewFailed()

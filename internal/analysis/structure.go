@@ -6,6 +6,7 @@ import (
 
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/diag"
+	"heat-ls/internal/files"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
@@ -23,11 +24,11 @@ type structureKey struct {
 }
 
 // structureOf runs the structural pass, once for each content of a file.
-func (r *run) structureOf(file *File) *structure {
+func (r *run) structureOf(file *files.File) *structure {
 	if s := r.structures[file.Path]; s != nil {
 		return s
 	}
-	key := structureKey{file.Path, file.fingerprint(true), r.setting.catalog}
+	key := structureKey{file.Path, file.Fingerprint(true), r.setting.catalog}
 	s := r.cache.structures.get(key)
 	if s == nil {
 		r.cache.structural.Add(1)
@@ -40,8 +41,8 @@ func (r *run) structureOf(file *File) *structure {
 }
 
 // reportStructure reports the problems that stop one kind of use.
-func (r *run) reportStructure(file *File, when template.When, dormant bool) {
-	if file.Doc().Jinja {
+func (r *run) reportStructure(file *files.File, when template.When, dormant bool) {
+	if file.IsJinja() {
 		return
 	}
 	for _, problem := range r.structureOf(file).problems {
@@ -52,11 +53,11 @@ func (r *run) reportStructure(file *File, when template.When, dormant bool) {
 }
 
 // reportNesting reports what stops a template from being used as a type.
-func (r *run) reportNesting(file *File, nested bool) {
+func (r *run) reportNesting(file *files.File, nested bool) {
 	for _, problem := range r.structureOf(file).problems {
 		if f := (finding{Diagnostic: problem.Diagnostic}); problem.When == template.Nested {
 			if !nested {
-				f = f.excused("Heat minds only when the template is nested")
+				f = f.doubting(diag.Because("Heat minds only when the template is nested"))
 			}
 			r.findings = append(r.findings, f)
 		}
@@ -87,45 +88,23 @@ func unknownConstraint(constraint value.Constraint, cat *catalog.Catalog) diag.D
 	name := constraint.Text
 	d := diag.New(diag.BadConstraint, constraint.Place, "release %s has no custom constraint %q", cat.Release(), name)
 	if others := cat.Elsewhere(func(c *catalog.Catalog) bool { return c.HasConstraint(name) }); others != "" {
-		d.Message += "; it is in " + others
+		d = d.Advising("it is in %s", others)
 		return d
 	}
 	return d.Suggesting(name, cat.ConstraintNames())
 }
 
-// SyntaxProblems turns a document's errors into findings. A Jinja source gets one hint.
-func SyntaxProblems(path string, doc *syntax.Document) []diag.Diagnostic {
-	var found []diag.Diagnostic
-	for _, err := range doc.Errors {
-		place := syntax.Place{File: path, Part: syntax.AtOffsets, Span: err.Span}
-		if doc.Jinja {
-			return []diag.Diagnostic{diag.New(diag.NotChecked, place, "this is a Jinja template; check the file that it is rendered to")}
-		}
-		found = append(found, diag.New(syntaxCodes[err.Cause], place, "%s", err.Message))
+// syntaxErrors gives a Jinja source one hint in place of its errors.
+func syntaxErrors(file *files.File, doc *syntax.Document) []diag.Diagnostic {
+	if file.IsJinja() {
+		return []diag.Diagnostic{file.Unrendered()}
 	}
-	return found
-}
-
-var syntaxCodes = map[syntax.Cause]diag.Code{
-	syntax.Malformed:     diag.Syntax,
-	syntax.Encoding:      diag.Encoding,
-	syntax.MergeConflict: diag.MergeConflict,
-	syntax.OverLimit:     diag.CheckerLimit,
+	return diag.SyntaxErrors(file.Path, doc)
 }
 
 // isUsableTemplate reports whether enough of the file can be read to evaluate it.
-func (f *File) isUsableTemplate() bool {
-	return f.Unreadable == "" && !f.Doc().Jinja && f.Doc().Root.Is(syntax.Map)
-}
-
-// topOf returns the place for a finding about a whole file.
-func topOf(file *File) syntax.Place {
-	if file.Unreadable == "" {
-		if root := file.Doc().Root; root != nil && len(root.Entries()) > 0 {
-			return syntax.Place{File: file.Path}.Key(root.Entries()[0].Name).AsKey()
-		}
-	}
-	return syntax.Place{File: file.Path}
+func isUsableTemplate(f *files.File) bool {
+	return f.Unreadable == "" && !f.IsJinja() && f.Doc().Root.Is(syntax.Map)
 }
 
 func baseName(path string) string { return filepath.Base(path) }

@@ -37,7 +37,7 @@ func (s *surroundings) Resource(nameOrID value.Value) (properties.Peer, value.An
 	if a.peer == nil {
 		return properties.Peer{}, a.value.Truth()
 	}
-	return peerOf(s.evaluation.template.Resources.Get(name), a.peer), value.Yes
+	return *a.peer, value.Yes
 }
 
 func (b *builder) answerPeer(q query) answer {
@@ -47,7 +47,7 @@ func (b *builder) answerPeer(q query) answer {
 	}
 	if r != nil && !q.blind {
 		if u := b.unit(unitID{resourceUnit, q.name}); u != nil && u.member != nil {
-			return answer{peer: u, hash: value.Mix(u.content, u.member.hash)}
+			return answer{peer: new(peerOf(r, u)), hash: value.Mix(u.content, u.member.hash)}
 		}
 	}
 	return answer{value: value.NewUnknown(value.Bool)}

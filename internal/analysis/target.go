@@ -24,7 +24,7 @@ type target struct {
 	// parameters or outputs than could be read.
 	file    string
 	partial bool
-	private bool
+	outside bool
 
 	resolution environment.Resolution
 	// problems have no place yet.
@@ -74,7 +74,7 @@ func (e *evaluation) unsentTarget(def definition) *target {
 	}
 	name := def.typeName.Str()
 	t.problems = []diag.Diagnostic{newProblem(diag.MissingFile, `the client sends a template only if a "type" key or the `+
-		"registry names it, so Heat may not have %q", name).AtMost(severityOfUnsent(name))}
+		"registry names it, so Heat may not have %q", name).Doubting(doubtOfUnsent(name))}
 	return &t
 }
 
@@ -84,11 +84,11 @@ func isUploaded(name value.Value) bool {
 	return origin != nil && origin.Source == value.Literal && origin.Place.Path != nil && !origin.Place.Path.IsIndex()
 }
 
-func severityOfUnsent(name string) diag.Severity {
+func doubtOfUnsent(name string) diag.Doubt {
 	if strings.Contains(name, "://") {
-		return diag.Hint // the engine can download it
+		return diag.Doubt{Why: diag.Textf("the engine can download it"), Slight: true}
 	}
-	return diag.Warning
+	return diag.Because("unless it is sent for another use").SettledBy("give it a name in the registry")
 }
 
 // ownTarget looks up the type of a resource of this template.
@@ -129,9 +129,9 @@ func (b *builder) resolveType(name, resourceName string, registry *environment.R
 		t.problems = []diag.Diagnostic{b.unknownType(name, resolution.Name, registry)}
 	}
 	t.written, t.resolution = name, resolution
-	t.hash = value.Mix(t.hash, value.HashText(resolution.Name), value.HashText(t.file), bit(t.typ == nil))
+	t.hash = value.Mix(t.hash, value.HashText(resolution.Name), value.HashText(t.file), value.Bit(t.typ == nil))
 	for _, d := range t.problems {
-		t.hash = value.Mix(t.hash, value.HashText(d.Message))
+		t.hash = value.Mix(t.hash, value.HashText(d.Text().String()))
 	}
 	return t
 }
@@ -148,7 +148,7 @@ func supportProblems(written string, typ *catalog.Type, cat *catalog.Catalog) []
 	case typ.AnyProperties && typ.Name != noneType:
 		d = newProblem(diag.RetiredType, "%s is retired in release %s: Heat accepts it and creates nothing", name, cat.Release())
 		if others := cat.Elsewhere(func(c *catalog.Catalog) bool { return c.Has(typ.Name) && !c.Type(typ.Name).AnyProperties }); others != "" {
-			d.Message += "; it works in " + others
+			d = d.Advising("it works in %s", others)
 		}
 	case status == catalog.Deprecated || status == catalog.Hidden:
 		d = newProblem(diag.DeprecatedType, "%s is deprecated", name)
@@ -156,26 +156,28 @@ func supportProblems(written string, typ *catalog.Type, cat *catalog.Catalog) []
 		return nil
 	}
 	if typ.Support.Substitute != "" {
-		d.Message += "; use " + typ.Support.Substitute
+		d = d.Advising("use %s", typ.Support.Substitute)
 	}
 	return []diag.Diagnostic{d}
 }
+
+var fromRegistry = diag.Because("unless a registry or a plug-in has that name").SettledBy("choose the environments, or pull the schema")
 
 // unknownType is sure of a mistake only in a namespace whose types are all known.
 func (b *builder) unknownType(written, name string, registry *environment.Registry) diag.Diagnostic {
 	cat := b.setting.catalog
 	d := newProblem(diag.UnknownType, "there is no resource type %q", name)
 	if written != name {
-		d.Message += ", which the registry makes of " + written
+		d = d.Adding(", which the registry makes of %s", written)
 	}
 	if others := cat.Elsewhere(func(c *catalog.Catalog) bool { return c.Has(name) }); others != "" {
-		d.Message += " in release " + cat.Release() + "; it is in " + others
+		d = d.Adding(" in release %s; it is in %s", cat.Release(), others)
 		return d
 	}
 	if extension := path.Ext(name); extension == ".yml" || extension == ".json" || extension == ".hot" {
-		d.Message += "; a nested template's name has to end in .yaml or .template"
+		d = d.Advising("a nested template's name has to end in .yaml or .template")
 		if !b.setting.chosen {
-			d = d.AtMost(diag.Warning)
+			d = d.Doubting(fromRegistry)
 		}
 		return d
 	}
@@ -186,7 +188,7 @@ func (b *builder) unknownType(written, name string, registry *environment.Regist
 	case cat.FillsNamespace(name) || b.setting.chosen && registry.FillsNamespace(name):
 		return d
 	case cat.Has(d.Repair.NearMiss):
-		return d.AtMost(diag.Warning)
+		return d.Doubting(fromRegistry)
 	default:
 		return newProblem(diag.NotChecked, "%q is not a type of release %s or of a known environment, so it is taken on trust, as are others like it in this file",
 			name, cat.Release())

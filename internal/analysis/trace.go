@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"fmt"
 	"slices"
 
 	"heat-ls/internal/diag"
@@ -41,6 +40,7 @@ func (in *instance) trace(f finding) finding {
 			if f.Blame.Key && f.Place.Path.Equal(origin.Place.Path) {
 				f.Place = f.Place.AsKey()
 			}
+			f.AtSource = origin.Source == value.Literal
 			return f
 		}
 	}
@@ -62,7 +62,7 @@ func (f *finding) moveTo(place syntax.Place) {
 	if !f.moved {
 		message = "refused here"
 	}
-	f.moved, f.Related = true, slices.Concat([]diag.Related{{Place: old, Message: message}}, f.Related)
+	f.moved, f.Related = true, slices.Concat([]diag.Related{{Place: old, Message: diag.Textf("%s", message)}}, f.Related)
 }
 
 // descend returns the origin of a part of v. Text that is parsed later has no parts yet.
@@ -90,7 +90,7 @@ func (in *instance) traceParameter(f *finding, origin *value.Origin) *value.Orig
 	fallback := in.defaultOf(p)
 	typeAtFault := f.Blame.Kind && origin.Steps == nil && p.Type != value.JSONParameter
 	if f.Blame.Kind || f.Code == diag.WrongType {
-		f.relate(p.TypePlace, fmt.Sprintf("%q is declared as %s", p.Name, in.template.Dialect.TypeName(p.Type)))
+		f.relate(p.TypePlace, diag.Textf("%q is declared as %s", p.Name, in.template.Dialect.TypeName(p.Type)))
 	}
 	switch {
 	case typeAtFault:
@@ -104,8 +104,8 @@ func (in *instance) traceParameter(f *finding, origin *value.Origin) *value.Orig
 	}
 }
 
-func (f *finding) relate(place syntax.Place, message string) {
-	f.Related = mergeRelated(f.Related, []diag.Related{{Place: place, Message: message}})
+func (f *finding) relate(place syntax.Place, message diag.Text) {
+	f.Diagnostic = f.RelatingAll(diag.Related{Place: place, Message: message})
 }
 
 func (in *instance) traceAttribute(f *finding, origin *value.Origin) *value.Origin {
@@ -118,7 +118,7 @@ func (in *instance) traceAttribute(f *finding, origin *value.Origin) *value.Orig
 		return f.descend(m.view.Get("value"), steps[1:])
 	}
 	nested := in.childOf[m.call]
-	if nested == nil || m.target.file == "" || m.target.private {
+	if nested == nil || m.target.file == "" || m.target.outside {
 		return nil
 	}
 	f.Blame.Origin = f.descend(nested.outputValue(steps[0].Key), steps[1:])
@@ -151,7 +151,7 @@ func (in *instance) liftToEnvironment(top *call, f finding) finding {
 	if f.input != nil {
 		if given, _ := top.inputs.Get(f.input.name); given.Origin() == nil {
 			f.moveTo(in.template.Parameters.Get(f.input.name).Place.AsKey())
-			f.note, f.Repair = "the value is from -P", diag.Repair{}
+			f.Note, f.Repair = "the value is from -P", diag.Repair{}
 		}
 	}
 	return in.lift(top, f)
@@ -178,7 +178,7 @@ func (in *instance) relateSource(f *finding, name string, origin *value.Origin) 
 		}
 	}
 	if origin != nil {
-		f.relate(origin.Place, fmt.Sprintf("computed from %q, which is set here", name))
+		f.relate(origin.Place, diag.Textf("computed from %q, which is set here", name))
 	}
 }
 

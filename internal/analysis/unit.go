@@ -3,6 +3,8 @@ package analysis
 import (
 	"slices"
 
+	"heat-ls/internal/template"
+	"heat-ls/internal/template/environment"
 	"heat-ls/internal/value"
 )
 
@@ -66,7 +68,7 @@ func (b *builder) unit(id unitID) *unit {
 	if u == nil {
 		b.run.cache.evaluations.Add(1)
 		u = &unit{id: id, content: content}
-		(&evaluation{builder: b, unit: u}).evaluate()
+		b.evaluate(u)
 		u.reads = slices.Clone(u.reads) // units are kept, so drop the spare capacity
 	} else {
 		b.run.work += u.work
@@ -108,7 +110,7 @@ func (b *builder) contentOf(id unitID) uint64 {
 		return value.Mix(t.Resources.Get(id.name).Node.Hash, b.registry.Hash())
 	case blindResourceUnit:
 		live := b.units[unitID{resourceUnit, id.name}]
-		return value.Mix(live.content, bit(live.calls == nil), live.findingsHash())
+		return value.Mix(live.content, value.Bit(live.calls == nil), live.findingsHash())
 	case blindOutputUnit:
 		live := b.units[unitID{outputUnit, id.name}]
 		return value.Mix(live.content, live.findingsHash())
@@ -125,9 +127,17 @@ func (u *unit) findingsHash() uint64 {
 	return hash
 }
 
-// evaluation is one unit being evaluated.
+// evaluation is one unit being evaluated. It has no way to the instance or the stack
+// but ask, which records. All its other fields are covered by the unit's content or
+// the instance's lineage, so whatever it reads is checked before the unit is used again.
 type evaluation struct {
-	*builder
+	lineage
+	dialect *template.Dialect
+	// registry is set for a resource.
+	registry *environment.Registry
+	ask      func(query) answer
+	budget   *budget
+
 	unit *unit
 	// blind makes every parameter unknown, and so every condition undecided.
 	blind bool
@@ -135,9 +145,21 @@ type evaluation struct {
 	mentionsResource bool
 }
 
-func (e *evaluation) evaluate() {
-	t, name := e.template, e.unit.id.name
-	switch e.unit.id.kind {
+func (b *builder) newEvaluation(u *unit) *evaluation {
+	e := &evaluation{lineage: b.lineage, dialect: b.template.Dialect, budget: &b.run.budget, unit: u}
+	e.ask = func(q query) answer {
+		q.blind = e.blind
+		a := b.answer(q)
+		u.reads = append(u.reads, read{q, a.hash})
+		return a
+	}
+	return e
+}
+
+// evaluate hands a unit what contentOf has hashed.
+func (b *builder) evaluate(u *unit) {
+	e, t, name := b.newEvaluation(u), b.template, u.id.name
+	switch u.id.kind {
 	case parameterUnit:
 		e.parameter(t.Parameters.Get(name))
 	case conditionUnit:
@@ -145,21 +167,23 @@ func (e *evaluation) evaluate() {
 	case switchUnit:
 		e.resourceSwitch(t.Resources.Get(name))
 	case resourceUnit:
+		e.registry = b.registry
 		e.resource(t.Resources.Get(name))
 	case outputUnit:
 		e.output(t.Outputs.Get(name))
 	case blindResourceUnit:
-		e.blindly(resourceUnit, func() { e.resource(t.Resources.Get(name)) })
+		e.registry = b.registry
+		e.blindly(b.units[unitID{resourceUnit, name}], func() { e.resource(t.Resources.Get(name)) })
 	case blindOutputUnit:
-		e.blindly(outputUnit, func() { e.output(t.Outputs.Get(name)) })
+		e.blindly(b.units[unitID{outputUnit, name}], func() { e.output(t.Outputs.Get(name)) })
 	}
 }
 
 // blindly evaluates a definition again, and keeps as warnings what its live unit did not find.
-func (e *evaluation) blindly(liveKind unitKind, evaluate func()) {
+func (e *evaluation) blindly(live *unit, evaluate func()) {
 	e.blind = true
 	evaluate()
-	u, live := e.unit, e.units[unitID{liveKind, e.unit.id.name}]
+	u := e.unit
 	u.findings = newFindings(u.findings, live.findings)
 	for i, f := range u.findings {
 		u.findings[i] = f.switchedOff(true)
@@ -169,14 +193,6 @@ func (e *evaluation) blindly(liveKind unitKind, evaluate func()) {
 	if live.calls != nil {
 		u.calls = nil
 	}
-}
-
-// ask answers a query and records it.
-func (e *evaluation) ask(q query) answer {
-	q.blind = e.blind
-	a := e.answer(q)
-	e.unit.reads = append(e.unit.reads, read{q, a.hash})
-	return a
 }
 
 func (e *evaluation) add(f finding) { e.unit.findings = append(e.unit.findings, f) }

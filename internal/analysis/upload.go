@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"heat-ls/internal/diag"
+	"heat-ls/internal/files"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 	"heat-ls/internal/template/environment"
@@ -16,21 +17,21 @@ import (
 type requestBody struct {
 	*run
 	added     map[string]bool
-	templates []*File
-	others    []*File
+	templates []*files.File
+	others    []*files.File
 	types     map[string]value.ParameterType
 }
 
 func (r *run) newRequestBody() *requestBody { return &requestBody{run: r, added: map[string]bool{}} }
 
-func (b *requestBody) addEnvironment(file *File) *environment.File {
+func (b *requestBody) addEnvironment(file *files.File) *environment.File {
 	if file.Unreadable != "" {
-		b.report(unreadable(file, topOf(file), file.Path))
+		b.report(unreadable(file, file.Doc().Top(file.Path), file.Path))
 		return nil
 	}
 	env := file.Environment()
-	b.report(SyntaxProblems(file.Path, env.Doc)...)
-	if env.Doc.Jinja {
+	b.report(syntaxErrors(file, env.Doc)...)
+	if file.IsJinja() {
 		return nil
 	}
 	b.report(env.Problems...)
@@ -42,19 +43,19 @@ func (b *requestBody) addEnvironment(file *File) *environment.File {
 	return env
 }
 
-func (b *requestBody) addTemplate(file *File, namedAt syntax.Place) {
+func (b *requestBody) addTemplate(file *files.File, namedAt syntax.Place) {
 	if b.added[file.Path] || b.ctx.Err() != nil {
 		return
 	}
 	b.added[file.Path] = true
-	b.report(SyntaxProblems(file.Path, file.Doc())...)
+	b.report(syntaxErrors(file, file.Doc())...)
 	b.reportStructure(file, template.Uploaded, false)
-	if !file.isUsableTemplate() {
+	if !isUsableTemplate(file) {
 		return
 	}
 	b.templates = append(b.templates, file)
 	if len(file.Text) > heatMaxFileSize/2 && mostAsJSON(file.Doc().Root) > heatMaxFileSize {
-		b.checkFileSize(file, file.sizeAsJSON(), namedAt)
+		b.checkFileSize(file, sizeAsJSON(file), namedAt)
 	}
 	for _, upload := range file.Template().Uploads {
 		b.follow(upload.Name, "", upload.AsType)
@@ -71,7 +72,7 @@ func (b *requestBody) follow(reference template.Name, base string, asType bool) 
 	case file.Generated:
 	case file.Unreadable != "":
 		b.report(unreadable(file, reference.Place, reference.Text))
-	case asType || file.isTemplate():
+	case asType || isSentAsTemplate(file):
 		b.addTemplate(file, reference.Place)
 	case !b.added[path]:
 		b.added[path] = true
@@ -80,24 +81,18 @@ func (b *requestBody) follow(reference template.Name, base string, asType bool) 
 	}
 }
 
-// isTemplate reports whether the client takes the file for a template, when
+// isSentAsTemplate reports whether the client takes a file for a template, when
 // nothing says that it must be one.
-func (f *File) isTemplate() bool {
-	f.sniffOnce.Do(func() {
-		hasVersionKey := strings.Contains(f.Text, "heat_template_version") || strings.Contains(f.Text, "TemplateFormatVersion")
-		f.sniffed = hasVersionKey && len(f.Doc().Errors) == 0 && f.Doc().Root.Get(f.Template().Dialect.VersionKey) != nil
-	})
-	return f.sniffed
-}
+var isSentAsTemplate = files.Derive(func(f *files.File) bool {
+	hasVersionKey := strings.Contains(f.Text, "heat_template_version") || strings.Contains(f.Text, "TemplateFormatVersion")
+	return hasVersionKey && len(f.Doc().Errors) == 0 && f.Doc().Root.Get(f.Template().Dialect.VersionKey) != nil
+})
 
 // sizeAsJSON measures a template as it is sent: the client encodes it anew.
-func (f *File) sizeAsJSON() int {
-	f.sizeOnce.Do(func() {
-		text, _ := value.JSONText(value.FromNode(f.Doc().Root))
-		f.jsonSize = len(text)
-	})
-	return f.jsonSize
-}
+var sizeAsJSON = files.Derive(func(f *files.File) int {
+	text, _ := value.JSONText(value.FromNode(f.Doc().Root))
+	return len(text)
+})
 
 // mostAsJSON bounds a node's size as JSON from above, far faster than sizeAsJSON measures it.
 func mostAsJSON(n *syntax.Node) int {
@@ -120,23 +115,22 @@ func mostAsJSON(n *syntax.Node) int {
 	return size
 }
 
-func unreadable(file *File, place syntax.Place, reference string) diag.Diagnostic {
+func unreadable(file *files.File, place syntax.Place, reference string) diag.Diagnostic {
 	d := diag.New(diag.MissingFile, place, "the file %q %s", reference, file.Unreadable)
 	if near, err := filepath.Rel(filepath.Dir(place.File), file.Similar); file.Similar != "" && err == nil {
-		d.Repair.NearMiss = filepath.ToSlash(near)
-		d.Message += `; did you mean "` + d.Repair.NearMiss + `"?`
+		return d.Meaning(filepath.ToSlash(near))
 	}
 	return d
 }
 
-func (b *requestBody) checkFileSize(file *File, size int, namedAt syntax.Place) {
+func (b *requestBody) checkFileSize(file *files.File, size int, namedAt syntax.Place) {
 	if size > heatMaxFileSize {
 		b.report(diag.New(diag.HeatLimit, namedAt, "%s is sent as %d bytes, and Heat's max_template_size is %d unless the operator raised it",
 			baseName(file.Path), size, heatMaxFileSize))
 	}
 }
 
-func (b *requestBody) checkSize(root *File) {
+func (b *requestBody) checkSize(root *files.File) {
 	others, templates := 0, 0
 	for _, file := range b.others {
 		others += len(file.Text)
@@ -149,10 +143,10 @@ func (b *requestBody) checkSize(root *File) {
 	}
 	size := others
 	for _, file := range b.templates {
-		size += file.sizeAsJSON()
+		size += sizeAsJSON(file)
 	}
 	if size > heatMaxRequest {
-		b.report(diag.New(diag.HeatLimit, topOf(root), "this stack's files make a request of over %d bytes, "+
+		b.report(diag.New(diag.HeatLimit, root.Doc().Top(root.Path), "this stack's files make a request of over %d bytes, "+
 			"which is Heat's max_json_body_size unless the operator raised it", heatMaxRequest))
 	}
 }

@@ -28,34 +28,38 @@ type Use struct {
 }
 
 // Uses returns one use of a template for each distinct set of inputs, live ones first.
-func (r *Result) Uses(path string) []*Use {
-	if r.Root == nil {
-		return nil
-	}
-	var uses, later []*Use
+func (r *Result) Uses(path string) []*Use { return r.uses[path] }
+
+// walk visits each instance of a tree once: first those that are live, callers before their callees.
+func (u *Use) walk(visit func(*Use)) {
 	seen := map[*instance]bool{}
-	var walk func(*Use)
-	walk = func(u *Use) {
+	queue := []*Use{u}
+	var enter func(*Use)
+	enter = func(u *Use) {
 		if seen[u.instance] {
 			return
 		}
 		seen[u.instance] = true
-		if u.File == path {
-			uses = append(uses, u)
-		}
+		visit(u)
 		for _, nested := range u.Children() {
 			if nested.Dormant && !u.Dormant {
-				later = append(later, nested)
+				queue = append(queue, nested)
 			} else {
-				walk(nested)
+				enter(nested)
 			}
 		}
 	}
-	walk(r.Root)
-	for _, u := range later {
-		walk(u)
+	for i := 0; i < len(queue); i++ {
+		enter(queue[i])
 	}
-	return uses
+}
+
+// Version is equal for uses in which every expression has the same value. The use may be nil.
+func (u *Use) Version() uint64 {
+	if u == nil {
+		return 0
+	}
+	return u.instance.version
 }
 
 // Children returns the uses of the templates that this one nests directly.
@@ -69,18 +73,24 @@ func (u *Use) Children() []*Use {
 	return children
 }
 
-// scope returns a scope that reads the finished instance.
-func (u *Use) scope() *scope {
+// builder returns one that only reads the finished instance.
+func (u *Use) builder() *builder {
 	b := newRun(context.Background(), nil, u.files, u.setting).newBuilder(u.instance)
 	b.finished = true
-	return (&evaluation{builder: b, unit: &unit{}}).newScope()
+	return b
 }
+
+func (u *Use) scope() *scope { return u.builder().newEvaluation(&unit{}).newScope() }
+
+// Scope returns what Eval reads from, for a caller that wants to see the reads.
+// It is for one goroutine, and what is reported to it is dropped.
+func (u *Use) Scope() functions.Scope { return u.scope() }
 
 // Eval evaluates an expression of the template.
 func (u *Use) Eval(expr *functions.Expr) (value.Value, []diag.Diagnostic) {
 	s := u.scope()
 	v := s.eval(expr)
-	return v, publish(s.unit.findings)
+	return v, diagnosticsOf(s.unit.findings)
 }
 
 // Parameter returns a parameter's value.
@@ -187,18 +197,27 @@ func (t *target) public() Target {
 
 // Resolve looks a type up as it would be for a resource of that name.
 func (u *Use) Resolve(typeName, resourceName string) Target {
-	return u.scope().resolveType(typeName, resourceName, u.instance.registry).public()
+	return u.builder().resolveType(typeName, resourceName, u.instance.registry).public()
 }
 
 // Resources describes all resources, in written order.
 func (u *Use) Resources() []Resource {
-	b := u.scope().builder
-	implicit := u.implicitNeeds()
+	b := u.builder()
 	resources := make([]Resource, len(b.template.Resources.Names))
 	for i, name := range b.template.Resources.Names {
-		resources[i] = b.describe(name, implicit[name])
+		resources[i] = b.describe(name)
 	}
 	return resources
+}
+
+// BuiltIn returns a resource's built-in type, or nil if it has none or it is not known.
+func (u *Use) BuiltIn(name string) *catalog.Type {
+	for _, kind := range []unitKind{resourceUnit, blindResourceUnit} {
+		if unit := u.instance.units[unitID{kind, name}]; unit != nil && unit.member != nil && unit.member.target.file == "" {
+			return unit.member.target.typ
+		}
+	}
+	return nil
 }
 
 // Lookup describes one resource.
@@ -206,23 +225,15 @@ func (u *Use) Lookup(name string) (Resource, bool) {
 	if u.instance.template.Resources.Get(name) == nil {
 		return Resource{}, false
 	}
-	return u.scope().describe(name, u.instance.implicit), true
+	return u.builder().describe(name), true
 }
 
-func (u *Use) implicitNeeds() graph {
-	needs := graph{}
-	for _, n := range u.instance.implicit {
-		needs[n.from] = append(needs[n.from], n)
-	}
-	return needs
-}
-
-func (b *builder) describe(name string, implicit []need) Resource {
+func (b *builder) describe(name string) Resource {
 	r := b.template.Resources.Get(name)
 	resource := Resource{Name: name}
 	resource.Enabled, _ = b.enabled(r)
-	for _, n := range slices.Concat(b.needsOf(r), implicit) {
-		if n.from == name && b.template.Resources.Get(n.to) != nil {
+	for _, n := range b.needsOf(r) {
+		if b.template.Resources.Get(n.to) != nil {
 			resource.Needs = append(resource.Needs, Need{n.to, n.place, n.reason})
 		}
 	}

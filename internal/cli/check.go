@@ -5,12 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"heat-ls/internal/diag"
-	"heat-ls/internal/workspace"
+	"heat-ls/internal/files"
+	"heat-ls/internal/report"
 )
 
 type checkFlags struct {
@@ -20,7 +22,7 @@ type checkFlags struct {
 	baseline                string
 	writeBaseline, stats    bool
 	failOnWarnings, noHints bool
-	listStacks              bool
+	listStacks, staged      bool
 }
 
 func (a *app) checkCommand() *cobra.Command {
@@ -32,7 +34,7 @@ func (a *app) checkCommand() *cobra.Command {
 			"or with - in standard input. Each file is checked with its callers and its environments.",
 		Example: "  heat-ls check\n  heat-ls check -e prod.yaml -P count=3 main.yaml",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 {
+			if len(args) == 0 && !f.staged {
 				args = []string{"."}
 			}
 			return a.check(cmd.Context(), &f, args)
@@ -47,6 +49,7 @@ func (a *app) checkCommand() *cobra.Command {
 	flags.BoolVar(&f.noHints, "no-hints", false, "leave hints out")
 	flags.StringVar(&f.baseline, "baseline", "", "leave out the findings that `FILE` lists")
 	flags.BoolVar(&f.writeBaseline, "write-baseline", false, "put the present errors and warnings in the file of --baseline")
+	flags.BoolVar(&f.staged, "staged-deletions", false, "also check what names a file that the next commit deletes; with no path, only that")
 	flags.BoolVar(&f.stats, "stats", false, "print the counts of files, stacks and passes on standard error")
 	flags.BoolVar(&f.listStacks, "list-stacks", false, "print each stack with its environments, and check nothing")
 	return cmd
@@ -59,6 +62,15 @@ func (a *app) check(ctx context.Context, f *checkFlags, args []string) error {
 	if f.listStacks && (f.format.chosen != "text" || f.fix || f.diff || f.writeBaseline) {
 		return errors.New("--list-stacks checks nothing, and so takes no --format, --fix, --diff or --write-baseline")
 	}
+	if f.staged {
+		cwd, err := os.Getwd()
+		if err == nil {
+			f.deleted, err = files.StagedDeletions(cwd)
+		}
+		if err != nil {
+			return fmt.Errorf("cannot list the staged deletions: %w", err)
+		}
+	}
 	meter := newMeter(a.stderr)
 	defer meter.clear()
 	s, err := a.open(ctx, &f.stackFlags, args, meter.show("reading files"))
@@ -69,32 +81,45 @@ func (a *app) check(ctx context.Context, f *checkFlags, args []string) error {
 		meter.clear()
 		return s.listStacks(a.stdout)
 	}
-	report, err := s.Check(ctx, s.paths, meter.show("checking"))
+	checked, err := s.Check(ctx, s.paths, meter.show("checking"))
 	if err != nil {
 		return err
 	}
 	meter.clear()
-	a.noteSkipped(s, report)
+	a.noteUnchecked(s, checked)
+	gaps := s.unchecked(checked)
+	for _, gap := range gaps {
+		a.note("%s", gap)
+	}
+	if gaps != nil {
+		if f.writeBaseline {
+			return errors.New("the baseline is left as it is")
+		}
+		defer func() { a.status = statusCannot }()
+	}
 	if f.fix || f.diff {
-		if report, err = a.fix(ctx, f, s, report); report == nil || err != nil {
+		if checked, err = a.fix(ctx, f, s, checked); checked == nil || err != nil {
 			return err
 		}
 	}
 
 	if f.noHints {
-		report.Findings = slices.DeleteFunc(report.Findings, func(found workspace.Finding) bool { return found.Severity == diag.Hint })
+		checked.Findings = slices.DeleteFunc(checked.Findings, func(found report.Finding) bool { return found.Severity == diag.Hint })
 	}
 	if f.baseline != "" {
-		if err := a.applyBaseline(s, report, f.baseline, f.writeBaseline); err != nil {
+		if err := a.applyBaseline(s, checked, f.baseline, f.writeBaseline); err != nil {
 			return err
 		}
 	}
-	out := &output{session: s, report: report, version: a.version, failing: diag.Error}
+	out := &output{session: s, checked: checked, version: a.version, failing: diag.Error}
 	if f.failOnWarnings {
 		out.failing = diag.Warning
 	}
-	if slices.ContainsFunc(report.Findings, out.fails) {
+	if slices.ContainsFunc(checked.Findings, out.fails) {
 		a.status = statusFound
+	} else if gap := s.pastLimits(checked); gap != "" {
+		a.note("%s", gap)
+		a.status = statusCannot
 	}
 	if err := a.print(out, f.format.chosen, f.color.chosen); err != nil {
 		return err
@@ -102,32 +127,9 @@ func (a *app) check(ctx context.Context, f *checkFlags, args []string) error {
 	if f.stats {
 		stats := s.Stats()
 		_, err = fmt.Fprintf(a.stderr, "files: %d\nstacks: %d\nstructural passes: %d\nstrict passes: %d\npreviews: %d\nevaluations: %d\n",
-			len(report.Files), report.Stacks, stats.Structural, stats.Strict, stats.Previews, stats.Evaluations)
+			len(checked.Files), checked.Stacks, stats.Structural, stats.Strict, stats.Previews, stats.Evaluations)
 	}
 	return err
-}
-
-// noteSkipped says why something that was named is not checked, lest silence be
-// taken for a pass.
-func (a *app) noteSkipped(s *session, report *workspace.Report) {
-	var foreign []string
-	for _, path := range s.paths {
-		_, checked := slices.BinarySearch(report.Files, path)
-		switch {
-		case s.Excluded(path):
-			a.note("%s is excluded by the settings", s.relative(path))
-		case checked:
-		case !isFolder(path):
-			foreign = append(foreign, s.relative(path))
-		case len(report.Files) == 0:
-			a.note("found no Heat template or environment in %s", s.relative(path))
-		}
-	}
-	if len(foreign) == 1 {
-		a.note("%s is not a Heat template or environment, and is left alone", foreign[0])
-	} else if len(foreign) > 1 { // a hook names every YAML file of a commit
-		a.note("%s and %s are not Heat templates or environments, and are left alone", foreign[0], counted(len(foreign)-1, "other file"))
-	}
 }
 
 func (a *app) print(out *output, format, color string) error {

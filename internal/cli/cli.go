@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"runtime"
 	"runtime/debug"
 	"strings"
@@ -22,6 +23,20 @@ const (
 	statusCannot = 2
 )
 
+// How far the heap may grow between collections. A command is soon over, while the
+// server's heap is mostly the parsed workspace, which it keeps.
+const (
+	commandGCPercent = 400
+	serverGCPercent  = 50
+)
+
+// setGCPercent leaves a user's GOGC alone.
+func setGCPercent(percent int) {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(percent)
+	}
+}
+
 // app is what the commands share. A command that returns an error could not run.
 type app struct {
 	stdin          io.Reader
@@ -36,6 +51,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	if version == "" {
 		version = recordedVersion()
 	}
+	setGCPercent(commandGCPercent)
 	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, version: version}
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
@@ -113,7 +129,7 @@ func (a *app) serveCommand() *cobra.Command {
 			if isTerminal(a.stdin) {
 				a.note("waiting for an editor on standard input; to check files, run heat-ls check")
 			}
-			collectEarly()
+			setGCPercent(serverGCPercent)
 			// One thread more than reads the workspace, so that a request finds one free.
 			runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1)
 			a.status = lsp.Serve(cmd.Context(), a.stdin, a.stdout, a.version)

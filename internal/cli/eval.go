@@ -40,7 +40,7 @@ func (a *app) eval(ctx context.Context, flags *stackFlags, name, dotted string, 
 	if use == nil || len(file.Doc().Errors) > 0 {
 		return a.explainFailure(ctx, s)
 	}
-	resolved, err := view.ResolveVeiled(s.Snapshot, use).At(dotted)
+	resolved, err := view.Resolve(s.Snapshot, use).At(dotted)
 	if err != nil {
 		return fmt.Errorf("%s: %w", s.relative(file.Path), err)
 	}
@@ -57,13 +57,13 @@ func (a *app) eval(ctx context.Context, flags *stackFlags, name, dotted string, 
 // stack's errors or, if it has none, its warnings.
 func (a *app) explainFailure(ctx context.Context, s *session) error {
 	a.status = statusFound
-	report, err := s.Check(ctx, s.paths, nil)
+	checked, err := s.Check(ctx, s.paths, nil)
 	if err != nil {
 		return err
 	}
 	for _, severity := range []diag.Severity{diag.Error, diag.Warning} {
 		shown := false
-		for _, f := range report.Findings {
+		for _, f := range checked.Findings {
 			if f.Severity == severity {
 				_, _ = fmt.Fprintln(a.stderr, s.line(f))
 				shown = true

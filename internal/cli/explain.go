@@ -16,9 +16,9 @@ import (
 	"heat-ls/internal/diag"
 	"heat-ls/internal/explain"
 	"heat-ls/internal/ide/describe"
+	"heat-ls/internal/settings"
 	"heat-ls/internal/template/environment"
 	"heat-ls/internal/workspace"
-	"heat-ls/internal/workspace/settings"
 )
 
 const namespaceSeparator = "::"
@@ -67,7 +67,7 @@ func (a *app) catalogHere(release string) (*catalog.Catalog, error) {
 	}
 	s := &session{cwd: cwd, Snapshot: workspace.New([]string{cwd}, workspace.Options{Release: release}).Snapshot()}
 	here := filepath.Join(cwd, settings.FileName)
-	for _, problem := range s.SettingsProblems(here) {
+	for _, problem := range s.SettingsErrors(here) {
 		a.note("%s", s.line(problem))
 	}
 	return s.Catalog(here), s.CheckOptions()

@@ -10,7 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"heat-ls/internal/diag"
+	"heat-ls/internal/files"
 	"heat-ls/internal/ide/fix"
+	"heat-ls/internal/report"
 	"heat-ls/internal/workspace"
 )
 
@@ -23,25 +25,25 @@ func (f *fixFlags) addFixTo(cmd *cobra.Command) {
 
 // fix writes the safe fixes of the files that were named, and returns the report on
 // what remains. With --diff it prints them, sets the status and returns nil.
-func (a *app) fix(ctx context.Context, f *checkFlags, s *session, report *workspace.Report) (*workspace.Report, error) {
+func (a *app) fix(ctx context.Context, f *checkFlags, s *session, checked *workspace.Report) (*workspace.Report, error) {
 	switch {
 	case f.diff && f.format.chosen != "text":
 		return nil, errors.New("--diff prints a diff, and so takes no --format")
 	case !f.diff && s.stdin != "":
 		return nil, errors.New("--fix cannot write to standard input; --diff shows its fixes")
 	}
-	var files []string
-	for _, finding := range report.Findings {
+	var paths []string
+	for _, finding := range checked.Findings {
 		if s.names(finding.Place.File) {
-			files = append(files, finding.Place.File)
+			paths = append(paths, finding.Place.File)
 		}
 	}
-	wanted := func(found workspace.Finding) bool { return !f.noHints || found.Severity != diag.Hint }
-	files, err := a.withoutProtected(ctx, s, slices.Compact(files), wanted)
+	wanted := func(found report.Finding) bool { return !f.noHints || found.Severity != diag.Hint }
+	paths, err := a.withoutProtected(ctx, s, slices.Compact(paths), wanted)
 	if err != nil {
 		return nil, err
 	}
-	outcome, err := fix.All(ctx, s.Snapshot, files, wanted)
+	outcome, err := fix.All(ctx, s.Snapshot, paths, wanted)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +56,7 @@ func (a *app) fix(ctx context.Context, f *checkFlags, s *session, report *worksp
 		return nil, a.printDiffs(s, outcome)
 	}
 	if outcome.Fixes == 0 {
-		return report, nil
+		return checked, nil
 	}
 
 	var failures []error
@@ -72,11 +74,11 @@ func (a *app) fix(ctx context.Context, f *checkFlags, s *session, report *worksp
 }
 
 // withoutProtected leaves out the files that must not be written, and names those of them that have fixes.
-func (a *app) withoutProtected(ctx context.Context, s *session, files []string, wanted func(workspace.Finding) bool) (free []string, err error) {
+func (a *app) withoutProtected(ctx context.Context, s *session, paths []string, wanted func(report.Finding) bool) (free []string, err error) {
 	var protected []string
 	reasons := map[string]string{}
-	for _, path := range files {
-		if reasons[path] = s.Protected(path); reasons[path] == "" && workspace.HasHardLinks(path) {
+	for _, path := range paths {
+		if reasons[path] = s.Protected(path); reasons[path] == "" && files.HasHardLinks(path) {
 			reasons[path] = "has other names (hard links), which would change with it or part from it"
 		}
 		if reasons[path] == "" || path == s.stdin {
@@ -95,7 +97,7 @@ func (a *app) withoutProtected(ctx context.Context, s *session, files []string, 
 // names reports whether a file is on the command line, or in a folder that is.
 func (s *session) names(path string) bool {
 	return slices.ContainsFunc(s.paths, func(named string) bool {
-		_, below := workspace.Below(named, path)
+		_, below := files.Below(named, path)
 		return below
 	})
 }
@@ -110,5 +112,5 @@ func replaceText(path, before, after string) error {
 	case string(present) != before:
 		return errors.New("it has changed since it was read")
 	}
-	return workspace.WriteFile(path, []byte(after))
+	return files.Write(path, []byte(after))
 }

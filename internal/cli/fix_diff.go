@@ -49,10 +49,10 @@ func diffOf(before, after *workspace.Snapshot, path, name string) (diff string, 
 // A value under a misspelt name is known to be hidden only after the fix, so its
 // text is masked wherever the old file has it.
 func masked(before, after *workspace.Snapshot, path string) (old, fixed string) {
-	old, fixed = mask(before.File(path).Text, before.Secrets(path)), mask(after.File(path).Text, after.Secrets(path))
-	for _, secret := range after.Secrets(path) {
+	old, fixed = mask(before.File(path).Text, before.Secrets().Spans(path)), mask(after.File(path).Text, after.Secrets().Spans(path))
+	for _, secret := range after.Secrets().Spans(path) {
 		text := after.Doc(path).Source(secret)
-		if !slices.ContainsFunc(before.Secrets(path), func(known syntax.Span) bool { return before.Doc(path).Source(known) == text }) {
+		if !slices.ContainsFunc(before.Secrets().Spans(path), func(known syntax.Span) bool { return before.Doc(path).Source(known) == text }) {
 			old = strings.ReplaceAll(old, text, mask(text, []syntax.Span{{End: len(text)}}))
 		}
 	}

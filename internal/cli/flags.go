@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,11 +17,13 @@ import (
 
 const defaultStdinName = "<stdin>"
 
-// stackFlags say which stack is meant. check, eval and graph share them.
+// stackFlags say which stack is meant. All commands that read templates share them.
 type stackFlags struct {
 	environments, parameters    []string
 	release, variant, stdinName string
 	isolated                    bool
+	// deleted are paths to check that need not exist.
+	deleted []string
 }
 
 func (f *stackFlags) addTo(cmd *cobra.Command) {
@@ -52,6 +55,8 @@ func addRelease(cmd *cobra.Command, release *string) {
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("release", cobra.FixedCompletions(catalog.Releases(), cobra.ShellCompDirectiveNoFileComp)))
 }
 
+var firstWord = regexp.MustCompile(`^\w*`)
+
 // parseArguments reads -P as the openstack client does: a lone one may hold several
 // pairs between semicolons, and a name that is given again makes a list.
 func parseArguments(pairs []string) ([]analysis.Argument, error) {
@@ -67,7 +72,7 @@ func parseArguments(pairs []string) ([]analysis.Argument, error) {
 		case !ok && split && i > 0: // the text may be part of a secret
 			return nil, errors.New(`-P needs NAME=VALUE after each ";"; to keep a ";" in a value, give a second -P`)
 		case !ok:
-			return nil, fmt.Errorf("-P %s needs the form NAME=VALUE", pair)
+			return nil, fmt.Errorf("-P %s needs the form NAME=VALUE", firstWord.FindString(pair)) // the rest may be a secret
 		case name == "":
 			return nil, errors.New(`-P needs a name before "="`)
 		case values[name] == nil:

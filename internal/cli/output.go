@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"heat-ls/internal/diag"
+	"heat-ls/internal/report"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/workspace"
 )
@@ -15,13 +16,13 @@ import (
 type output struct {
 	io.Writer
 	*session
-	report  *workspace.Report
+	checked *workspace.Report
 	version string
 	// failing is the mildest severity that fails the check.
 	failing diag.Severity
 }
 
-func (o *output) fails(f workspace.Finding) bool { return f.Severity <= o.failing }
+func (o *output) fails(f report.Finding) bool { return f.Severity <= o.failing }
 
 func (o *output) printf(format string, args ...any) { _, _ = fmt.Fprintf(o, format, args...) }
 
@@ -43,12 +44,12 @@ func (s *session) locate(path string, span syntax.Span) location {
 
 func (l location) String() string { return fmt.Sprintf("%s:%d:%d", visible(l.File), l.Line, l.Column) }
 
-func (s *session) line(f workspace.Finding) string {
+func (s *session) line(f report.Finding) string {
 	return fmt.Sprintf("%s: %s: %s [%s]", s.locate(f.Place.File, f.Span), f.Severity, visible(f.Message), f.Code)
 }
 
 // explained is a finding's message, with a line for each related place.
-func (s *session) explained(f workspace.Finding) string {
+func (s *session) explained(f report.Finding) string {
 	lines := []string{visible(f.Message)}
 	for _, note := range f.Notes {
 		lines = append(lines, fmt.Sprintf("%s: %s", s.locate(note.File, note.Span), visible(note.Message)))
@@ -57,7 +58,7 @@ func (s *session) explained(f workspace.Finding) string {
 }
 
 func (o *output) writeLines() {
-	for _, f := range o.report.Findings {
+	for _, f := range o.checked.Findings {
 		o.printf("%s\n", o.line(f))
 	}
 }
@@ -76,19 +77,24 @@ func (o *output) writeJSON() error {
 		Related  []related `json:"related"`
 	}
 	findings := []finding{}
-	for _, f := range o.report.Findings {
+	for _, f := range o.checked.Findings {
 		notes := []related{}
 		for _, note := range f.Notes {
 			notes = append(notes, related{o.locate(note.File, note.Span), note.Message})
 		}
-		findings = append(findings, finding{o.locate(f.Place.File, f.Span), f.Severity.String(), f.Code, f.Message, f.Place.Path.String(), notes})
+		findings = append(findings, finding{o.locate(f.Place.File, f.Span), f.Severity.String(), f.Code, f.Message, f.Path, notes})
 	}
 	return writeJSON(o, findings)
 }
 
 func writeJSON(w io.Writer, v any) error {
-	encoder := json.NewEncoder(w)
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(v)
+	if err := encoder.Encode(v); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, defuse(text.String(), `\u0023`))
+	return err
 }

@@ -39,20 +39,16 @@ func (p palette) paint(style, text string) string {
 func (o *output) writeExcerpts(p palette) {
 	styles := map[diag.Severity]string{diag.Error: "1;31", diag.Warning: "1;33"}
 	counts := map[diag.Severity]int{}
-	secrets := map[string][]syntax.Span{}
 	excerpt := func(path string, span syntax.Span, mark, style string) {
-		if o.File(path).Private {
+		if o.IsOutside(path) {
 			return
 		}
-		if _, ok := secrets[path]; !ok {
-			secrets[path] = o.Secrets(path)
-		}
-		number, before, culprit, after := cutLine(o.Doc(path), span, secrets[path])
+		number, before, culprit, after := cutLine(o.Doc(path), span, o.Secrets().Spans(path))
 		underline := strings.Repeat(mark, max(1, runewidth.StringWidth(culprit)))
 		o.printf("%s %s%s%s\n", p.paint(faint, fmt.Sprintf("%5d |", number)), before, p.paint(style, culprit), after)
 		o.printf("%s %*s%s\n", p.paint(faint, fmt.Sprintf("%*s |", max(5, len(fmt.Sprint(number))), "")), runewidth.StringWidth(before), "", p.paint(style, underline))
 	}
-	for _, f := range o.report.Findings {
+	for _, f := range o.checked.Findings {
 		if counts[f.Severity]++; f.Severity == diag.Hint {
 			o.printf("%s\n", p.paint(faint, o.line(f)))
 			continue
@@ -66,7 +62,7 @@ func (o *output) writeExcerpts(p palette) {
 		}
 		o.printf("\n")
 	}
-	o.printf("%s\n", p.paint(bold, summary(counts, len(o.report.Files))))
+	o.printf("%s\n", p.paint(bold, summary(counts, len(o.checked.Files))))
 }
 
 func summary(counts map[diag.Severity]int, files int) string {

@@ -3,8 +3,9 @@ package cli
 import (
 	"encoding/xml"
 	"fmt"
+	"strings"
 
-	"heat-ls/internal/workspace"
+	"heat-ls/internal/report"
 )
 
 type junitSuites struct {
@@ -40,16 +41,17 @@ type junitFailure struct {
 // writeJUnit writes a suite for each file, with a failed case for each finding that
 // fails the check, or else one that passes. Milder findings are the suite's output.
 func (o *output) writeJUnit() error {
-	byFile := map[string][]workspace.Finding{}
-	for _, f := range o.report.Findings {
+	byFile := map[string][]report.Finding{}
+	for _, f := range o.checked.Findings {
 		byFile[f.Place.File] = append(byFile[f.Place.File], f)
 	}
 	all := junitSuites{Name: "heat-ls"}
-	for _, path := range o.report.Files {
+	for _, path := range o.checked.Files {
 		suite := junitSuite{Name: visible(o.relative(path))}
+		var output strings.Builder
 		for _, f := range byFile[path] {
 			if !o.fails(f) {
-				suite.Output += o.line(f) + "\n"
+				output.WriteString(o.line(f) + "\n")
 				continue
 			}
 			at := o.locate(path, f.Span)
@@ -59,7 +61,7 @@ func (o *output) writeJUnit() error {
 		if suite.Failures = len(suite.Cases); suite.Failures == 0 {
 			suite.Cases = []junitCase{{Name: "check", Class: suite.Name}}
 		}
-		suite.Tests = len(suite.Cases)
+		suite.Tests, suite.Output = len(suite.Cases), output.String()
 		all.Tests, all.Failures, all.Suites = all.Tests+suite.Tests, all.Failures+suite.Failures, append(all.Suites, suite)
 	}
 	text, err := xml.MarshalIndent(all, "", "  ")

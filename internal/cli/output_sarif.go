@@ -17,7 +17,7 @@ func (o *output) writeSARIF() error {
 	levels := map[diag.Severity]string{diag.Error: "error", diag.Warning: "warning", diag.Hint: "note"}
 	var codes []diag.Code
 	rules, results := []object{}, []object{}
-	for _, f := range o.report.Findings {
+	for _, f := range o.checked.Findings {
 		if !slices.Contains(codes, f.Code) {
 			codes = append(codes, f.Code)
 			rules = append(rules, object{
@@ -29,8 +29,8 @@ func (o *output) writeSARIF() error {
 			})
 		}
 		place := sarifLocation(o.locate(f.Place.File, f.Span))
-		if f.Place.Path != nil {
-			place["logicalLocations"] = []object{{"fullyQualifiedName": f.Place.Path.String()}}
+		if f.Path != "" {
+			place["logicalLocations"] = []object{{"fullyQualifiedName": f.Path}}
 		}
 		related := []object{}
 		for i, note := range f.Notes {

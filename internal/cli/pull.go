@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"heat-ls/internal/cloud"
+	"heat-ls/internal/files"
 	"heat-ls/internal/syntax"
-	"heat-ls/internal/workspace"
 )
 
 // pullParent returns the command whose only use is "heat-ls NAME pull".
@@ -71,7 +71,7 @@ func (d download[T]) run(ctx context.Context, a *app, flags *cloudFlags) (pulled
 		err = fmt.Errorf("it would be larger than the %d MiB that heat-ls reads", syntax.MaxFileSize>>20)
 	}
 	if err == nil {
-		err = workspace.WriteFile(d.path, text)
+		err = files.Write(d.path, text)
 	}
 	if err != nil {
 		return pulled, fmt.Errorf("cannot write %s: %w", d.shownPath, err)

@@ -11,8 +11,8 @@ import (
 
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/cloud"
+	"heat-ls/internal/settings"
 	"heat-ls/internal/workspace"
-	"heat-ls/internal/workspace/settings"
 )
 
 const defaultSchemaFile = "heat-schema.json"
@@ -38,7 +38,7 @@ func (a *app) pullSchema(ctx context.Context, flags *cloudFlags, output string) 
 		return fmt.Errorf("cannot find the working directory: %w", err)
 	}
 	s := &session{cwd: cwd}
-	named := workspace.New([]string{cwd}, workspace.Options{}).Snapshot().SettingsIn(cwd)
+	named := workspace.New([]string{cwd}, workspace.Options{}).Snapshot().In(cwd)
 	path := s.absolute(cmp.Or(output, named.Schema.Path, defaultSchemaFile))
 	pulled, err := download[*catalog.Cloud]{
 		fetch: (*cloud.Connection).Schema, steps: "resource types", kind: "a schema", isKind: catalog.LooksLikeCloud,

@@ -13,6 +13,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"heat-ls/internal/analysis"
+	"heat-ls/internal/discover"
+	"heat-ls/internal/files"
+	"heat-ls/internal/parallel"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/workspace"
 )
@@ -28,8 +31,7 @@ type session struct {
 }
 
 // open reads the workspace that some files and folders lie in.
-func (a *app) open(ctx context.Context, flags *stackFlags, args []string, progress workspace.Progress) (*session, error) {
-	collectLate(args)
+func (a *app) open(ctx context.Context, flags *stackFlags, args []string, progress parallel.Progress) (*session, error) {
 	cwd, err := os.Getwd()
 	if err != nil {
 		return nil, fmt.Errorf("cannot find the working directory: %w", err)
@@ -52,6 +54,7 @@ func (a *app) open(ctx context.Context, flags *stackFlags, args []string, progre
 		}
 		s.paths = append(s.paths, s.absolute(name))
 	}
+	s.paths = append(s.paths, flags.deleted...)
 	options.Named = s.paths
 	s.workspace = workspace.New(s.projects(flags.isolated), options)
 
@@ -63,6 +66,9 @@ func (a *app) open(ctx context.Context, flags *stackFlags, args []string, progre
 		s.workspace.SetBuffer(s.stdin, string(text))
 	}
 	s.Snapshot = s.workspace.Snapshot()
+	if err := s.ReadAhead(ctx, s.paths); err != nil {
+		return nil, err
+	}
 	if err := s.checkReadable(args, flags.environments); err != nil {
 		return nil, err
 	}
@@ -93,11 +99,11 @@ func (s *session) projects(isolated bool) []string {
 	}
 	slices.Sort(folders)
 	for _, folder := range slices.Compact(folders) {
-		if project := workspace.ProjectOf(folder); project != "" {
+		if project := discover.ProjectOf(folder); project != "" {
 			marked = append(marked, project)
-		} else if licensed := workspace.LicensedFolder(folder); licensed != "" {
+		} else if licensed := discover.LicensedFolder(folder); licensed != "" {
 			unmarked = append(unmarked, licensed)
-		} else if _, below := workspace.Below(s.cwd, folder); below && s.cwd != home && filepath.Dir(s.cwd) != s.cwd {
+		} else if _, below := files.Below(s.cwd, folder); below && s.cwd != home && filepath.Dir(s.cwd) != s.cwd {
 			unmarked = append(unmarked, s.cwd)
 		} else {
 			unmarked = append(unmarked, folder)
@@ -106,7 +112,7 @@ func (s *session) projects(isolated bool) []string {
 	slices.Sort(unmarked)
 	for _, folder := range slices.Compact(unmarked) {
 		if !isolated {
-			folder = workspace.Widen(folder)
+			folder = discover.Widen(folder)
 		}
 		marked = append(marked, folder)
 	}
@@ -122,7 +128,7 @@ func isFolder(path string) bool {
 // checkReadable names each argument as it was typed.
 func (s *session) checkReadable(args, environments []string) error {
 	var problems []error
-	for i, path := range s.paths {
+	for i, path := range s.paths[:len(args)] {
 		if !isFolder(path) {
 			problems = append(problems, s.unreadable(args[i], path))
 		} else if _, err := os.ReadDir(path); err != nil {
@@ -170,23 +176,23 @@ func (a *app) openTemplate(ctx context.Context, flags *stackFlags, name string) 
 	}
 	path := s.paths[0]
 	switch kind := s.Kind(path); {
-	case kind == workspace.Jinja:
+	case kind == files.Jinja:
 		return nil, nil, fmt.Errorf("%s has Jinja markup; render it first", s.relative(path))
-	case kind != workspace.Template:
+	case kind != files.Template:
 		return nil, nil, fmt.Errorf("%s is not a Heat template", s.relative(path))
 	}
-	if problems := s.SettingsProblems(path); len(problems) > 0 {
+	if problems := s.SettingsErrors(path); len(problems) > 0 {
 		return nil, nil, errors.New(s.line(problems[0]))
 	}
 	use := s.Use(ctx, path)
 	if use == nil {
 		return s, nil, ctx.Err()
 	}
-	if use.Caller != nil && s.File(use.Caller.File).Private {
+	if use.Caller != nil && s.File(use.Caller.File).Outside {
 		a.note("with the values that %s passes; --isolated takes the template by itself", s.relative(use.Caller.File))
 	} else if use.Caller != nil {
 		a.note("with the values that resource %q of %s passes; --isolated takes the template by itself", use.Resource, s.relative(use.Caller.File))
-	} else if stack := s.Stacks(path)[0]; stack.Variant != "" && flags.variant == "" {
+	} else if stack := s.Discovery().Stacks(path)[0]; stack.Variant != "" && flags.variant == "" {
 		a.note("in variant %s; --variant picks another", stack.Variant)
 	} else if stack.Guessed && len(stack.Environments) > 0 {
 		a.note("with the environment %s; -e picks another", s.relative(stack.Environments[0]))
@@ -197,7 +203,7 @@ func (a *app) openTemplate(ctx context.Context, flags *stackFlags, name string) 
 func completeVariants(_ *cobra.Command, _ []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	var names []string
 	if cwd, err := os.Getwd(); err == nil {
-		names = workspace.New([]string{cwd}, workspace.Options{}).Snapshot().Variants()
+		names = workspace.New([]string{cwd}, workspace.Options{}).Snapshot().Discovery().Variants()
 	}
 	return slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, prefix) }), cobra.ShellCompDirectiveNoFileComp
 }

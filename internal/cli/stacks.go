@@ -5,21 +5,23 @@ import (
 	"slices"
 	"strings"
 
-	"heat-ls/internal/workspace"
+	"heat-ls/internal/discover"
 )
 
 // listStacks shows what the settings, the flags and discovery made of the session's paths.
 func (s *session) listStacks(w io.Writer) error {
 	var lines []string
-	for _, stack := range s.StacksIn(s.paths) {
-		lines = append(lines, visible(s.describeStack(stack))+"\n")
+	for _, root := range s.Discovery().RootsIn(s.paths) {
+		for _, stack := range root.Stacks {
+			lines = append(lines, visible(s.describeStack(stack))+"\n")
+		}
 	}
 	slices.Sort(lines)
 	_, err := io.WriteString(w, strings.Join(slices.Compact(lines), ""))
 	return err
 }
 
-func (s *session) describeStack(stack *workspace.Stack) string {
+func (s *session) describeStack(stack *discover.Stack) string {
 	line := s.relative(stack.Root)
 	for _, path := range stack.Environments {
 		line += " -e " + s.relative(path)
@@ -27,6 +29,8 @@ func (s *session) describeStack(stack *workspace.Stack) string {
 	var notes, lenders []string
 	if stack.Variant != "" {
 		notes = append(notes, "variant "+stack.Variant)
+	} else if stack.Sample {
+		notes = append(notes, "guessed", "a sample")
 	} else if stack.Guessed && len(stack.Environments) > 0 {
 		notes = append(notes, "guessed")
 	}

@@ -4,14 +4,15 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
 	"unicode"
 
-	"golang.org/x/term"
+	"heat-ls/internal/parallel"
 
-	"heat-ls/internal/workspace"
+	"golang.org/x/term"
 )
 
 func isTerminal(stream any) bool {
@@ -22,7 +23,7 @@ func isTerminal(stream any) bool {
 func allowsColor() bool { return os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" }
 
 // visible spells out the characters with which a file's text could move the
-// cursor, start a line of its own or reverse what follows.
+// cursor, start a line of its own, reverse what follows or command a CI runner.
 func visible(text string) string {
 	var b strings.Builder
 	for _, r := range text {
@@ -32,7 +33,21 @@ func visible(text string) string {
 			b.WriteRune(r)
 		}
 	}
-	return b.String()
+	if text = b.String(); strings.HasPrefix(strings.TrimSpace(text), "::") {
+		text = strings.Replace(text, ":", `\u003a`, 1)
+	}
+	return defuse(text, `\u0023`)
+}
+
+// runnerCommand starts what GitHub's, Azure's and TeamCity's runners obey anywhere in a line.
+var runnerCommand = regexp.MustCompile(`#(#\w*\[)`)
+
+// defuse writes the first character of each such command as its escape.
+func defuse(text, escape string) string {
+	if !strings.Contains(text, "##") {
+		return text
+	}
+	return runnerCommand.ReplaceAllString(text, escape+"$1")
 }
 
 // A meter stays out of sight for a quick command, and does not flicker in a slow one.
@@ -50,7 +65,7 @@ type meter struct {
 
 func newMeter(out io.Writer) *meter { return &meter{out: out, next: time.Now().Add(meterDelay)} }
 
-func (m *meter) show(activity string) workspace.Progress {
+func (m *meter) show(activity string) parallel.Progress {
 	if !isTerminal(m.out) {
 		return nil
 	}

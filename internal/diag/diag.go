@@ -2,7 +2,8 @@
 package diag
 
 import (
-	"fmt"
+	"slices"
+	"time"
 
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
@@ -24,23 +25,48 @@ func (s Severity) String() string {
 	return [...]string{Error: "error", Warning: "warning", Hint: "hint"}[s]
 }
 
-// Diagnostic is one finding.
+// Diagnostic is one finding, as a rule makes it. The report package settles its
+// severity and its final words.
 type Diagnostic struct {
-	Code     Code
+	Code Code
+	// Severity is what it would be without the doubt.
 	Severity Severity
-	Message  string
-	Place    syntax.Place
-	Related  []Related
+	Doubt    *Doubt
+	// Message says what is wrong, Advice what to do, and Note under which circumstances.
+	Message, Advice Text
+	Note            string
+	Place           syntax.Place
+	Related         []Related
 	// Blame, when set, asks analysis to move the finding to where a value was
 	// written. Place is then what refuses the value, and becomes a related place.
-	Blame  Blame
-	Repair Repair
+	Blame Blame
+	// About is the blamed value's origin, which stays when the finding has been moved.
+	// AtSource says that it was moved to where all of that value is written out.
+	About    *value.Origin
+	AtSource bool
+	Repair   Repair
+	Scope    Scope
+	// NotBefore, when set, is the time from which the finding holds.
+	NotBefore time.Time
 }
+
+// Scope says which findings of one code are the same mistake.
+type Scope uint8
+
+// The scopes, from the narrowest.
+const (
+	// PerMessage findings are the same if they say the same at one place.
+	PerMessage Scope = iota
+	// PerPlace findings stand on the value at fault, so their words do not matter.
+	PerPlace
+	// PerFile findings would otherwise repeat all over a file.
+	PerFile
+)
 
 // Related is another place that explains a finding.
 type Related struct {
 	Place   syntax.Place
-	Message string
+	Message Text
 }
 
 // Blame names the value that is at fault.
@@ -93,36 +119,66 @@ type Repair struct {
 
 // New returns a finding with its rule's usual severity.
 func New(code Code, place syntax.Place, format string, args ...any) Diagnostic {
-	return Diagnostic{Code: code, Severity: code.Rule().Severity, Message: fmt.Sprintf(format, args...), Place: place}
+	return Diagnostic{Code: code, Severity: code.Rule().Severity, Message: Textf(format, args...), Place: place}
 }
 
-// AtMost returns d no worse than severity.
+// AtMost returns d no worse than severity, for a mistake that is milder by its
+// nature. One that only cannot be proved takes a doubt.
 func (d Diagnostic) AtMost(severity Severity) Diagnostic {
 	d.Severity = max(d.Severity, severity)
 	return d
 }
 
+// Adding returns d with more words straight after its message.
+func (d Diagnostic) Adding(format string, args ...any) Diagnostic {
+	d.Message = d.Message.Then("", Textf(format, args...))
+	return d
+}
+
+// Advising returns d with more advice.
+func (d Diagnostic) Advising(format string, args ...any) Diagnostic {
+	d.Advice = d.Advice.Then("; ", Textf(format, args...))
+	return d
+}
+
+// Text is the message with its advice.
+func (d Diagnostic) Text() Text { return d.Message.Then("; ", d.Advice) }
+
 // Blaming returns d with v as the value at fault.
 func (d Diagnostic) Blaming(v value.Value) Diagnostic {
-	d.Blame = Blame{Origin: v.Origin()}
+	d.Blame, d.About = Blame{Origin: v.Origin()}, v.Origin()
 	return d
 }
 
 // BlamingKind returns d with the kind of v at fault.
 func (d Diagnostic) BlamingKind(v value.Value) Diagnostic {
-	d.Blame = Blame{Origin: v.Origin(), Kind: true}
+	d.Blame, d.About = Blame{Origin: v.Origin(), Kind: true}, v.Origin()
 	return d
 }
 
 // BlamingKey returns d with the key above v at fault.
 func (d Diagnostic) BlamingKey(v value.Value) Diagnostic {
-	d.Blame = Blame{Origin: v.Origin(), Key: true}
+	d.Blame, d.About = Blame{Origin: v.Origin(), Key: true}, v.Origin()
 	return d
 }
 
 // Relating returns d with one more related place.
 func (d Diagnostic) Relating(place syntax.Place, format string, args ...any) Diagnostic {
-	d.Related = append(d.Related[:len(d.Related):len(d.Related)], Related{place, fmt.Sprintf(format, args...)})
+	d.Related = append(d.Related[:len(d.Related):len(d.Related)], Related{place, Textf(format, args...)})
+	return d
+}
+
+// maxRelated bounds the related places that one finding gathers.
+const maxRelated = 24
+
+// RelatingAll returns d with those of some related places that it lacks.
+func (d Diagnostic) RelatingAll(more ...Related) Diagnostic {
+	d.Related = slices.Clip(d.Related)
+	for _, next := range more {
+		if len(d.Related) < maxRelated && !slices.ContainsFunc(d.Related, func(r Related) bool { return r.Place.Equal(next.Place) }) {
+			d.Related = append(d.Related, next)
+		}
+	}
 	return d
 }
 

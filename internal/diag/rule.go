@@ -15,13 +15,24 @@ type Rule struct {
 	// Severity is the usual one. A finding that cannot be proved is milder.
 	Severity Severity
 	Summary  string
+	// Explains marks a rule whose finding is the cause when the value that it stands
+	// on, or the map around its key, is refused. The two are then shown as one.
+	Explains bool
+	// Unneeded marks text that can go, which editors fade.
+	Unneeded bool
 }
 
 var rules = map[Code]Rule{}
 
-func define(code Code, severity Severity, summary string) Code {
-	rules[code] = Rule{code, severity, summary}
-	return code
+// Define adds a rule. Call it from a package-level declaration, beside the rule's code.
+func Define(code Code, severity Severity, summary string) Code {
+	return Rule{Code: code, Severity: severity, Summary: summary}.Define()
+}
+
+// Define adds a rule that has more than a summary.
+func (r Rule) Define() Code {
+	rules[r.Code] = r
+	return r.Code
 }
 
 // Rule returns the rule that c names, or the zero Rule.

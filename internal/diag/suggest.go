@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// maxListed is how many allowed names a message spells out.
-	maxListed = 12
+	// maxListed is about how many characters a list of names takes in a message.
+	maxListed = 90
 	// maxNameLength keeps the quadratic distance away from long text.
 	maxNameLength = 200
 )
@@ -49,16 +49,21 @@ func Edits(a, b string) int {
 // Suggesting returns d with the near miss for name, if there is one.
 func (d Diagnostic) Suggesting(name string, candidates []string) Diagnostic {
 	if near := NearMiss(name, candidates); near != "" {
-		d.Message += fmt.Sprintf("; did you mean %q?", near)
-		d.Repair.NearMiss = near
+		return d.Meaning(near)
 	}
 	return d
+}
+
+// Meaning returns d with the name that was probably meant.
+func (d Diagnostic) Meaning(near string) Diagnostic {
+	d.Repair.NearMiss = near
+	return d.Advising("did you mean %q?", near)
 }
 
 // Offering returns d with the near miss for name, or else with the names that are allowed.
 func (d Diagnostic) Offering(name string, allowed []string) Diagnostic {
 	if d = d.Suggesting(name, allowed); d.Repair.NearMiss == "" && len(allowed) > 0 {
-		d.Message += "; expected " + OneOf(allowed)
+		d = d.Advising("expected %s", OneOf(allowed))
 	}
 	return d
 }
@@ -70,12 +75,16 @@ func OneOf(names []string) string { return enumerate(names, "or") }
 func AllOf(names []string) string { return enumerate(names, "and") }
 
 func enumerate(names []string, conjunction string) string {
-	switch last := len(names) - 1; {
-	case last < 1:
+	if len(names) < 2 {
 		return strings.Join(names, "")
-	case last >= maxListed:
-		return fmt.Sprintf("%s %s %d more", strings.Join(names[:maxListed-1], ", "), conjunction, last+2-maxListed)
-	default:
-		return strings.Join(names[:last], ", ") + " " + conjunction + " " + names[last]
 	}
+	shown, width := 1, len(names[0])
+	for ; shown < len(names)-1 && width+len(names[shown]) <= maxListed; shown++ {
+		width += len(", ") + len(names[shown])
+	}
+	last := names[shown]
+	if rest := len(names) - shown; rest > 1 {
+		last = fmt.Sprintf("%d more", rest)
+	}
+	return strings.Join(names[:shown], ", ") + " " + conjunction + " " + last
 }

@@ -32,11 +32,11 @@ func TestOffering(t *testing.T) {
 	for _, test := range []struct{ name, allowed, want string }{
 		{"ingres", "ingress egress", `bad; did you mean "ingress"?`},
 		{"sideways", "ingress egress", "bad; expected ingress or egress"},
-		{"sideways", "a b c d e f g h i j k l m", "bad; expected a, b, c, d, e, f, g, h, i, j, k or 2 more"},
+		{"sideways", strings.Repeat("availability_zone ", 9), "bad; expected " + strings.Repeat("availability_zone, ", 3) + "availability_zone or 5 more"},
 		{"sideways", "", "bad"},
 	} {
-		if got := (diag.Diagnostic{Message: "bad"}).Offering(test.name, strings.Fields(test.allowed)); got.Message != test.want {
-			t.Errorf("%q among %q gives %q, want %q", test.name, test.allowed, got.Message, test.want)
+		if got := (diag.Diagnostic{Message: diag.Textf("bad")}).Offering(test.name, strings.Fields(test.allowed)); got.Text().String() != test.want {
+			t.Errorf("%q among %q gives %q, want %q", test.name, test.allowed, got.Text().String(), test.want)
 		}
 	}
 }

@@ -70,7 +70,7 @@ func check(t *testing.T, e explain.Example, form func(explain.File) string) stri
 		write(t, f.Name, strings.ReplaceAll(form(f), `\xe9`, "\xe9"))
 	}
 	var stdout, stderr strings.Builder
-	if status := cli.Run(t.Context(), e.Arguments, nil, &stdout, &stderr, "test"); status > 1 {
+	if status := cli.Run(t.Context(), e.Arguments, nil, &stdout, &stderr, "test"); status > 1 && e.Code != diag.CheckerLimit {
 		t.Errorf("%s cannot run: %s", e.Command(), &stderr)
 	}
 	return stdout.String()

@@ -57,7 +57,7 @@ func (c *call) aboutKey(m value.Value, key, format string, args ...any) diag.Dia
 }
 
 func (c *call) at(place syntax.Place, format string, args ...any) diag.Diagnostic {
-	return diag.New(diag.BadArguments, place, "%s %s", c.Function.Name, fmt.Sprintf(format, args...))
+	return diag.New(diag.BadArguments, place, "%s %s", c.Function.Name, diag.Textf(format, args...))
 }
 
 // need reports whether v may have one of kinds, and otherwise fails the call.
@@ -98,7 +98,7 @@ func (c *call) demand(v value.Value, r requirement) bool {
 		return false
 	}
 	if declared := v.Declared() &^ value.Null; declared != 0 && declared&r.kinds == 0 && !c.again {
-		c.report(c.about(v, "needs %s, but this attribute is documented as %s", r.what, declared.Phrase()).AtMost(diag.Warning))
+		c.report(c.about(v, "needs %s, but this attribute is documented as %s", r.what, declared.Phrase()).Doubting(diag.Because("Heat does not enforce an attribute's type")))
 	}
 	return true
 }
@@ -132,31 +132,29 @@ func raising(d diag.Diagnostic, date string) diag.Diagnostic {
 	if date == "" {
 		return d
 	}
-	d.Message += "; that needs template version " + date + " or later"
+	d = d.Advising("that needs template version %s or later", date)
 	d.Blame = diag.Blame{}
 	return d.Repairing(diag.Repair{Action: diag.RaiseVersion, Text: date})
 }
 
 // describe names a value by its kind, and by its content where that helps.
-func describe(v value.Value) string {
+func describe(v value.Value) diag.Text {
 	switch {
 	case v.Is(value.Null):
-		return "null"
+		return diag.Textf("null")
 	case v.IsUnknown() || v.Is(value.List|value.Map) || isHidden(v):
-		return v.Possible().Phrase()
+		return diag.Textf("%s", v.Possible().Phrase())
 	case v.Is(value.Number):
-		return "the number " + value.Show(v)
+		return diag.Textf("the number %s", v)
 	default:
-		return "the " + v.Kind().String() + " " + value.Show(v)
+		return diag.Textf("the %s %s", v.Kind(), v)
 	}
 }
 
-// sizeOf gives a collection's length for a message, unless that is hidden too.
-func sizeOf(v value.Value, noun string) string {
-	if isHidden(v) {
-		return "a hidden number of " + noun + "s"
-	}
-	return count(v.Len(), noun)
+// sizeOf gives a collection's length for a message.
+func sizeOf(v value.Value, noun string) diag.Detail {
+	length := value.NewInt(int64(v.Len())).From(v.Origin()).Marked(v.Marks())
+	return diag.Detail{Of: length, Shown: count(v.Len(), noun), Instead: "a hidden number of " + noun + "s"}
 }
 
 func count(n int, noun string) string {

@@ -31,7 +31,7 @@ func (s decidingScope) Report(problem Problem) {
 	// Only named conditions are checked. In any other a removed function is
 	// data, which a function around it can compare.
 	if problem.Code == diag.RemovedFunction && s.condition.Form == Call && !s.condition.Function.Removed {
-		problem.Diagnostic = problem.AtMost(diag.Warning)
+		problem.Diagnostic = problem.Doubting(diag.Because("here Heat takes the call for plain data"))
 	}
 	problem.Stage = Parsing
 	s.Scope.Report(problem)
@@ -84,13 +84,13 @@ func (e *Expr) refuseCondition(v value.Value, wanted string, stage Stage, s Scop
 
 // unknownConditionFunction explains a map that looks like a call and is not one.
 func (l *Language) unknownConditionFunction(name string, place syntax.Place) diag.Diagnostic {
-	d := diag.New(diag.BadCondition, place.Key(name).AsKey(), "%s is not a condition function", value.Show(value.NewString(name)))
+	d := diag.New(diag.BadCondition, place.Key(name).AsKey(), "%s is not a condition function", value.NewString(name))
 	if later := l.laterInConditions(name); later != "" {
-		d.Message += " in this version"
+		d = d.Adding(" in this version")
 		return raising(d, later)
 	}
 	if name == "Condition" {
-		d.Message += "; Heat takes the name of another condition by itself"
+		d = d.Advising("Heat takes the name of another condition by itself")
 		return d
 	}
 	return d.Offering(name, l.Conditions.Names())

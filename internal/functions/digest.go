@@ -83,13 +83,13 @@ func applyDigest(c *call, arg value.Value) value.Value {
 	}
 	h := newHash(name)
 	if h == nil && !algorithm.IsUnknown() && !slices.Contains(otherAlgorithms, name) {
-		return c.fail(suggesting(c.about(algorithm, "has no algorithm %s", value.Show(algorithm)), algorithm, commonAlgorithms))
+		return c.fail(suggesting(c.about(algorithm, "has no algorithm %s", algorithm), algorithm, commonAlgorithms))
 	}
 	latin1 := make([]byte, 0, len(text.Str()))
 	for _, r := range text.Str() {
 		if r > unicode.MaxLatin1 {
 			character := value.NewString(string(r)).Like(text)
-			return c.fail(c.about(text, "hashes only Latin-1 text, which has no %s", value.Show(character)))
+			return c.fail(c.about(text, "hashes only Latin-1 text, which has no %s", character))
 		}
 		latin1 = append(latin1, byte(r))
 	}

@@ -74,7 +74,7 @@ func invoke(e *Expr, arg value.Value, s Scope) value.Value {
 }
 
 func (e *Expr) computedFrom(arg value.Value) *value.Origin {
-	return &value.Origin{Source: value.Computed, Place: e.Place, Arguments: &arg}
+	return &value.Origin{Source: value.Computed, Place: e.Place, Name: e.Function.Name, Arguments: &arg}
 }
 
 func (e *Expr) assembled() *value.Origin {

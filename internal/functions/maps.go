@@ -68,7 +68,7 @@ func applyMapReplace(c *call, arg value.Value) value.Value {
 	allowed := []string{"keys", "values"}
 	for name, option := range options.Entries() {
 		if key := keyOf(options, name); !slices.Contains(allowed, name) {
-			c.fail(suggesting(c.aboutKey(options, name, "has no option %s", value.Show(key)), key, allowed))
+			c.fail(suggesting(c.aboutKey(options, name, "has no option %s", key), key, allowed))
 		} else {
 			c.need(option, mapOrNull, "a map of replacements")
 		}
@@ -92,7 +92,7 @@ func applyMapReplace(c *call, arg value.Value) value.Value {
 			if _, inResult := result.Get(renamed.Str()); inResult || inInput && renamed.Str() != key {
 				old := keyOf(input, key).Marked(keys.Marks())
 				return c.fail(c.about(renamed, "cannot rename %s to %s: the map has that key already",
-					value.Show(old), value.Show(renamed.Marked(input.Marks()))))
+					old, renamed.Marked(input.Marks())))
 			}
 			key = renamed.Str()
 		case !renamed.Is(value.Null):

@@ -150,7 +150,7 @@ func (p *parser) check(c *call) {
 		c.stage = Checking
 		d := diag.New(diag.RemovedFunction, c.namePlace(), "%s was removed in an earlier template version", f.Name)
 		if f.successor != "" {
-			d.Message += "; use " + f.successor
+			d = d.Advising("use %s", f.successor)
 		}
 		c.fail(d)
 	case p.inCondition && p.language.Conditions[f.Name] == nil:
@@ -158,7 +158,7 @@ func (p *parser) check(c *call) {
 		if later := p.language.laterInConditions(f.Name); later != "" {
 			d = raising(d, later)
 		} else if names := p.language.Conditions.Names(); len(names) > 0 {
-			d.Message += "; its functions are: " + strings.Join(names, ", ")
+			d = d.Advising("its functions are: %s", strings.Join(names, ", "))
 		}
 		c.fail(d)
 	case f.shape != nil && !c.Parts[0].unreadable():

@@ -6,6 +6,7 @@ import (
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/functions"
+	"heat-ls/internal/report"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
 )
@@ -153,7 +154,7 @@ func TestWhatHeatMayAcceptIsAWarning(t *testing.T) {
 		`{if: [{equals: [{Ref: str}, a]}, a, b]}`,
 	} {
 		w := latestWorld().with("documented", value.NewDeclared(value.String))
-		if w.eval(expression); len(w.problems) != 1 || w.problems[0].Severity != diag.Warning {
+		if w.eval(expression); len(w.problems) != 1 || report.Severity(w.problems[0].Diagnostic) != diag.Warning {
 			t.Errorf("%s: want one warning, got\n%s", expression, w.findings())
 		}
 	}

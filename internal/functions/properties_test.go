@@ -133,7 +133,7 @@ func TestHiddenTextNeverShows(t *testing.T) {
 			shown := sketch(c.evaluate(expression, w)) + w.findings()
 			for _, problem := range w.problems {
 				for _, related := range problem.Related {
-					shown += related.Message
+					shown += related.Message.String()
 				}
 			}
 			if strings.Contains(shown, secret) {

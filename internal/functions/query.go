@@ -34,7 +34,7 @@ func (c *call) parseQuery(text value.Value) *yaql.Expression {
 	}
 	query, err := yaql.Parse(text.Str())
 	if err != nil {
-		c.reportQuery(err, text)
+		c.reportQuery(err, text, value.Value{})
 		return nil
 	}
 	return query
@@ -59,26 +59,26 @@ func applyYaql(c *call, arg value.Value) value.Value {
 		c.scope.Spend(TimeoutWork, c.namePlace())
 	}
 	if err != nil && data.DeepMarks()&value.Failed == 0 {
-		c.reportQuery(err, text)
+		c.reportQuery(err, text, data)
 	}
 	return result
 }
 
-func (c *call) reportQuery(err *yaql.Error, text value.Value) {
+func (c *call) reportQuery(err *yaql.Error, text, data value.Value) {
 	code := [...]diag.Code{
 		yaql.Malformed: diag.YaqlSyntax, yaql.Failed: diag.YaqlFailure,
 		yaql.OverQuota: diag.HeatLimit, yaql.OverLimit: diag.CheckerLimit,
 	}[err.Kind]
-	d := diag.New(code, text.Place(c.Place), "%s", err.Message)
-	if isHidden(text) {
-		d.Message = c.Function.Name + " cannot evaluate its hidden expression"
+	d := diag.New(code, text.Place(c.Place), "%s", diag.Detail{Of: text, Shown: err.Message, Instead: c.Function.Name + " cannot evaluate its hidden expression"})
+	if err.Discreet != "" {
+		d.Message = diag.Textf("%s", diag.Detail{Of: value.NewList(text, data), Shown: err.Message, Instead: err.Discreet})
 	}
 	if isWritten(text) {
 		d.Place = d.Place.Inside(err.Span.Start, err.Span.End)
 	} else if err.Kind == yaql.Malformed {
 		d = d.Blaming(text)
 	}
-	if d.Severity == diag.Error {
+	if d.IsError() {
 		c.fail(d)
 		return
 	}

@@ -205,7 +205,7 @@ func facade(name string, names ...string) *Function {
 		}
 		i := slices.Index(names, part.Str())
 		if i < 0 {
-			c.fail(suggesting(c.about(part, "cannot read %s", value.Show(part)), part, names))
+			c.fail(suggesting(c.about(part, "cannot read %s", part), part, names))
 		}
 		return i
 	}
@@ -254,7 +254,7 @@ func applyFindInMap(c *call, arg value.Value) value.Value {
 		case value.Maybe:
 			return value.NewUnknown(value.Any).Marked(v.Marks())
 		case value.No:
-			d := c.about(key, "finds no %s %s", c.Function.Arguments[level].Name, value.Show(key))
+			d := c.about(key, "finds no %s %s", c.Function.Arguments[level].Name, key)
 			return c.fail(suggesting(d, key, v.Keys()))
 		}
 		v = next

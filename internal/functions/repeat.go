@@ -3,6 +3,7 @@ package functions
 import (
 	"slices"
 
+	"heat-ls/internal/diag"
 	"heat-ls/internal/value"
 )
 
@@ -171,8 +172,8 @@ func (r *repetition) compareLengths() {
 			culprit = i
 		}
 	}
-	length := func(i int) string {
-		return value.Show(keyOf(r.forEach, r.forEach.Keys()[i])) + " has " + sizeOf(r.lists[i], "item")
+	length := func(i int) diag.Text {
+		return diag.Textf("%s has %s", keyOf(r.forEach, r.forEach.Keys()[i]), sizeOf(r.lists[i], "item"))
 	}
 	d := r.about(r.lists[culprit], "needs lists of one length when permutations is false, but %s and %s", length(culprit), length(usual))
 	for _, i := range known {

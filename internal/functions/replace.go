@@ -98,7 +98,7 @@ func (r replaceRules) apply(c *call, template, params value.Value) value.Value {
 	for i, key := range keys {
 		switch v := params.Index(i); {
 		case uses[i] == 0 && r.strict:
-			c.fail(c.unusedKey(params, key, "does not find %s in its template", value.Show(keyOf(params, key))))
+			c.fail(c.unusedKey(params, key, "does not find %s in its template", keyOf(params, key)))
 		case uses[i] == 0:
 		case !v.Known():
 			known = false
@@ -125,10 +125,10 @@ func (r replaceRules) checkParams(c *call, template, params value.Value) {
 			c.fail(c.aboutKey(params, key, "cannot replace an empty placeholder"))
 		case r.values.later != 0 && r.values.refuses(v) && template.Is(value.String) && !strings.Contains(template.Str(), key):
 			// A later version would take the value, and drop it unseen.
-			c.fail(c.unusedKey(params, key, "cannot insert %s, and %s replaces nothing in the text; remove it, or use it there", describe(v), value.Show(keyOf(params, key))))
+			c.fail(c.unusedKey(params, key, "cannot insert %s, and %s replaces nothing in the text; remove it, or use it there", describe(v), keyOf(params, key)))
 		case !c.demand(v, r.values):
 		case r.filled && v.Is(value.String|value.List|value.Map) && v.Truth() == value.No:
-			c.fail(c.about(v, "cannot put an empty value in place of %s", value.Show(keyOf(params, key))))
+			c.fail(c.about(v, "cannot put an empty value in place of %s", keyOf(params, key)))
 		}
 	}
 }
@@ -137,7 +137,7 @@ func (r replaceRules) checkParams(c *call, template, params value.Value) {
 func (c *call) unusedKey(params value.Value, key, format string, args ...any) diag.Diagnostic {
 	d := c.aboutKey(params, key, format, args...)
 	if cause := SlippedOut(c.Parts[0].Key("template"), c.Parts[0].Key("params"), key); cause != "" {
-		d.Message = cause
+		d.Message = diag.Textf("%s", cause)
 	}
 	return d
 }

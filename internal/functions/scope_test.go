@@ -55,7 +55,7 @@ func (w *world) eval(text string) value.Value { return w.parse(text).Eval(w) }
 
 func (w *world) failed() bool {
 	return slices.ContainsFunc(w.problems, func(p functions.Problem) bool {
-		return p.Severity == diag.Error || p.Code == diag.HeatLimit
+		return p.IsError() || p.Code == diag.HeatLimit
 	})
 }
 
@@ -63,7 +63,7 @@ func (w *world) failed() bool {
 func (w *world) findings() string {
 	var lines []string
 	for _, p := range w.problems {
-		lines = append(lines, fmt.Sprintf("%s: %s [%s]", where(p.Place), p.Message, p.Code))
+		lines = append(lines, fmt.Sprintf("%s: %s [%s]", where(p.Place), p.Text().String(), p.Code))
 	}
 	return strings.Join(lines, "\n")
 }

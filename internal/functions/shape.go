@@ -109,7 +109,7 @@ func (c *call) writtenMap(arg *Expr, closed bool, required ...string) bool {
 		if meant < 0 && !closed {
 			continue
 		}
-		d := c.at(arg.Place.Key(entry.Name).AsKey(), "has no key %s", value.Show(value.NewString(entry.Name)))
+		d := c.at(arg.Place.Key(entry.Name).AsKey(), "has no key %s", value.NewString(entry.Name))
 		c.fail(d.Offering(entry.Name, c.Function.Keys))
 		if meant >= 0 {
 			missing = slices.Delete(missing, meant, meant+1)

@@ -117,7 +117,7 @@ func applyStrSplit(c *call, arg value.Value) value.Value {
 		return pieces.Index(i)
 	}
 	pieces = pieces.Marked(separator.Marks() | text.Marks())
-	d := c.about(arg.Index(2), "has no piece at index %s: %s splits into %s", value.Show(arg.Index(2)), value.Show(text), sizeOf(pieces, "piece"))
+	d := c.about(arg.Index(2), "has no piece at index %s: %s splits into %s", arg.Index(2), text, sizeOf(pieces, "piece"))
 	return c.fail(d.Relating(text.Place(c.Place), "the text that is split"))
 }
 

@@ -71,7 +71,7 @@ func applyMakeURL(c *call, arg value.Value) value.Value {
 	text := func(key string) string { return field(arg, key).Str() }
 	scheme := field(arg, "scheme")
 	if strings.Contains(scheme.Str(), ":") {
-		c.fail(c.about(scheme, "needs a scheme without a colon, not %s", value.Show(scheme)))
+		c.fail(c.about(scheme, "needs a scheme without a colon, not %s", scheme))
 	}
 	if c.failed || !arg.Known() || !c.within(sizeLimit, arg.Size()) {
 		return value.NewUnknown(value.String)

@@ -20,7 +20,7 @@ func init() {
 func (r *request) prepareCallHierarchy(params *protocol.TextDocumentPositionParams) ([]protocol.CallHierarchyItem, error) {
 	var items []protocol.CallHierarchyItem
 	for _, path := range r.index().TemplatesAt(r.at(*params)) {
-		items = append(items, r.templateItem(path, r.snapshot.NamesOf(path)))
+		items = append(items, r.templateItem(path, r.snapshot.Discovery().NamesOf(path)))
 	}
 	return items, nil
 }

@@ -6,10 +6,10 @@ import (
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
-	"heat-ls/internal/diag"
+	"heat-ls/internal/analysis/lint"
 	"heat-ls/internal/ide/edit"
 	"heat-ls/internal/ide/fix"
-	"heat-ls/internal/workspace"
+	"heat-ls/internal/report"
 )
 
 const fixAllKind = "source.fixAll.heat-ls"
@@ -103,7 +103,7 @@ func fixAll(r *request, path string) ([]protocol.CodeAction, error) {
 	if r.awaitDisk() != nil || r.snapshot.Protected(path) != "" {
 		return nil, nil
 	}
-	outcome, err := fix.All(r.ctx, r.snapshot, []string{path}, func(f workspace.Finding) bool { return f.Code != diag.UnusedCondition })
+	outcome, err := fix.All(r.ctx, r.snapshot, []string{path}, func(f report.Finding) bool { return f.Code != lint.UnusedCondition })
 	if err != nil || outcome.Files == nil {
 		return nil, err
 	}

@@ -48,7 +48,6 @@ func (s *server) startRound() {
 	s.background("diagnostics", func() {
 		s.diagnoser.editedTurn.take(ctx, func() { s.diagnoseEdited(ctx, st) })
 		s.diagnoser.affectedTurn.take(ctx, func() { s.diagnoseAffected(ctx, st) })
-		s.tidier.afterWork()
 		if ctx.Err() == nil && s.settings.notifyAnalyzed {
 			s.notify("heat-ls/analyzed", struct{}{})
 		}
@@ -63,9 +62,6 @@ func (s *server) diagnoseEdited(ctx context.Context, st state) {
 			continue
 		}
 		_ = s.guard("checking "+path, func() {
-			if len(doc.text) >= largeFile {
-				defer makeRoom()()
-			}
 			findings, _, err := st.snapshot.FirstFindings(ctx, path)
 			doc.diagnosed.Store(err == nil && s.publish(ctx, st, path, findings, doc.edits))
 		})
@@ -82,24 +78,16 @@ func (s *server) diagnoseAffected(ctx context.Context, st state) {
 	due = append(due, st.snapshot.Affected(d.finished)...)
 	slices.Sort(due)
 	due = slices.Compact(due)
-	// What the first look at a workspace allocates is kept, and would lie scattered among garbage.
-	if d.finished != nil && d.finished.Loaded() && len(due) >= manyFiles {
-		defer makeRoom()()
-	}
 	open := slices.DeleteFunc(st.openPaths(), func(path string) bool { return !sortedHas(due, path) })
 	closed := slices.DeleteFunc(due, func(path string) bool { return st.documents[path] != nil })
 
-	var known []string
-	if len(closed) > 0 {
-		known = st.snapshot.Affected(nil)
-	}
 	for _, path := range slices.Concat(open, closed) {
 		if s.giveWay(ctx); ctx.Err() != nil {
 			return
 		}
 		_ = s.guard("checking "+path, func() {
 			// A file that has left the workspace, or was open outside it, takes its diagnostics along.
-			if st.documents[path] == nil && !sortedHas(known, path) {
+			if st.documents[path] == nil && !st.snapshot.Discovery().MayHaveFindings(path) {
 				s.publish(ctx, st, path, nil, nil)
 			} else if findings, err := st.snapshot.Findings(ctx, path); err == nil {
 				s.publish(ctx, st, path, findings, nil)
@@ -114,7 +102,7 @@ func (s *server) diagnoseAffected(ctx context.Context, st state) {
 }
 
 func sameSetUp(a, b *workspace.Snapshot) bool {
-	return sameOptions(a.Options(), b.Options()) && slices.Equal(a.Folders(), b.Folders())
+	return sameOptions(a.Options(), b.Options()) && slices.Equal(a.Folders, b.Folders)
 }
 
 // openPaths lists the open files, from the one that changed last.

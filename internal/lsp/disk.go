@@ -9,8 +9,8 @@ import (
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
-	"heat-ls/internal/workspace"
-	"heat-ls/internal/workspace/settings"
+	"heat-ls/internal/files"
+	"heat-ls/internal/settings"
 )
 
 const (
@@ -62,8 +62,8 @@ func (s *server) watchOutside() {
 	s.disk.registering.Lock()
 	defer s.disk.registering.Unlock()
 	snapshot, given := s.workspace.Snapshot(), s.givenFolders()
-	outside := slices.DeleteFunc(slices.Concat(snapshot.Folders(), snapshot.MappedFolders()), func(folder string) bool {
-		return slices.ContainsFunc(given, func(own string) bool { _, below := workspace.Below(own, folder); return below })
+	outside := slices.DeleteFunc(slices.Concat(snapshot.Folders, snapshot.Discovery().MappedFolders()), func(folder string) bool {
+		return slices.ContainsFunc(given, func(own string) bool { _, below := files.Below(own, folder); return below })
 	})
 	if slices.Equal(outside, s.disk.outside) {
 		return

@@ -140,8 +140,6 @@ func (s *server) answer(message *jsonrpc2.Request, handler func(*request, *json.
 	}
 	answers.start(func() {
 		defer cancel()
-		defer s.tidier.afterWork()
-		defer makeRoom()()
 		var result any
 		var err error
 		if panicked := s.guard(message.Method, func() { result, err = handler(r, message.Params) }); panicked != nil {

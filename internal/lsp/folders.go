@@ -8,9 +8,10 @@ import (
 	"slices"
 	"sync"
 
-	protocol "github.com/tliron/glsp/protocol_3_16"
+	"heat-ls/internal/discover"
+	"heat-ls/internal/files"
 
-	"heat-ls/internal/workspace"
+	protocol "github.com/tliron/glsp/protocol_3_16"
 )
 
 func init() {
@@ -61,7 +62,7 @@ func (s *server) adoptFolderOf(path string) {
 		return
 	}
 	s.background("finding the project of "+path, func() {
-		if s.workspace.Snapshot().Kind(path) != workspace.Foreign && s.adopt(projectOf(filepath.Dir(path))) {
+		if s.workspace.Snapshot().Kind(path) != files.Foreign && s.adopt(projectOf(filepath.Dir(path))) {
 			s.load()
 		}
 	})
@@ -69,7 +70,7 @@ func (s *server) adoptFolderOf(path string) {
 
 // projectOf returns "" for a folder that holds far more than a project.
 func projectOf(folder string) string {
-	if project := workspace.ProjectOf(folder); project != "" {
+	if project := discover.ProjectOf(folder); project != "" {
 		return project
 	}
 	if home, _ := os.UserHomeDir(); folder == home || folder == filepath.Clean(os.TempDir()) || folder == filepath.Dir(folder) {

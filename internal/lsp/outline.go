@@ -5,9 +5,9 @@ import (
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
+	"heat-ls/internal/files"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/ide/navigate"
-	"heat-ls/internal/workspace"
 )
 
 func init() {
@@ -96,7 +96,7 @@ func (r *request) foldingRange(params *protocol.FoldingRangeParams) ([]protocol.
 
 func (r *request) selectionRange(params *protocol.SelectionRangeParams) ([]*protocol.SelectionRange, error) {
 	path, index := pathOf(params.TextDocument.URI), r.index()
-	if index.File(path).Kind == workspace.Foreign {
+	if index.File(path).Kind == files.Foreign {
 		return nil, nil
 	}
 	ranges := make([]*protocol.SelectionRange, len(params.Positions))

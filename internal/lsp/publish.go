@@ -12,7 +12,7 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"heat-ls/internal/diag"
-	"heat-ls/internal/workspace"
+	"heat-ls/internal/report"
 )
 
 // maxDiagnostics is how many findings of one file are shown. Editors slow down with more.
@@ -62,7 +62,7 @@ func (l *ledger) finish(ctx context.Context) bool {
 // publish sends a file's findings if they differ from those shown, or if one of the
 // edits went over a shown one, which makes an editor lose its place. It returns
 // false if the round has ended.
-func (s *server) publish(ctx context.Context, st state, path string, findings []workspace.Finding, edits []protocol.Range) bool {
+func (s *server) publish(ctx context.Context, st state, path string, findings []report.Finding, edits []protocol.Range) bool {
 	next := publication{URI: st.uri(path), Version: st.version(path), Diagnostics: s.diagnostics(st, path, findings)}
 	l := s.diagnoser.ledger
 	l.mu.Lock()
@@ -94,14 +94,14 @@ func (p publication) touchedBy(edits []protocol.Range) bool {
 }
 
 // diagnostics converts a file's findings. The result is never nil, which Neovim cannot take.
-func (s *server) diagnostics(st state, path string, findings []workspace.Finding) []protocol.Diagnostic {
+func (s *server) diagnostics(st state, path string, findings []report.Finding) []protocol.Diagnostic {
 	findings = slices.Clone(findings)
 	if st.documents[path] == nil { // hints are for the text in front of the user
-		findings = slices.DeleteFunc(findings, func(f workspace.Finding) bool { return f.Severity == diag.Hint })
+		findings = slices.DeleteFunc(findings, func(f report.Finding) bool { return f.Severity == diag.Hint })
 	}
-	var left []workspace.Finding
+	var left []report.Finding
 	if len(findings) > maxDiagnostics {
-		slices.SortStableFunc(findings, func(a, b workspace.Finding) int { return cmp.Compare(a.Severity, b.Severity) })
+		slices.SortStableFunc(findings, func(a, b report.Finding) int { return cmp.Compare(a.Severity, b.Severity) })
 		findings, left = findings[:maxDiagnostics], findings[maxDiagnostics:]
 	}
 	converted := make([]protocol.Diagnostic, 0, len(findings)+1)
@@ -127,7 +127,7 @@ var severities = [...]protocol.DiagnosticSeverity{
 
 const diagnosticCapabilities = "textDocument.publishDiagnostics."
 
-func (s *server) diagnostic(st state, finding workspace.Finding) protocol.Diagnostic {
+func (s *server) diagnostic(st state, finding report.Finding) protocol.Diagnostic {
 	d := protocol.Diagnostic{
 		Range:           st.rangeOf(finding.Place.File, finding.Span),
 		Severity:        &severities[finding.Severity],
@@ -138,10 +138,11 @@ func (s *server) diagnostic(st state, finding workspace.Finding) protocol.Diagno
 	}
 	var tag protocol.DiagnosticTag
 	switch finding.Code {
-	case diag.UnusedParameter, diag.UnusedCondition, diag.UnusedPlaceholder:
-		tag = protocol.DiagnosticTagUnnecessary
 	case diag.DeprecatedProperty, diag.DeprecatedAttribute, diag.DeprecatedType, diag.RetiredType:
 		tag = protocol.DiagnosticTagDeprecated
+	}
+	if finding.Code.Rule().Unneeded {
+		tag = protocol.DiagnosticTagUnnecessary
 	}
 	if tag != 0 && s.client.lists(diagnosticCapabilities+"tagSupport.valueSet", tag) {
 		d.Tags = []protocol.DiagnosticTag{tag}

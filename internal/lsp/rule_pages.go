@@ -67,7 +67,7 @@ func (s *server) writePage(page *rulePage, code diag.Code) {
 	}
 }
 
-// storePage does not wait for the disk as workspace.WriteFile does: a damaged page is written again.
+// storePage does not wait for the disk as files.Write does: a damaged page is written again.
 func storePage(path, text string) error {
 	if present, _ := os.ReadFile(path); string(present) == text {
 		return nil

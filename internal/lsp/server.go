@@ -50,7 +50,6 @@ type server struct {
 	disk      diskWatch
 	folders   folders
 	settings  editorSettings
-	tidier    tidier
 	rulePages sync.Map // diag.Code to *rulePage
 
 	mu        sync.Mutex // guards the rest, and keeps documents in step with the workspace

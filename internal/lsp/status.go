@@ -7,6 +7,7 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"heat-ls/internal/catalog"
+	"heat-ls/internal/files"
 	"heat-ls/internal/template/environment"
 	"heat-ls/internal/workspace"
 )
@@ -34,12 +35,12 @@ func status(r *request, params *documentParams) (statusResult, error) {
 	path := pathOf(params.TextDocument.URI)
 	result := statusResult{
 		Version:   r.server.version,
-		Kind:      workspace.Foreign.String(),
+		Kind:      files.Foreign.String(),
 		Release:   r.snapshot.Catalog(path).Release(),
 		Releases:  slices.Clone(catalog.Releases()),
 		CodeNames: map[string]string{},
-		Variant:   r.snapshot.Variant(),
-		Variants:  append([]string{}, r.snapshot.Variants()...),
+		Variant:   r.snapshot.Discovery().ChosenVariant(),
+		Variants:  append([]string{}, r.snapshot.Discovery().Variants()...),
 	}
 	slices.Reverse(result.Releases)
 	for _, release := range result.Releases {
@@ -57,12 +58,12 @@ func status(r *request, params *documentParams) (statusResult, error) {
 // but "parameters" that no stack uses.
 func isAmbiguous(snapshot *workspace.Snapshot, path string) bool {
 	switch snapshot.Kind(path) {
-	case workspace.Template:
+	case files.Template:
 		doc := snapshot.Doc(path)
 		return doc.Root.Get("AWSTemplateFormatVersion") != nil && !strings.Contains(doc.Text, "OS::")
-	case workspace.Environment:
+	case files.Environment:
 		root := snapshot.Doc(path).Root
-		return root.Get(environment.ParametersKey) != nil && len(root.Entries()) == 1 && len(snapshot.Stacks(path)) == 0
+		return root.Get(environment.ParametersKey) != nil && len(root.Entries()) == 1 && len(snapshot.Discovery().Stacks(path)) == 0
 	default:
 		return false
 	}

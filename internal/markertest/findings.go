@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"heat-ls/internal/diag"
-	"heat-ls/internal/workspace"
+	"heat-ls/internal/report"
 )
 
 // checkFindings pairs the diag markers with what check finds.
@@ -37,7 +37,7 @@ func (t *Test) checkFindings(expected []*Marker, s settings) {
 	}
 }
 
-func (m *Marker) expects(f workspace.Finding) bool {
+func (m *Marker) expects(f report.Finding) bool {
 	firstLine := f.Span
 	firstLine.End = min(firstLine.End, max(m.Line.End, firstLine.Start))
 	matches := m.Location(0) == Location{f.Place.File, firstLine}
@@ -52,17 +52,17 @@ func (m *Marker) expects(f workspace.Finding) bool {
 	return matches
 }
 
-func (m *Marker) expectsDetail(i int, f workspace.Finding) bool {
+func (m *Marker) expectsDetail(i int, f report.Finding) bool {
 	switch m.Args[i].(type) {
 	case *regexp.Regexp:
 		return m.Matches(i, f.Message)
 	case Name:
-		return slices.ContainsFunc(f.Notes, func(n workspace.Note) bool { return m.Location(i) == Location{n.File, n.Span} })
+		return slices.ContainsFunc(f.Notes, func(n report.Note) bool { return m.Location(i) == Location{n.File, n.Span} })
 	}
 	return m.Text(i) == string(f.Code)
 }
 
-func (t *Test) describe(f workspace.Finding) string {
+func (t *Test) describe(f report.Finding) string {
 	text := fmt.Sprintf("%s: %s: %s [%s]", t.Show(Location{f.Place.File, f.Span}), f.Severity, f.Message, f.Code)
 	for _, note := range f.Notes {
 		text += fmt.Sprintf("\n\t%s: %s", t.Show(Location{note.File, note.Span}), note.Message)

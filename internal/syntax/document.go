@@ -87,7 +87,7 @@ func parse(text string, rules rules) *Document {
 	for i, e := range d.Errors {
 		d.Errors[i].Span = d.visible(e.Span)
 	}
-	d.Jinja = causedByJinja(text, d.Errors)
+	d.nameJinja()
 	d.namePasted()
 	return d
 }

@@ -48,6 +48,9 @@ func (d *Document) Entry(p *Path) *Entry {
 	return nil
 }
 
+// HasAliases reports whether some value may be written once and used in several places.
+func (d *Document) HasAliases() bool { return len(d.anchored) > 0 || d.outOfOrder }
+
 // Anchored returns the node that an alias stands for, and any other node itself.
 func (d *Document) Anchored(n *Node) *Node {
 	if target := d.anchored[n]; target != nil {
@@ -167,4 +170,12 @@ func lookup(n *Node, path *Path, dotted string) (*Path, bool) {
 		}
 	}
 	return nil, false
+}
+
+// Top returns the place for a finding about the whole of the file that has this document.
+func (d *Document) Top(file string) Place {
+	if d.Root != nil && len(d.Root.Entries()) > 0 {
+		return Place{File: file}.Key(d.Root.Entries()[0].Name).AsKey()
+	}
+	return Place{File: file}
 }

@@ -118,19 +118,23 @@ func readConflicted(text string, conflicts []conflict, rules rules) *Document {
 	return d
 }
 
-// causedByJinja reports whether an error's line has Jinja markup.
-func causedByJinja(text string, errors []Error) bool {
-	checked := -1
-	for _, e := range errors {
-		if e.Cause != Malformed || e.Span.Start <= checked {
+const jinjaMessage = `YAML reads this "{" as the start of a map; put the text in quotes, or if the file is to be rendered, put .j2 in its name`
+
+// nameJinja rewords the errors whose line has Jinja markup, and keeps one of them for each line.
+func (d *Document) nameJinja() {
+	kept, checked, marked := d.Errors[:0], -1, false
+	for _, e := range d.Errors {
+		if e.Cause == Malformed && e.Span.Start > checked {
+			checked = lineEnd(d.Text, e.Span.Start)
+			if marked = hasJinja(d.Text[lineStart(d.Text, e.Span.Start):checked]); marked {
+				d.Jinja, e.Message = true, jinjaMessage
+			}
+		} else if marked && e.Span.Start <= checked {
 			continue
 		}
-		checked = lineEnd(text, e.Span.Start)
-		if hasJinja(text[lineStart(text, e.Span.Start):checked]) {
-			return true
-		}
+		kept = append(kept, e)
 	}
-	return false
+	d.Errors = kept
 }
 
 // hasJinja looks for markup where YAML expects a key or a value to start.

@@ -172,7 +172,7 @@ func (r *reader) number(f field) (value.Value, bool) {
 		if number, ok := value.ParseNumber(v.Str()); ok {
 			return number.Like(v), true
 		}
-		r.report(Uploaded, diag.New(diag.BadConstraint, f.place, "%s must be a number, not %s", f.name, value.Show(v)))
+		r.report(Uploaded, diag.New(diag.BadConstraint, f.place, "%s must be a number, not %s", f.name, v))
 	default:
 		r.wrongForm(Uploaded, diag.BadConstraint, f, f.name, "a number")
 	}
@@ -183,7 +183,7 @@ func (r *reader) readBounds(c *value.Constraint, f, low, high field) bool {
 	bound := func(f field) (value.Value, bool) {
 		v, ok := r.number(f)
 		if ok && c.Kind == value.Length && v.Is(value.Float) {
-			r.report(Uploaded, diag.New(diag.BadConstraint, f.place, "a length must be an integer, not %s", value.Show(v)))
+			r.report(Uploaded, diag.New(diag.BadConstraint, f.place, "a length must be an integer, not %s", v))
 			return v, false
 		}
 		return v, ok
@@ -209,7 +209,7 @@ func (r *reader) readModulo(c *value.Constraint, f, step, offset field) bool {
 	whole := func(f field) (value.Value, bool) {
 		v, ok := r.number(f)
 		if n := v.Float(); ok && v.Is(value.Float) && (n != math.Trunc(n) || math.IsInf(n, 0)) {
-			ok = refuse(f.place, "%s must be a whole number, not %s", f.name, value.Show(v))
+			ok = refuse(f.place, "%s must be a whole number, not %s", f.name, v)
 		}
 		return v, ok
 	}
@@ -222,9 +222,9 @@ func (r *reader) readModulo(c *value.Constraint, f, step, offset field) bool {
 	case s == 0:
 		return refuse(step.place, "%s cannot be 0", step.name)
 	case math.Abs(o) >= math.Abs(s):
-		return refuse(offset.place, "%s must be nearer to 0 than %s, which is %s", offset.name, step.name, value.Show(c.Step))
+		return refuse(offset.place, "%s must be nearer to 0 than %s, which is %s", offset.name, step.name, c.Step)
 	case s*o < 0:
-		return refuse(offset.place, "%s must have the same sign as %s, which is %s", offset.name, step.name, value.Show(c.Step))
+		return refuse(offset.place, "%s must have the same sign as %s, which is %s", offset.name, step.name, c.Step)
 	}
 	return true
 }

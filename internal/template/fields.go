@@ -1,7 +1,6 @@
 package template
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -96,13 +95,6 @@ func (r *reader) wrongForm(when When, code diag.Code, f field, subject, wanted s
 	}
 }
 
-// meaning adds a suggestion that is known by other means than spelling.
-func meaning(d diag.Diagnostic, meant string) diag.Diagnostic {
-	d.Message += fmt.Sprintf("; did you mean %q?", meant)
-	d.Repair.NearMiss = meant
-	return d
-}
-
 // form says which keys one kind of map may have.
 type form struct {
 	// noun names the kind of map, with its article.
@@ -152,10 +144,10 @@ func (r *reader) readFields(of field, form form, handled ...string) (found field
 				found.byRole[role], found.tooNew[role] = f, true
 			}
 		case meant != nil && meant.Role == form.required:
-			r.report(form.when, meaning(unknownKey(f, form), meant.Name))
+			r.report(form.when, unknownKey(f, form).Meaning(meant.Name))
 			found.byRole[meant.Role] = f
 		case meant != nil:
-			r.reportUnknown(form, meaning(unknownKey(f, form), meant.Name))
+			r.reportUnknown(form, unknownKey(f, form).Meaning(meant.Name))
 			if refused {
 				found.byRole[meant.Role] = f
 			}
@@ -184,7 +176,7 @@ func unknownKey(f field, form form) diag.Diagnostic {
 func (r *reader) reportUnknown(form form, d diag.Diagnostic) {
 	switch {
 	case form.open:
-		d.Code, d.Severity, d.Message = diag.IgnoredKey, diag.Warning, "ignored by Heat: "+d.Message
+		d.Code, d.Severity, d.Message = diag.IgnoredKey, diag.Warning, diag.Textf("ignored by Heat: %s", d.Message)
 		r.report(Instantiated, d)
 	default:
 		r.report(form.unknownWhen, d)
@@ -230,7 +222,7 @@ func (r *reader) reportUnindented(of field, i int, form form, found *fields) boo
 		return false
 	}
 	problem := unknownKey(of.below(&of.node.Entries()[i]), form)
-	problem.Message += fmt.Sprintf("; indent it if it belongs to %q, which is empty", holder.Name)
+	problem = problem.Advising("indent it if it belongs to %q, which is empty", holder.Name)
 	r.report(form.unknownWhen, problem.Relating(found.byRole[holder.Role].place.AsKey(), "%q is empty", holder.Name))
 	found.byRole[holder.Role].node, found.partial = &syntax.Node{Kind: syntax.Broken}, true
 	return true

@@ -69,7 +69,7 @@ func (r *reader) parameterType(f field) value.ParameterType {
 	}
 	problem := diag.New(diag.BadDefinition, f.place, "%q is not a parameter type", f.node.Text)
 	if meant := r.Dialect.TypeName(typesMeant[strings.ToLower(f.node.Text)]); meant != "" {
-		r.report(Uploaded, meaning(problem, meant))
+		r.report(Uploaded, problem.Meaning(meant))
 	} else {
 		r.report(Uploaded, problem.Offering(f.node.Text, names))
 	}

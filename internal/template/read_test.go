@@ -12,6 +12,7 @@ import (
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/functions"
+	"heat-ls/internal/report"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
@@ -33,7 +34,7 @@ func TestForms(t *testing.T) {
 		for _, p := range model.Problems {
 			when := [...]string{template.Uploaded: " uploaded", template.Nested: " nested"}[p.When]
 			culprit := model.Doc.Source(model.Doc.Range(p.Place))
-			got += fmt.Sprintf("%s%s%s %s at `%s`: %s\n", marker, p.Severity, when, p.Code, culprit, p.Message)
+			got += fmt.Sprintf("%s%s%s %s at `%s`: %s\n", marker, report.Severity(p.Diagnostic), when, p.Code, culprit, p.Text().String())
 		}
 		if diff := cmp.Diff(string(file.Data), got); diff != "" && !*update {
 			t.Errorf("%s (-want +got):\n%s", file.Name, diff)
@@ -107,8 +108,8 @@ func TestEveryTruncationGivesAModel(t *testing.T) {
 			}
 		}
 		for _, p := range model.Problems {
-			if strings.Contains(p.Message, "%!") || strings.HasSuffix(p.Message, " ") {
-				t.Errorf("cut at %d: garbled message %q", end, p.Message)
+			if strings.Contains(p.Text().String(), "%!") || strings.HasSuffix(p.Text().String(), " ") {
+				t.Errorf("cut at %d: garbled message %q", end, p.Text().String())
 			}
 		}
 	}

@@ -110,7 +110,7 @@ func (r *reader) checkExternal(resource *Resource, dependsOn, externalID field) 
 	problem := diag.New(diag.BadDefinition, dependsOn.place.AsKey(), "a resource with %s exists already, so it cannot have %s", externalID.name, dependsOn.name).
 		Relating(externalID.place.AsKey(), "the resource is external")
 	if id.Form == functions.Call && id.Function.Role != functions.ReadsParameter {
-		problem = problem.AtMost(diag.Warning) // the call may give null
+		problem = problem.Doubting(diag.Because("unless the call gives null"))
 	}
 	r.reportIfEnabled(resource, problem)
 }

@@ -16,30 +16,13 @@ func IsFileType(name string) bool {
 // dialects nor functions: it looks for two keys, anywhere in the document.
 func findUploads(file string, root *syntax.Node) []Upload {
 	var uploads []Upload
-	var steps []syntax.Step
-	var visit func(*syntax.Node)
-	visit = func(node *syntax.Node) {
-		for i, item := range node.Items() {
-			steps = append(steps, syntax.Step{Index: i})
-			visit(item)
-			steps = steps[:len(steps)-1]
-		}
-		for _, entry := range node.Entries() {
-			steps = append(steps, syntax.Step{Key: entry.Name, Index: -1})
-			asType := entry.Name == "type" && IsFileType(entry.Value.Text)
-			if entry.Value.Is(syntax.String) && (asType || entry.Name == "get_file") {
-				place := syntax.Place{File: file}
-				for _, step := range steps {
-					place.Path = place.Path.Child(step)
-				}
-				uploads = append(uploads, Upload{Name{entry.Value.Text, place}, asType})
+	syntax.Walk(root, syntax.Place{File: file}, func(v *syntax.Visit) bool {
+		if v.Node.Is(syntax.String) {
+			if asType := v.Key() == "type" && IsFileType(v.Node.Text); asType || v.Key() == "get_file" {
+				uploads = append(uploads, Upload{Name{v.Node.Text, v.Place()}, asType})
 			}
-			visit(entry.Value)
-			steps = steps[:len(steps)-1]
 		}
-	}
-	if root != nil {
-		visit(root)
-	}
+		return true
+	})
 	return uploads
 }

@@ -139,7 +139,7 @@ func (r *reader) readVersion(root field) (handled []string) {
 			return nil
 		}
 		problem := diag.New(diag.BadVersion, root.place.Key(entry.Name).AsKey(), "the template has no version")
-		r.report(Instantiated, meaning(problem, d.VersionKey))
+		r.report(Instantiated, problem.Meaning(d.VersionKey))
 	}
 	version := root.below(entry)
 	r.VersionText, r.VersionPlace = version.node.Text, version.place
@@ -175,7 +175,7 @@ func (r *reader) badVersion(version field) diag.Diagnostic {
 	if version.node.Is(syntax.Null) {
 		return diag.New(diag.BadVersion, version.place.AsKey(), "%s is empty; expected %s", version.name, diag.OneOf(dates))
 	}
-	problem := diag.New(diag.BadVersion, version.place, "Heat has no template version %s", value.Show(value.FromNode(version.node)))
+	problem := diag.New(diag.BadVersion, version.place, "Heat has no template version %s", value.FromNode(version.node))
 	// Dates are all close in spelling, so one of the same year goes first.
 	year, _, _ := strings.Cut(version.node.Text, "-")
 	sameYear := slices.DeleteFunc(slices.Clone(dates), func(date string) bool { return !strings.HasPrefix(date, year) })
@@ -187,6 +187,6 @@ func (r *reader) badVersion(version field) diag.Diagnostic {
 	if len(aliases) > 0 && !strings.ContainsAny(version.node.Text, "0123456789") {
 		dates = aliases
 	}
-	problem.Message += "; expected " + diag.OneOf(dates)
+	problem = problem.Advising("expected %s", diag.OneOf(dates))
 	return problem.Repairing(diag.Repair{Action: diag.Replace, Text: r.Dialect.Date})
 }

@@ -142,3 +142,15 @@ func (v Value) Hash() uint64 {
 	}
 	return Mix(hash, inner)
 }
+
+// Bit gives a boolean for mixing into a hash.
+func Bit(b bool) uint64 { return uint64(AnswerOf(b)) }
+
+// HashTexts mixes some texts into a hash.
+func HashTexts(hash uint64, texts ...string) uint64 {
+	hash = Mix(hash, uint64(len(texts)))
+	for _, text := range texts {
+		hash = Mix(hash, HashText(text))
+	}
+	return hash
+}

@@ -8,8 +8,8 @@ import (
 	"unicode/utf8"
 )
 
-// maxListedValues is how many allowed values a refusal spells out.
-const maxListedValues = 12
+// maxListedValues is about how many characters the allowed values take in a refusal.
+const maxListedValues = 90
 
 // Check applies c to v, which belongs to a property or parameter of type t. It
 // returns nil if v passes or might pass. The author's Description is left for
@@ -47,7 +47,7 @@ func (c Constraint) Describe() string {
 		}
 		return fmt.Sprintf("must be %s plus a multiple of %s", Show(c.Offset), Show(c.Step))
 	case AllowedValues:
-		return describeAllowed(c.Allowed, len(c.Allowed))
+		return describeAllowed(c.Allowed, math.MaxInt)
 	case AllowedPattern:
 		return "must match the pattern " + showPattern(c.Text)
 	default:
@@ -143,8 +143,8 @@ func (c Constraint) checkLength(v Value) *Refusal {
 		return nil
 	}
 	refusal := c.refuse(v)
-	if v.marks&Hidden == 0 && least == most {
-		refusal.Reason += fmt.Sprintf(", not %d", most)
+	if least == most {
+		refusal.Found = fmt.Sprintf(", not %d", most)
 	}
 	return refusal
 }
@@ -205,7 +205,7 @@ func mayBeAmong(v Value, allowed []Value) bool {
 func refuseAsNotAllowed(v Value, allowed []Value) *Refusal {
 	refusal := &Refusal{Reason: describeAllowed(allowed, maxListedValues), Culprit: v}
 	for _, candidate := range allowed {
-		if v.kind == String && v.marks&Hidden == 0 && candidate.kind == String && strings.EqualFold(v.text, candidate.text) {
+		if v.kind == String && candidate.kind == String && strings.EqualFold(v.text, candidate.text) {
 			refusal.NearMiss = candidate.text
 			break
 		}
@@ -213,10 +213,11 @@ func refuseAsNotAllowed(v Value, allowed []Value) *Refusal {
 	return refusal
 }
 
-func describeAllowed(allowed []Value, limit int) string {
+func describeAllowed(allowed []Value, room int) string {
 	var shown []string
-	for _, candidate := range allowed[:min(len(allowed), limit)] {
-		shown = append(shown, Show(candidate))
+	for i := 0; i < len(allowed) && (room > 0 || i == len(allowed)-1); i++ {
+		shown = append(shown, Show(allowed[i]))
+		room -= len(shown[i]) + len(", ")
 	}
 	if rest := len(allowed) - len(shown); rest > 0 {
 		shown = append(shown, fmt.Sprintf("%d more", rest))

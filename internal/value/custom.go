@@ -83,12 +83,13 @@ func (c Constraint) checkCustom(v Value) *Refusal {
 	}
 	refusal := c.refuse(v)
 	refusal.Unsure = answer == Maybe
-	if v.marks&Hidden == 0 {
-		if lower := strings.ToLower(v.text); c.Text == "timezone" {
-			refusal.NearMiss = timeZones()[lower]
-		} else if rule.accepts(lower) == Yes {
-			refusal.NearMiss = lower
-		}
+	switch lower := strings.ToLower(v.text); {
+	case c.Text == "expiration" && refusal.Unsure:
+		refusal.NotBefore, _ = expiry(v.text)
+	case c.Text == "timezone":
+		refusal.NearMiss = timeZones()[lower]
+	case rule.accepts(lower) == Yes:
+		refusal.NearMiss = lower
 	}
 	return refusal
 }

@@ -46,13 +46,18 @@ func isTimestamp(text string) Answer {
 	return AnswerOf(ok)
 }
 
-// isFutureTimestamp is unsure of a past time, which was fine when the stack was first created.
-func isFutureTimestamp(text string) Answer {
+// expiry gives the moment from which Heat refuses a time that has to lie ahead.
+func expiry(text string) (time.Time, bool) {
 	moment, offset, ok := parseTimestamp(strings.TrimFunc(text, isPythonSpace))
-	if ok && !moment.Add(-offset).After(time.Now()) {
+	return moment.Add(-offset), ok
+}
+
+// isFutureTimestamp reads no clock, so it is unsure of every time.
+func isFutureTimestamp(text string) Answer {
+	if _, ok := expiry(text); ok {
 		return Maybe
 	}
-	return AnswerOf(ok)
+	return No
 }
 
 // timeZoneNames lists the zones and links of the IANA time zone database.

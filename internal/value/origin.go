@@ -26,7 +26,7 @@ const (
 type Origin struct {
 	Source Source
 	Place  syntax.Place
-	// Name is the parameter or the resource.
+	// Name is the parameter, the resource or the function.
 	Name string
 	// Steps lead from the parameter's value, or from the map of the resource's
 	// attributes, to this value.

@@ -23,7 +23,7 @@ const (
 	maxTimeouts = 3
 	// maxCachedPatterns bounds the cache, to which each keystroke in a pattern adds.
 	maxCachedPatterns  = 1024
-	shownPatternLength = 120
+	shownPatternLength = 60
 )
 
 type pattern struct {

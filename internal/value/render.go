@@ -29,7 +29,7 @@ func Render(v Value, format Format) string {
 }
 
 func appendJSON(out []byte, v Value, indent string) []byte {
-	if _, veiled := veilOf(v); veiled {
+	if _, replaced := standIn(v); replaced {
 		return append(out, `{"$unknown": "`+expectedKinds(v).String()+`"}`...)
 	}
 	if v.Len() == 0 {
@@ -60,8 +60,8 @@ func appendLeaf(out []byte, v Value) []byte {
 
 // appendYAML writes v from the current column; its further lines start with indent.
 func appendYAML(out []byte, v Value, indent string) []byte {
-	if veil, veiled := veilOf(v); veiled {
-		return append(out, veil...)
+	if text, replaced := standIn(v); replaced {
+		return append(out, text...)
 	}
 	switch {
 	case v.kind == String && fitsLiteralBlock(v.text):
@@ -78,10 +78,10 @@ func appendYAML(out []byte, v Value, indent string) []byte {
 		if i > 0 {
 			out = append(append(out, '\n'), indent...)
 		}
-		switch _, veiled := veilOf(item); {
+		switch _, replaced := standIn(item); {
 		case v.kind == List:
 			out = append(out, "- "...)
-		case item.Len() == 0 || veiled:
+		case item.Len() == 0 || replaced:
 			out = append(appendYAMLString(out, v.parts.keys[i]), ": "...)
 		default:
 			out = append(append(appendYAMLString(out, v.parts.keys[i]), ":\n"...), inner...)

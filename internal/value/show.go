@@ -21,8 +21,8 @@ func Show(v Value) string {
 }
 
 func appendShown(out []byte, v Value) []byte {
-	if veil, veiled := veilOf(v); veiled {
-		return append(out, veil...)
+	if text, replaced := standIn(v); replaced {
+		return append(out, text...)
 	}
 	if v.kind == String {
 		return appendReadableString(out, firstRunes(v.text, 2*shownLength))
@@ -47,9 +47,9 @@ func appendShown(out []byte, v Value) []byte {
 	return append(out, brackets[1])
 }
 
-// veilOf returns what is printed in place of v, if v is hidden or unknown.
+// standIn returns what is printed in place of v, if v is hidden or unknown.
 // Every way of printing asks here first.
-func veilOf(v Value) (string, bool) {
+func standIn(v Value) (string, bool) {
 	switch {
 	case v.marks&Hidden != 0:
 		return "<hidden>", true
@@ -92,3 +92,6 @@ func firstRunes(s string, count int) string {
 	}
 	return s
 }
+
+// String is Show, so that no format verb prints a hidden value.
+func (v Value) String() string { return Show(v) }

@@ -1,6 +1,10 @@
 package value
 
-import "heat-ls/internal/syntax"
+import (
+	"time"
+
+	"heat-ls/internal/syntax"
+)
 
 // PropertyType is the type of a resource's property.
 type PropertyType string
@@ -67,10 +71,14 @@ type Refusal struct {
 	// ByKind says that no value of the culprit's kind would pass.
 	ByKind bool
 	// Unsure says that Heat may accept the value after all: it is an attribute
-	// whose declared type does not fit, or it depends on the date or on a library's version.
+	// whose declared type does not fit, or it depends on the date or on the cloud.
 	Unsure bool
 	// GaveUp says that the check ran into a limit, which Reason names, and decided nothing.
 	GaveUp bool
+	// NotBefore is set for a time that is refused once it has passed.
+	NotBefore time.Time
+	// Found adds to Reason what the culprit has instead, such as its length.
+	Found string
 	// NearMiss is the allowed text that was probably meant.
 	NearMiss string
 }

@@ -4,6 +4,11 @@ import (
 	"context"
 	"maps"
 	"slices"
+
+	"heat-ls/internal/discover"
+	"heat-ls/internal/files"
+	"heat-ls/internal/parallel"
+	"heat-ls/internal/report"
 )
 
 // Report is the outcome of checking some files.
@@ -11,99 +16,67 @@ type Report struct {
 	// Files are the Heat files that were checked, sorted.
 	Files []string
 	// Findings are in the order of the files, and then of the text.
-	Findings []Finding
+	Findings []report.Finding
 	// Stacks counts the stacks that were analysed.
 	Stacks int
 }
 
 // Check checks files and whole folders on all cores, each file with the stacks
 // that it is part of. It reports on all that those stacks pull in.
-func (s *Snapshot) Check(ctx context.Context, paths []string, progress Progress) (*Report, error) {
-	p, files := s.plan(), map[string]bool{}
-	for _, path := range s.filesIn(paths) {
-		files[path] = s.named()[path] && s.Kind(path) != Foreign || p.basis.kinds[path] != Foreign
-		if own := s.settingsFor(path).Path; own != "" {
-			files[own] = true
+func (s *Snapshot) Check(ctx context.Context, paths []string, progress parallel.Progress) (*Report, error) {
+	found, checked := s.Discovery(), map[string]bool{}
+	for _, path := range found.FilesIn(paths) {
+		checked[path] = s.Kind(path) != files.Foreign
+		if own := s.For(path).Path; own != "" {
+			checked[own] = true
 		}
 	}
-	groups, selected := s.groupsIn(paths)
-	if err := s.judge(ctx, groups, progress.half(0)); err != nil {
+	roots := found.RootsIn(paths)
+	if err := s.analyzeAll(ctx, roots, progress.Half(0)); err != nil {
 		return nil, err
 	}
-
-	report := &Report{}
-	pulledBy := map[string][]*group{}
-	for _, g := range groups {
-		v, err := s.verdict(ctx, g)
+	whole := &Report{}
+	selected, pulledBy := map[*discover.Root]bool{}, map[string][]*discover.Root{}
+	for _, root := range roots {
+		outcomes, err := s.outcomesOf(ctx, root)
 		if err != nil {
 			return nil, err
 		}
-		report.Stacks += len(g.stacks)
-		for path := range g.pulledIn(v) {
-			files[path], pulledBy[path] = true, append(pulledBy[path], g)
+		selected[root], whole.Stacks = true, whole.Stacks+len(root.Stacks)
+		for path := range pulledIn(outcomes[:len(root.Stacks)]) {
+			checked[path], pulledBy[path] = true, append(pulledBy[path], root)
 		}
 	}
-	maps.DeleteFunc(files, func(path string, isHeat bool) bool { return !isHeat || s.Excluded(path) })
-	report.Files = slices.Sorted(maps.Keys(files))
+	maps.DeleteFunc(checked, func(path string, isHeat bool) bool { return !isHeat || s.Excluded(path) })
+	whole.Files = slices.Sorted(maps.Keys(checked))
 
-	found := make([][]Finding, len(report.Files))
-	err := inParallel(ctx, len(found), progress.half(1), func(i int) (err error) {
-		path := report.Files[i]
-		// The plan's order is the one that Findings uses.
-		judges := slices.DeleteFunc(slices.Clone(p.reaching[path]), func(g *group) bool { return !selected[g] })
+	each := make([][]report.Finding, len(whole.Files))
+	err := parallel.Each(ctx, len(each), progress.Half(1), func(i int) (err error) {
+		path := whole.Files[i]
+		// Discovery's order is the one that Findings uses.
+		judges := slices.DeleteFunc(slices.Clone(found.Reaching(path)), func(root *discover.Root) bool { return !selected[root] })
 		if len(judges) == 0 {
 			judges = pulledBy[path]
 		}
-		found[i], err = s.findings(ctx, path, judges)
+		each[i], err = s.findings(ctx, path, judges)
 		return err
 	})
-	report.Findings = slices.Concat(found...)
-	return report, err
+	whole.Findings = slices.Concat(each...)
+	return whole, err
 }
 
-// StacksIn lists the stacks that Check would analyse for the same paths.
-func (s *Snapshot) StacksIn(paths []string) []*Stack {
-	var stacks []*Stack
-	groups, _ := s.groupsIn(paths)
-	for _, g := range groups {
-		stacks = append(stacks, g.stacks...)
-	}
-	return stacks
-}
-
-// filesIn adds to some paths the known files below them, and drops what is excluded.
-func (s *Snapshot) filesIn(paths []string) []string {
-	wanted := pathSet(setOf(paths))
-	return slices.DeleteFunc(slices.Concat(paths, s.known()), func(path string) bool { return !wanted.holds(path) || s.Excluded(path) })
-}
-
-// groupsIn gives the groups that judge the files in some paths, in the plan's order and as a set.
-func (s *Snapshot) groupsIn(paths []string) ([]*group, map[*group]bool) {
-	p, selected := s.plan(), map[*group]bool{}
-	for _, path := range s.filesIn(paths) {
-		for _, g := range p.groupsOf(path) {
-			selected[g] = true
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(p.groups), func(g *group) bool { return !selected[g] }), selected
-}
-
-// pulledIn gives the templates and environments of a group's stacks, and any other
-// file in which they found something.
-func (g *group) pulledIn(v *verdict) map[string]bool {
-	files := map[string]bool{}
-	for i, result := range v.results {
-		for _, path := range g.stacks[i].Environments {
-			files[path] = true
-		}
-		for _, path := range result.Files {
-			if len(result.Uses(path)) > 0 {
-				files[path] = true
+// pulledIn gives the templates and environments of some stacks, and any other file in which they found something.
+func pulledIn(outcomes []outcome) map[string]bool {
+	paths := map[string]bool{}
+	for _, o := range outcomes {
+		for _, path := range o.result.Files {
+			if o.result.Uses(path) != nil || slices.Contains(o.stack.Environments, path) {
+				paths[path] = true
 			}
 		}
+		for path := range o.byFile {
+			paths[path] = true
+		}
 	}
-	for path := range v.byFile {
-		files[path] = true
-	}
-	return files
+	return paths
 }

@@ -8,7 +8,7 @@ import (
 	"syscall"
 	"testing"
 
-	"heat-ls/internal/workspace"
+	"heat-ls/internal/files"
 )
 
 func TestAFileThatCannotBeReadGetsAMessage(t *testing.T) {
@@ -112,7 +112,7 @@ func TestWriteFileKeepsTheModeAndTheLink(t *testing.T) {
 	p := newProject(t, map[string]string{"real.yaml": "old"})
 	p.must(os.Chmod(p.path("real.yaml"), 0o750))
 	p.must(os.Symlink("real.yaml", p.path("link.yaml")))
-	p.must(workspace.WriteFile(p.path("link.yaml"), []byte("new")))
+	p.must(files.Write(p.path("link.yaml"), []byte("new")))
 
 	text, err := os.ReadFile(p.path("real.yaml"))
 	p.must(err)

@@ -2,174 +2,170 @@ package workspace
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"heat-ls/internal/analysis"
-	"heat-ls/internal/analysis/lint"
 	"heat-ls/internal/diag"
+	"heat-ls/internal/discover"
+	"heat-ls/internal/files"
+	"heat-ls/internal/parallel"
+	"heat-ls/internal/report"
+	"heat-ls/internal/syntax"
 )
 
-// maxFirstGroups bounds the work of FirstFindings.
-const maxFirstGroups = 4
+// maxFirstRoots bounds the work of FirstFindings.
+const maxFirstRoots = 4
+
+// outcome is what one stack finds, with the doubts that its guesses cast.
+type outcome struct {
+	stack  *discover.Stack
+	result *analysis.Result
+	byFile map[string][]diag.Diagnostic
+}
+
+// outcomesOf analyses a root's stacks, once for each snapshot.
+func (s *Snapshot) outcomesOf(ctx context.Context, root *discover.Root) ([]outcome, error) {
+	if known, ok := s.outcomes.Load(root); ok {
+		return known.([]outcome), nil
+	}
+	var outcomes []outcome
+	for i, stack := range slices.Concat(root.Stacks, root.Unlisted) {
+		result, err := s.Analyze(ctx, stack)
+		if err != nil {
+			return nil, err
+		}
+		found, err := s.reporter().Weigh(root, stack, result.Diagnostics, func(doubted []string) ([]diag.Diagnostic, error) {
+			second, err := s.analyze(ctx, stack, doubted)
+			if err != nil {
+				return nil, err
+			}
+			return second.Diagnostics, nil
+		})
+		if err != nil {
+			return nil, err
+		}
+		o := outcome{stack, result, map[string][]diag.Diagnostic{}}
+		for _, d := range found {
+			if d.Place.File == "" {
+				d.Place = syntax.Place{File: root.Path}
+			}
+			o.byFile[d.Place.File] = append(o.byFile[d.Place.File], d)
+		}
+		if i >= len(root.Stacks) { // it has a say only in its own environment
+			path := stack.Environments[0]
+			o = outcome{stack, &analysis.Result{}, map[string][]diag.Diagnostic{path: append(o.byFile[path], s.reporter().Unlisted(stack)...)}}
+		}
+		outcomes = append(outcomes, o)
+	}
+	s.outcomes.Store(root, outcomes)
+	return outcomes, nil
+}
+
+func (s *Snapshot) analyzeAll(ctx context.Context, roots []*discover.Root, progress parallel.Progress) error {
+	return parallel.Each(ctx, len(roots), progress, func(i int) error {
+		_, err := s.outcomesOf(ctx, roots[i])
+		return err
+	})
+}
 
 // Findings returns what is to be shown in one file, in the order of the text: what
 // all its stacks find there, and its lints. A foreign file has none, unless a stack
 // uses it as a template or an environment.
-func (s *Snapshot) Findings(ctx context.Context, path string) ([]Finding, error) {
-	groups := s.plan().groupsOf(path)
-	if err := s.judge(ctx, groups, nil); err != nil {
+func (s *Snapshot) Findings(ctx context.Context, path string) ([]report.Finding, error) {
+	roots := s.Discovery().RootsOf(path)
+	if err := s.analyzeAll(ctx, roots, nil); err != nil {
 		return nil, err
 	}
-	return s.findings(ctx, path, groups)
+	return s.findings(ctx, path, roots)
 }
 
 // FirstFindings is Findings at the cost of as few stacks as possible, for the file
 // that is being edited: one stack, and those that last found something more in the
 // file. Complete says that no stack was left out.
-func (s *Snapshot) FirstFindings(ctx context.Context, path string) (findings []Finding, complete bool, err error) {
-	all := s.plan().groupsOf(path)
-	var first []*group
-	seen := map[mistake]diag.Severity{}
-	used := !s.isTemplate(path)
-	for _, g := range all {
-		if len(first) == maxFirstGroups {
+func (s *Snapshot) FirstFindings(ctx context.Context, path string) (findings []report.Finding, complete bool, err error) {
+	all := s.Discovery().RootsOf(path)
+	var first []*discover.Root
+	seen, used := report.Novelty{}, s.Kind(path) != files.Template
+	for _, root := range all {
+		if len(first) == maxFirstRoots {
 			break
 		}
-		if s.lastFoundMore(g, path, seen) || len(first) == 0 || !used {
-			v, err := s.verdict(ctx, g)
+		if s.lastFoundMore(root, path, seen) || len(first) == 0 || !used {
+			outcomes, err := s.outcomesOf(ctx, root)
 			if err != nil {
 				return nil, false, err
 			}
-			first, used = append(first, g), used || v.use(path) != nil
+			first = append(first, root)
+			used = used || slices.ContainsFunc(outcomes, func(o outcome) bool { return o.result.Uses(path) != nil })
 		}
 	}
 	findings, err = s.findings(ctx, path, first)
 	return findings, len(first) == len(all), err
 }
 
-// lastFoundMore reports whether a group's last results, however old, have a finding
-// in the file that is not seen yet. It adds them to those seen.
-func (s *Snapshot) lastFoundMore(g *group, path string, seen map[mistake]diag.Severity) bool {
+// lastFoundMore reports whether a root's last results, however old, have a finding in the file that is not seen yet.
+func (s *Snapshot) lastFoundMore(root *discover.Root, path string, seen report.Novelty) bool {
 	more := false
-	for _, stack := range g.stacks {
-		last := s.engine.latest(slotKey{file: stack.Root, stack: stack.key()})
-		if last == nil {
-			continue
-		}
-		for _, d := range last.result.Diagnostics {
-			if d.Place.File != path {
-				continue
-			}
-			if worst, ok := seen[mistakeOf(d)]; !ok || d.Severity < worst {
-				seen[mistakeOf(d)], more = d.Severity, true
+	for _, stack := range root.Stacks {
+		if last := s.results.latest(slotKey{file: stack.Root, stack: stack.Key()}); last != nil {
+			for _, d := range last.result.Diagnostics {
+				more = d.Place.File == path && seen.Add(d) || more
 			}
 		}
 	}
 	return more
 }
 
-func (s *Snapshot) judge(ctx context.Context, groups []*group, progress Progress) error {
-	return inParallel(ctx, len(groups), progress, func(i int) error {
-		_, err := s.verdict(ctx, groups[i])
-		return err
-	})
-}
-
-func (s *Snapshot) findings(ctx context.Context, path string, groups []*group) ([]Finding, error) {
-	if s.Excluded(path) {
+func (s *Snapshot) findings(ctx context.Context, path string, roots []*discover.Root) ([]report.Finding, error) {
+	switch {
+	case s.Excluded(path):
 		return nil, nil
+	case s.Discovery().IsLookalike(path, roots):
+		return s.reporter().Lookalike(path), nil
 	}
-	if note, stranger := s.strangerNote(path, groups); stranger {
-		return s.publish(path, [][]diag.Diagnostic{note}, nil), nil
-	}
-	var batches [][]diag.Diagnostic
-	var linted []diag.Diagnostic
+	runs := []report.Run{{}} // the first is for what holds in any stack
 	var use *analysis.Use
-	for _, g := range groups {
-		v, err := s.verdict(ctx, g)
-		if err != nil {
-			return nil, err
-		}
-		batches = append(batches, v.byFile[path])
-		if use == nil {
-			use = v.use(path)
-		}
-	}
-
-	switch s.Kind(path) {
-	case Template:
-		if use == nil {
-			v, err := s.verdict(ctx, s.spareGroup(path))
-			if err != nil {
-				return nil, err
+	add := func(root *discover.Root) error {
+		outcomes, err := s.outcomesOf(ctx, root)
+		for _, o := range outcomes {
+			uses := o.result.Uses(path)
+			if runs = append(runs, report.Run{Root: root, Stack: o.stack, Diagnostics: o.byFile[path], Nests: uses != nil}); use == nil && uses != nil {
+				use = uses[0]
 			}
-			batches, use = append(batches, v.byFile[path]), v.use(path)
 		}
-		linted = s.lintTemplate(path, use)
-	case Environment:
-		own, err := s.checkEnvironment(ctx, path)
-		if err != nil {
-			return nil, err
-		}
-		own = slices.DeleteFunc(slices.Clone(own), func(d diag.Diagnostic) bool { return d.Place.File != path })
-		batches, linted = slices.Insert(batches, 0, own), lint.RunEnvironment(s.File(path).Environment())
-	case Settings:
-		batches = append(batches, s.checkSettings(path))
-	case Jinja:
-		if len(groups) == 0 && (s.buffers[path] != nil || s.named()[path]) {
-			batches = append(batches, []diag.Diagnostic{unrendered(s.File(path))})
-		}
-	case Foreign:
+		return err
 	}
-	return s.publish(path, batches, linted), ctx.Err()
+	var err error
+	for i := 0; i < len(roots) && err == nil; i++ {
+		err = add(roots[i])
+	}
+	kind := s.Kind(path)
+	if kind == files.Template && use == nil && err == nil {
+		err = add(s.Discovery().Alone(path))
+	}
+	switch {
+	case err != nil:
+	case kind == files.Template:
+		runs[0].Diagnostics, err = s.lintTemplate(ctx, path, use)
+	case kind == files.Environment:
+		runs[0].Diagnostics, err = s.checkEnvironment(ctx, path)
+	case kind == files.Settings:
+		runs[0].Diagnostics = s.Problems(path)
+	case kind == files.Jinja && len(roots) == 0 && (s.IsOpen(path) || s.IsNamed(path)):
+		runs[0].Diagnostics = []diag.Diagnostic{s.File(path).Unrendered()}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s.reporter().Findings(path, runs), ctx.Err()
 }
 
-// Affected lists, sorted, the files whose findings may differ from what they were
-// in an earlier snapshot. With nil it lists all that may have findings.
-func (s *Snapshot) Affected(since *Snapshot) []string {
-	p := s.plan()
-	affected := map[string]bool{}
-	for _, file := range s.allSettings() {
-		affected[file.Path] = true
+// SettingsErrors lists the errors in the settings that apply to a file. Part of such settings is ignored.
+func (s *Snapshot) SettingsErrors(path string) []report.Finding {
+	file := s.For(path).Path
+	if file == "" {
+		return nil
 	}
-	if since == nil || since.disk != s.disk || since.plan() != p || !maps.Equal(since.inside(), s.inside()) {
-		p.addFiles(affected)
-		if since != nil {
-			since.plan().addFiles(affected)
-		}
-		return slices.Sorted(maps.Keys(affected))
-	}
-
-	for path := range s.buffers {
-		edited := s.File(path)
-		if edited == since.File(path) {
-			if since.buffers[path] == nil && s.Kind(path) == Jinja { // its hint comes with opening
-				affected[path] = true
-			}
-			continue
-		}
-		affected[path] = true
-		for _, g := range p.reaching[path] {
-			maps.Copy(affected, g.reach)
-		}
-		for _, other := range p.registries {
-			last := s.engine.latest(slotKey{file: other})
-			if last != nil && slices.Contains(last.result.Files, path) {
-				affected[other] = true
-			}
-		}
-	}
-	return slices.Sorted(maps.Keys(affected))
-}
-
-func (p *plan) addFiles(set map[string]bool) {
-	for path, kind := range p.basis.kinds {
-		if kind != Foreign {
-			set[path] = true
-		}
-	}
-	for path := range p.reaching {
-		set[path] = true
-	}
+	found := s.reporter().Findings(file, []report.Run{{Diagnostics: s.Problems(file)}})
+	return slices.DeleteFunc(found, func(f report.Finding) bool { return f.Severity != diag.Error })
 }

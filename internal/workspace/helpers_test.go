@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"heat-ls/internal/diag"
+	"heat-ls/internal/report"
 	"heat-ls/internal/workspace"
 )
 
@@ -68,7 +69,7 @@ func (p *project) check(s *workspace.Snapshot) []string {
 }
 
 // show gives a finding with the text that it covers, and its notes.
-func (p *project) show(s *workspace.Snapshot, f workspace.Finding) string {
+func (p *project) show(s *workspace.Snapshot, f report.Finding) string {
 	name, _ := filepath.Rel(p.root, f.Place.File)
 	doc := s.Doc(f.Place.File)
 	line, _ := doc.Lines().Position(f.Span.Start)

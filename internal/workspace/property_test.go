@@ -35,19 +35,19 @@ outputs:
   key: {value: {get_attr: [tier, <key|key|kye>]}}
 `,
 	"other.yaml": hot + `resources:
-  key: {type: <lib/key.yaml|main.yaml|Site::Tier>, properties: {size: <1|700>}}
+  key: {type: <lib/key.yaml|main.yaml|Site::Tier|Site::Ti|/opt/key.yaml>, properties: {size: <1|700>}}
 `,
 	"lib/tier.yaml": hot + `<|# a comment>
 parameters:
   size: {type: <number|string><|, default: 0>}
-  <token|secret>: {type: string<|, default: x>}
+  <token|secret>: {type: string<|, default: x|, hidden: true>}
 resources:
   key: {type: <key.yaml|key.yaml|Site::Key>, properties: {size: {get_param: size}}}
 outputs:
   <key|key|value>: {value: {get_attr: [key, key]}}
 `,
 	"lib/key.yaml": hot + `parameters:
-  size: {type: number<|, default: 0|, constraints: [range: {max: 7}]>}
+  size: {type: number<|, hidden: true|, default: 0|, constraints: [range: {max: 7}]>}
 resources:
   key: {type: OS::Heat::RandomString, properties: {length: {get_param: size}}<}|}|>
 outputs:
@@ -58,9 +58,9 @@ outputs:
 	"main.env":         "parameters: {<size|count>: <3|900>}\nparameter_defaults: {<token|secret>: <t|null>}\n",
 	"registry.yaml":    "resource_registry:\n  Site::Tier: lib/<tier|key|gone>.yaml\n  Site::Key: <lib/key.yaml|OS::Heat::None>\n",
 	"lib/env.yaml":     "<resource_registry: {Site::Key: tier.yaml}|parameter_defaults: {size: 513}|parameters: {size: 2}>\n",
-	".heat-ls.yaml": `<|release: train|exclude: [lib]|exclude: [other.yaml]|deferred: [token]|severities: {unused-parameter: error}>
+	".heat-ls.yaml": `<|release: train|exclude: [lib]|exclude: [other.yaml]|deferred: [token]|deferred: [size]|mappings: {/opt: lib}|mappings: {/opt: attic}|severities: {unused-parameter: error}>
 <||schema: cloud.json>
-<|stacks: {site: {template: main.yaml, variants: {a: {environments: [registry.yaml, main.env]}, b: {parameters: {size: 999}}}}}>
+<|stacks: {site: {template: main.yaml, variants: {a: {environments: [registry.yaml, main.env]}, b: {parameters: {size: 999}}}}}|stacks: {site: {template: main.yaml, deferred: [size], parameters: {size: 0}}, other: {template: other.yaml}}>
 `,
 	"roles.j2.yaml": hot + "resources:\n<{% if a %}|{% if b %}|>\n",
 	"cloud.json":    `<{}|{"heat_ls_schema": 1, "release": "zed", "types": {"Site::Tier": {"properties": {}, "attributes": {}}}}|{"heat_ls_schema": 1, "types": {"Site::Key": {"properties": {}, "attributes": {}}}}>`,
@@ -76,7 +76,7 @@ type session struct {
 }
 
 func TestChangesGiveTheFindingsOfAFreshStart(t *testing.T) {
-	for seed := range uint64(12) {
+	for seed := range uint64(24) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			s := &session{project: newProject(t, nil), random: rand.New(rand.NewPCG(seed, 0)), buffers: map[string]string{}, shown: map[string][]string{}}

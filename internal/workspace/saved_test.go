@@ -35,7 +35,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			for file, text := range mistaken {
 				p.write("my 100% stäck/"+file, form(text))
 			}
-			p.expect(p.check(p.load()), "<colour> warning", "<many> error", "<siez> error", "<gone.yaml> error", "<sise> error")
+			p.expect(p.check(p.load()), "<colour> warning", "<many> error", "<siez> error", "<parameter_defaults> warning", "<gone.yaml> error", "<sise> error")
 		})
 	}
 }

@@ -1,132 +1,140 @@
 package workspace
 
 import (
+	"errors"
 	"slices"
 	"sync"
 	"sync/atomic"
 
 	"heat-ls/internal/analysis"
-	"heat-ls/internal/syntax"
+	"heat-ls/internal/catalog"
+	"heat-ls/internal/diag"
+	"heat-ls/internal/discover"
+	"heat-ls/internal/files"
+	"heat-ls/internal/report"
+	"heat-ls/internal/secret"
+	"heat-ls/internal/settings"
 )
 
-// state is what changes act on. Its maps and slices are never written to.
+// state is what changes act on.
 type state struct {
-	folders   []string
-	options   Options
-	buffers   map[string]*source
-	disk      *disk
-	inventory *inventory
-	engine    *engine
+	view *files.View
+	// options is a new pointer after each change to them or to the folders.
+	options *Options
+	search  *search
+	results *results
+	// ahead hands what Load has discovered to the next snapshot.
+	ahead *discover.Result
+}
+
+// search is a listing and the changes that are still to be looked into, so that
+// any number of changes costs one look.
+type search struct {
+	// base is nil until the workspace is loaded.
+	base    *files.Listing
+	changed []string
+	current atomic.Pointer[files.Listing]
+}
+
+func (s *search) after(changed []string) *search {
+	if s.base == nil {
+		return s
+	}
+	if current := s.current.Load(); current != nil {
+		return &search{base: current, changed: changed}
+	}
+	return &search{base: s.base, changed: slices.Concat(s.changed, changed)}
 }
 
 // Snapshot is one state of a workspace: in it a path always gives the same file.
 // It is safe for concurrent use, and what it returns must not be changed.
 type Snapshot struct {
+	*settings.Finder
 	state
 
-	named  func() map[string]bool
-	inside func() pathSet
-	mapped func() pathSet
-	known  func() []string
-	plan   func() *plan
-	// reader is a twin that only reads files. Results keep their files, and through
-	// this snapshot they would keep all older results too.
-	reader func() *Snapshot
-	// saved is a twin without buffers.
-	saved func() *Snapshot
-	// lastPlan is this snapshot's plan once that is made, and until then an
-	// earlier snapshot's, which may still hold.
-	lastPlan atomic.Pointer[checkedPlan]
-
-	settingsByFolder sync.Map // string to *settings.File
-	verdicts         sync.Map // *group to *verdict
+	// Discovery says how the files hang together, and Secrets what must not be shown.
+	Discovery func() *discover.Result
+	Secrets   func() *secret.Secrets
+	// discovered is this snapshot's discovery once that is made, and until then an earlier one.
+	discovered atomic.Pointer[discover.Result]
+	outcomes   sync.Map // *discover.Root to []outcome
 }
 
-func newSnapshot(st state, earlier *checkedPlan) *Snapshot {
-	s := &Snapshot{state: st}
-	s.lastPlan.Store(earlier)
-	s.named = sync.OnceValue(func() map[string]bool { return setOf(s.options.Named) })
-	s.inside = sync.OnceValue(s.findInside)
-	s.mapped = sync.OnceValue(s.findMapped)
-	s.known = sync.OnceValue(s.findKnown)
-	s.plan = sync.OnceValue(s.makePlan)
-	s.reader = sync.OnceValue(func() *Snapshot { return newSnapshot(st, nil) })
-	s.saved = sync.OnceValue(func() *Snapshot {
-		bare := st
-		bare.buffers = nil
-		return newSnapshot(bare, nil)
+func newSnapshot(st state, earlier *discover.Result) *Snapshot {
+	s := &Snapshot{Finder: settings.NewFinder(st.view, st.options.Release), state: st}
+	s.discovered.Store(earlier)
+	s.Discovery = sync.OnceValue(func() *discover.Result {
+		earlier := s.discovered.Load()
+		found := discover.Update(earlier, discover.Input{Finder: s.Finder, Listing: s.listing(), Variant: s.options.Variant, Arguments: s.options.Arguments})
+		if s.discovered.Store(found); !found.SameLayout(earlier) {
+			s.results.keepOnly(found)
+		}
+		return found
 	})
+	s.Secrets = sync.OnceValue(func() *secret.Secrets { return secret.New(s.Discovery()) })
 	return s
 }
 
-// WithText returns a throw-away snapshot in which a file has another text. It
-// uses the results of s, and adds nothing to them.
-func (s *Snapshot) WithText(path, text string) *Snapshot {
-	next := s.state
-	next.engine = s.engine.fork()
-	next.setBuffer(path, text)
-	return newSnapshot(next, s.lastPlan.Load())
+func (s *Snapshot) listing() *files.Listing {
+	if len(s.search.changed) == 0 {
+		return s.search.base
+	}
+	if s.search.current.Load() == nil {
+		s.search.current.CompareAndSwap(nil, s.Relist(s.search.base, s.search.changed, s.ExcludedOnDisk))
+	}
+	return s.search.current.Load()
 }
 
-// Folders returns the workspace's folders.
-func (s *Snapshot) Folders() []string { return s.folders }
+func (s *Snapshot) reporter() *report.Reporter {
+	return &report.Reporter{Result: s.Discovery(), Secrets: s.Secrets()}
+}
+
+// WithTexts returns a throw-away snapshot in which some files, by path, have another
+// text. It uses the results of s, and adds nothing to them.
+func (s *Snapshot) WithTexts(texts map[string]string) *Snapshot {
+	next := s.state
+	next.view, next.results = s.view.WithBuffers(texts), s.results.fork()
+	return newSnapshot(next, s.discovered.Load())
+}
+
+// WithText is WithTexts for one file.
+func (s *Snapshot) WithText(path, text string) *Snapshot {
+	return s.WithTexts(map[string]string{path: text})
+}
 
 // Options returns the options in force.
-func (s *Snapshot) Options() Options { return s.options }
+func (s *Snapshot) Options() Options { return *s.options }
 
 // Loaded reports whether the folders have been read, so that every caller is known.
-func (s *Snapshot) Loaded() bool { return s.inventory.base != nil || s.options.Isolated }
+func (s *Snapshot) Loaded() bool { return s.search.base != nil || s.options.Isolated }
 
-// Stats counts the work of analysis since the options or the settings last changed.
-func (s *Snapshot) Stats() analysis.Stats { return s.engine.cache.Stats() }
+// Stats counts the work of analysis so far.
+func (s *Snapshot) Stats() analysis.Stats { return s.results.cache.Stats() }
 
-// File returns a buffer, or else the file on disk. It never returns nil, and
-// parses nothing: File(path).Text is cheap.
-func (s *Snapshot) File(path string) *analysis.File { return s.source(path).File }
-
-func (s *Snapshot) source(path string) *source {
-	if src := s.buffers[path]; src != nil {
-		return src
-	}
-	src := s.disk.read(path)
-	if src.Unreadable == "" && !s.inside().holds(src.real) {
-		return src.asPrivate()
-	}
-	return src
-}
-
-// Doc returns a file's tree, read as what the file is: environments and settings
-// are always YAML.
-func (s *Snapshot) Doc(path string) *syntax.Document {
-	switch s.Kind(path) {
-	case Environment:
-		return s.File(path).Environment().Doc
-	case Settings:
-		return s.settingsSource(path).settings().Doc
-	default:
-		return s.File(path).Doc()
-	}
-}
-
-// findKnown lists the files that may be Heat's, without parsing any.
-func (s *Snapshot) findKnown() []string {
-	paths := slices.Clone(s.inventory.resolve(s).files)
-	for path := range s.buffers {
-		paths = append(paths, path)
-	}
-	for _, path := range s.options.Named {
-		if s.disk.read(path).Unreadable == "" {
-			paths = append(paths, path)
+// CheckOptions explains the first option that is not valid, and so is ignored.
+func (s *Snapshot) CheckOptions() error {
+	if s.options.Release != "" {
+		if _, err := catalog.Load(s.options.Release); err != nil {
+			return err
 		}
 	}
-	slices.Sort(paths)
-	return slices.DeleteFunc(slices.Compact(paths), s.Excluded)
+	if choice := s.options.Variant; choice != "" && s.Loaded() && s.Discovery().ChosenVariant() == "" {
+		problem := diag.Diagnostic{Message: diag.Textf("%s has no variant %q", settings.FileName, choice)}
+		return errors.New(problem.Offering(choice, s.Discovery().Variants()).Text().String())
+	}
+	return nil
 }
 
-func setOf(names []string) map[string]bool {
-	set := make(map[string]bool, len(names))
-	for _, name := range names {
-		set[name] = true
+// Affected lists, sorted, the files whose findings may differ from what they were
+// in an earlier snapshot. With nil it lists all that may have findings.
+func (s *Snapshot) Affected(since *Snapshot) []string {
+	switch {
+	case since == nil:
+		return s.Discovery().Affected(nil)
+	case since.options == s.options:
+		return s.Discovery().Affected(since.Discovery())
 	}
-	return set
+	all := slices.Concat(s.Affected(nil), since.Affected(nil))
+	slices.Sort(all)
+	return slices.Compact(all)
 }

@@ -1,21 +1,20 @@
-// Package workspace does all of heat-ls's file I/O, and works out which stacks a
-// set of files makes: who calls whom, and which environment belongs to which
-// template.
+// Package workspace keeps snapshots of the files, and the results that they share.
 //
 // A [Workspace] takes changes. Each is cheap, does no I/O, and gives a new
-// [Snapshot], which answers every question and reads and analyses only what the
-// question needs. Paths are absolute and clean, except that a buffer which was
-// never saved may have any name.
+// [Snapshot], which reads and analyses only what a question needs.
 package workspace
 
 import (
+	"cmp"
+	"context"
 	"maps"
-	"path/filepath"
 	"slices"
 	"sync"
 
 	"heat-ls/internal/analysis"
-	"heat-ls/internal/workspace/settings"
+	"heat-ls/internal/discover"
+	"heat-ls/internal/files"
+	"heat-ls/internal/parallel"
 )
 
 // Options are what the command line or the editor chooses. They beat the settings file.
@@ -35,6 +34,10 @@ type Options struct {
 	Named []string
 }
 
+func (o *Options) scope(folders []string) files.Scope {
+	return files.Scope{Folders: slices.Clone(folders), Named: o.Named, Environments: o.Environments, Isolated: o.Isolated}
+}
+
 // Workspace is a set of folders with unsaved buffers over them. It is safe for
 // concurrent use.
 type Workspace struct {
@@ -44,18 +47,15 @@ type Workspace struct {
 	loads map[*[]string]bool
 }
 
-// New returns a workspace that has read nothing yet; see [Workspace.Load].
+// New returns a workspace on the disk that has read nothing yet; see [Workspace.Load].
 func New(folders []string, options Options) *Workspace {
-	return &Workspace{
-		loads: map[*[]string]bool{},
-		current: newSnapshot(state{
-			folders:   slices.Clone(folders),
-			options:   options,
-			disk:      newDisk(),
-			inventory: &inventory{},
-			engine:    newEngine(),
-		}, nil),
-	}
+	return NewFrom(files.Disk{}, folders, options)
+}
+
+// NewFrom is New for the files of any source.
+func NewFrom(source files.Source, folders []string, options Options) *Workspace {
+	first := state{view: files.NewView(source, options.scope(folders)), options: &options, search: &search{}, results: newResults()}
+	return &Workspace{loads: map[*[]string]bool{}, current: newSnapshot(first, nil)}
 }
 
 // Snapshot returns the present state.
@@ -68,42 +68,24 @@ func (w *Workspace) Snapshot() *Snapshot {
 func (w *Workspace) change(apply func(*state)) *Snapshot {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	next := w.current.state
-	apply(&next)
-	w.current = newSnapshot(next, w.current.lastPlan.Load())
+	next, earlier := w.current.state, w.current.discovered.Load()
+	if apply(&next); next.options != w.current.options {
+		earlier = nil
+	}
+	w.current = newSnapshot(next, cmp.Or(next.ahead, earlier))
+	w.current.ahead = nil
 	return w.current
 }
 
 // SetBuffer opens or edits a buffer, which hides the file on disk.
 func (w *Workspace) SetBuffer(path, text string) *Snapshot {
-	return w.change(func(s *state) { s.setBuffer(path, text) })
-}
-
-func (s *state) setBuffer(path, text string) {
-	// Keeping the source of the same text keeps all that was computed from it.
-	src := s.buffers[path]
-	if src == nil {
-		src = s.disk.cached(path)
-	}
-	switch {
-	case src == nil:
-		src = &source{File: &analysis.File{Path: path, Text: text}}
-		s.settingsMayChange(path)
-	case src.Text != text || src.Unreadable != "":
-		src = &source{File: src.Edited(text)}
-		s.settingsMayChange(path)
-	}
-	buffers := make(map[string]*source, len(s.buffers)+1)
-	maps.Copy(buffers, s.buffers)
-	buffers[path] = src
-	s.buffers = buffers
+	return w.change(func(s *state) { s.view = s.view.WithBuffers(map[string]string{path: text}) })
 }
 
 // CloseBuffer uncovers the file on disk, which is read afresh.
 func (w *Workspace) CloseBuffer(path string) *Snapshot {
 	return w.change(func(s *state) {
-		s.buffers = maps.Clone(s.buffers)
-		delete(s.buffers, path)
+		s.view = s.view.WithoutBuffers(path)
 		w.forget(s, []string{path})
 	})
 }
@@ -115,36 +97,72 @@ func (w *Workspace) FilesChanged(paths ...string) *Snapshot {
 }
 
 func (w *Workspace) forget(s *state, paths []string) {
-	changed := slices.Clone(paths)
-	for _, path := range paths {
-		if filepath.Base(path) == settings.FileName {
-			changed = append(changed, filepath.Dir(path)) // other paths may now be excluded
-		}
-	}
-	var dropped []string
-	s.disk, dropped = s.disk.without(changed)
-	s.settingsMayChange(append(dropped, paths...)...)
-	s.inventory = s.inventory.after(changed)
+	s.view, s.search = s.view.Forgetting(paths), s.search.after(paths)
 	for since := range w.loads {
-		*since = append(*since, changed...)
-	}
-}
-
-// settingsMayChange drops all results if a path is a settings file, whose
-// mappings decide what the references in other files mean.
-func (s *state) settingsMayChange(paths ...string) {
-	if slices.ContainsFunc(paths, func(path string) bool { return filepath.Base(path) == settings.FileName }) {
-		s.engine = newEngine()
+		*since = append(*since, paths...)
 	}
 }
 
 // SetFolders replaces the folders. Call [Workspace.Load] to read the new ones.
 func (w *Workspace) SetFolders(folders []string) *Snapshot {
-	return w.change(func(s *state) { s.folders, s.engine = slices.Clone(folders), newEngine() })
+	return w.change(func(s *state) { s.view, s.options = s.view.WithScope(s.options.scope(folders)), new(*s.options) })
 }
 
 // SetOptions replaces the options; [Snapshot.CheckOptions] tells whether they
 // are good. After a change of Isolated or Named, call [Workspace.Load].
 func (w *Workspace) SetOptions(options Options) *Snapshot {
-	return w.change(func(s *state) { s.options, s.engine = options, newEngine() })
+	return w.change(func(s *state) { s.view, s.options = s.view.WithScope(options.scope(s.view.Folders)), &options })
+}
+
+// Load finds and parses the Heat files in the folders. It blocks, but holds up no
+// change and no snapshot. Until it is done only open files and what they name are
+// known, and nothing that an unseen caller could mend is an error.
+func (w *Workspace) Load(ctx context.Context, progress parallel.Progress) (*Snapshot, error) {
+	since := new([]string)
+	w.mu.Lock()
+	w.loads[since] = true
+	start := w.current
+	w.mu.Unlock()
+	defer func() {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		delete(w.loads, since)
+	}()
+
+	listing, err := start.List(ctx, start.ExcludedOnDisk, progress.Half(0))
+	if err != nil {
+		return nil, err
+	}
+	paths := slices.DeleteFunc(slices.Collect(maps.Keys(listing.Files)), start.Excluded)
+	if err := parallel.Each(ctx, len(paths), progress.Half(1), func(i int) error { discover.Prepare(start.View, paths[i]); return nil }); err != nil {
+		return nil, err
+	}
+	// Discovering ahead spares the first question to the new snapshot the wait.
+	ahead := w.Snapshot().state
+	ahead.search = &search{base: listing}
+	discovered := newSnapshot(ahead, nil).Discovery()
+	return w.change(func(s *state) {
+		if slices.Equal(s.view.Folders, start.Folders) {
+			s.search = &search{base: listing, changed: slices.Clone(*since)}
+		}
+		if s.options == ahead.options {
+			s.ahead = discovered
+		}
+	}), nil
+}
+
+// Recheck looks for changes on disk by modification times, for editors that do
+// not report them. It blocks as Load does. If nothing changed, it gives the
+// present snapshot and false. It passes over the folders that are watched.
+func (w *Workspace) Recheck(watched ...string) (snapshot *Snapshot, changed bool) {
+	s := w.Snapshot()
+	skip := files.NewPathSet(watched...)
+	paths := s.Modified(skip)
+	if listing := s.listing(); listing != nil {
+		paths = append(paths, s.Outdated(listing, skip)...)
+	}
+	if len(paths) == 0 {
+		return w.Snapshot(), false
+	}
+	return w.FilesChanged(paths...), true
 }

@@ -9,6 +9,13 @@ import (
 	"heat-ls/internal/value"
 )
 
+var codeBooleanText = diag.Rule{
+	Code: "boolean-text", Severity: diag.Warning,
+	Summary: "A boolean reaches a script as True or False, where true or false is expected.",
+}.Define()
+
+func init() { register(rule{template: booleanText}) }
+
 // maxBooleanMatches is how many of a key's matches are looked at.
 const maxBooleanMatches = 20
 
@@ -23,7 +30,7 @@ func booleanText(p *pass) {
 			}
 			for _, start := range matches[:min(len(matches), maxBooleanMatches)] {
 				if end := start + len(entry.Name); expectsLowerCase(s.text, start, end) {
-					finding := diag.New(diag.BooleanText, s.params.Place.Key(entry.Name),
+					finding := diag.New(codeBooleanText, s.params.Place.Key(entry.Name),
 						`%q becomes True or False, but the text expects true or false; give it the quoted string "true" or "false"`, entry.Name)
 					p.report(entry.Key, s.relate(finding, start, end, "it is put in on"))
 					break

@@ -12,6 +12,13 @@ import (
 	"heat-ls/internal/value"
 )
 
+var codeChangedScalar = diag.Rule{
+	Code: "changed-scalar", Severity: diag.Warning, Explains: true,
+	Summary: "YAML reads an unquoted scalar as something other than what it shows.",
+}.Define()
+
+func init() { register(rule{template: changedScalars, environment: (*file).changedSettings}) }
+
 // changedScalars finds unquoted scalars that YAML 1.1 reads as something else: 010
 // as 8 and 22:22 as 1342 anywhere, and 1.10 as 1.1 and yes as True where text is wanted.
 func changedScalars(p *pass) {
@@ -31,7 +38,7 @@ func changedScalars(p *pass) {
 			p.changedInParams(call.Parts[0].Key("params"))
 		}
 	}
-	p.changedAnywhere(p.doc.Root, p.top(), false)
+	p.changedAnywhere(p.doc.Root, p.top())
 }
 
 func (p *pass) changedInParams(params *functions.Expr) {
@@ -40,7 +47,7 @@ func (p *pass) changedInParams(params *functions.Expr) {
 	}
 	for _, entry := range params.Node.Entries() {
 		if p.changedText(entry.Value) != "" {
-			p.checkText(entry.Value, params.Place.Key(entry.Name), false)
+			p.checkText(entry.Value, params.Place.Key(entry.Name))
 		}
 	}
 }
@@ -48,18 +55,15 @@ func (p *pass) changedInParams(params *functions.Expr) {
 func (p *pass) changedInParameter(parameter *template.Parameter) {
 	node, place := p.defaultOf(parameter)
 	if node != nil && (parameter.Type == value.StringParameter || parameter.Type == value.ListParameter) {
-		p.checkText(node, place, parameter.Hidden)
+		p.checkText(node, place)
 		for i, item := range node.Items() {
-			p.checkText(item, place.Item(i), parameter.Hidden)
+			p.checkText(item, place.Item(i))
 		}
-	}
-	if parameter.Hidden {
-		p.changedAnywhere(parameter.Node, parameter.Place, true) // first, so that the later walk prints nothing of it
 	}
 	for _, c := range parameter.Constraints {
 		if c.Kind == value.AllowedValues && parameter.Type == value.StringParameter {
 			for i, item := range p.doc.Node(c.Place.Path).Items() {
-				p.checkText(item, c.Place.Item(i), parameter.Hidden)
+				p.checkText(item, c.Place.Item(i))
 			}
 		}
 	}
@@ -67,7 +71,7 @@ func (p *pass) changedInParameter(parameter *template.Parameter) {
 
 func (p *pass) changedInProperty(node *syntax.Node, place syntax.Place, schema *catalog.Schema) {
 	if schema.Type == value.StringProperty && !node.Is(syntax.Float) { // a float is refused, as an error
-		p.checkText(node, place, false)
+		p.checkText(node, place)
 	}
 	for _, entry := range node.Entries() {
 		if inner := schema.Keys[entry.Name]; inner != nil && !entry.Value.Is(syntax.String) {
@@ -81,31 +85,30 @@ func (p *pass) changedInProperty(node *syntax.Node, place syntax.Place, schema *
 	}
 }
 
-// changedSettings prints no value, since any parameter may be hidden in some template.
-func (f *file) changedSettings() {
+func (f *file) changedSettings(*environment.File) {
 	for _, section := range []string{environment.ParametersKey, environment.DefaultsKey} {
-		f.changedAnywhere(f.doc.Root.Get(section), f.top().Key(section), true)
+		f.changedAnywhere(f.doc.Root.Get(section), f.top().Key(section))
 	}
 }
 
 // changedAnywhere finds the changes that are wrong whatever type is wanted.
-func (f *file) changedAnywhere(node *syntax.Node, place syntax.Place, secret bool) {
-	walk(node, place, func(c *cursor) bool {
-		for _, entry := range c.node.Entries() {
+func (f *file) changedAnywhere(node *syntax.Node, place syntax.Place) {
+	syntax.Walk(node, place, func(c *syntax.Visit) bool {
+		for _, entry := range c.Node.Entries() {
 			if f.changedText(entry.Key) != "" {
-				f.checkText(entry.Key, c.place().Key(entry.Name).AsKey(), secret)
+				f.checkText(entry.Key, c.Place().Key(entry.Name).AsKey())
 			}
 		}
-		if !c.node.Is(syntax.Int) && !c.node.Is(syntax.Float) || f.changedText(c.node) == "" {
+		if !c.Node.Is(syntax.Int) && !c.Node.Is(syntax.Float) || f.changedText(c.Node) == "" {
 			return true
 		}
-		written, key := strings.TrimLeft(f.doc.Source(c.node.Span), "+-"), strings.ToLower(c.key())
-		octal := c.node.Is(syntax.Int) && len(written) > 1 && written[0] == '0' && isDigit(written[1]) && strings.TrimLeft(written, "0") != strings.TrimLeft(c.node.Text, "-0")
+		written, key := strings.TrimLeft(f.doc.Source(c.Node.Span), "+-"), strings.ToLower(c.Key())
+		octal := c.Node.Is(syntax.Int) && len(written) > 1 && written[0] == '0' && isDigit(written[1]) && strings.TrimLeft(written, "0") != strings.TrimLeft(c.Node.Text, "-0")
 		// A file mode is octal on purpose.
 		isMode := strings.Contains(key, "mode") || strings.Contains(key, "perm") || strings.Contains(key, "mask")
-		isVersion := c.node.Is(syntax.Float) && strings.Contains(key, "version")
+		isVersion := c.Node.Is(syntax.Float) && strings.Contains(key, "version")
 		if octal && !isMode || strings.Contains(written, ":") || isVersion {
-			f.checkText(c.node, c.place(), secret)
+			f.checkText(c.Node, c.Place())
 		}
 		return true
 	})
@@ -128,7 +131,7 @@ func (f *file) changedText(node *syntax.Node) string {
 }
 
 // checkText reports a scalar that changes on its way to becoming text.
-func (f *file) checkText(node *syntax.Node, place syntax.Place, secret bool) {
+func (f *file) checkText(node *syntax.Node, place syntax.Place) {
 	text := f.changedText(node)
 	if text == "" {
 		return
@@ -142,12 +145,13 @@ func (f *file) checkText(node *syntax.Node, place syntax.Place, secret bool) {
 	case node.Is(syntax.Int) && len(written) > 1 && written[0] == '0' && isDigit(written[1]):
 		as = "an octal number"
 	}
-	finding := diag.New(diag.ChangedScalar, place, "YAML reads this as %s, which changes it; quote it to keep it as written", as)
-	if !secret {
-		if place.Part == syntax.OnKey {
-			text = place.Path.Step.Key
-		}
-		finding.Message = "YAML reads " + written + " as " + as + ", so it becomes " + text + "; quote it to keep it as written"
+	if place.Part == syntax.OnKey {
+		text = place.Path.Step.Key
 	}
+	finding := diag.New(codeChangedScalar, place, "YAML reads %s", diag.Detail{
+		Of:      value.FromNode(node).Written(place),
+		Shown:   written + " as " + as + ", so it becomes " + text,
+		Instead: "this as " + as + ", which changes it",
+	}).Advising("quote it to keep it as written")
 	f.report(node, finding.Repairing(diag.Repair{Action: diag.Quote}))
 }

@@ -14,6 +14,14 @@ import (
 	"heat-ls/internal/value"
 )
 
+// DeadPath is a code that fixes go by.
+var DeadPath = diag.Rule{
+	Code: "dead-path", Severity: diag.Warning,
+	Summary: "A path into an attribute or a parameter leads nowhere, and gives an empty value.",
+}.Define()
+
+func init() { register(rule{template: deadPaths, late: true}) }
+
 // minSlipLength keeps short keys such as tcp and udp from being taken for each other.
 const minSlipLength = 4
 
@@ -40,21 +48,21 @@ func (p *pass) checkShape(r functions.Reference) {
 	label := r.Path[0].Node.Text
 	shape := catalog.AttributeShape(p.typeName(r.Name), label)
 	for _, step := range r.Path[1:] {
-		if shape == nil || p.isReported(diag.UnreplacedIndex, step.Node) {
+		if shape == nil || p.isReported(codeUnreplacedIndex, step.Node) {
 			return
 		}
 		key, isKey := step.Node.Text, step.Node.Is(syntax.String)
 		dead := func(why string) diag.Diagnostic {
-			return diag.New(diag.DeadPath, step.Place, "%s %s, so this gives null", label, why)
+			return diag.New(DeadPath, step.Place, "%s %s, so this gives null", label, why)
 		}
 		var finding diag.Diagnostic
 		switch isMap := shape.Type == value.MapProperty; {
 		case isKey && shape.Type == value.ListProperty:
 			finding = dead(fmt.Sprintf("is a list and has no key %q", key))
 			if _, numeric := value.ParseInt(key); numeric {
-				finding.Message += "; write the index without quotes"
+				finding = finding.Advising("write the index without quotes")
 			} else {
-				finding.Message += "; put an index before it"
+				finding = finding.Advising("put an index before it")
 			}
 		case isKey && !isMap:
 			finding = dead(fmt.Sprintf("is a single value and has no key %q", key))
@@ -89,7 +97,9 @@ func (p *pass) checkKnownValue(r functions.Reference, steps []*functions.Expr, r
 		}
 		key := step.Node.Text
 		if v.Is(value.Map) && !slices.Contains(v.Keys(), key) && isSlip(key, v.Keys()) && p.givesNothing(r.Call) {
-			p.report(step.Node, diag.New(diag.DeadPath, step.Place, "this value of %q has no key %q, so this gives %s", r.Name, key, result).Suggesting(key, v.Keys()))
+			finding := diag.New(DeadPath, step.Place, "this value of %q has no key %q, so this gives %s", r.Name, key, result).Suggesting(key, v.Keys())
+			finding.About = v.Origin()
+			p.report(step.Node, finding)
 			return
 		}
 		v = functions.Follow(v, []value.Value{step.Value})
@@ -137,10 +147,10 @@ func (p *pass) checkParameterPath(r functions.Reference) {
 	_, numeric := value.ParseNumber(step.Node.Text)
 	indexable := parameter.Type == value.StringParameter || parameter.Type == value.ListParameter
 
-	if indexable && (numeric || !step.Node.Is(syntax.String) || p.isReported(diag.UnreplacedIndex, step.Node)) {
+	if indexable && (numeric || !step.Node.Is(syntax.String) || p.isReported(codeUnreplacedIndex, step.Node)) {
 		return
 	}
-	p.report(step.Node, diag.New(diag.DeadPath, step.Place, `%q is a %s parameter and has no part %s, so this gives ""`,
-		r.Name, p.Template.Dialect.TypeName(parameter.Type), value.Show(step.Value)).Relating(parameter.TypePlace, "%q is declared here", r.Name))
+	p.report(step.Node, diag.New(DeadPath, step.Place, `%q is a %s parameter and has no part %s, so this gives ""`,
+		r.Name, p.Template.Dialect.TypeName(parameter.Type), step.Value).Relating(parameter.TypePlace, "%q is declared here", r.Name))
 	p.mention(step.Node)
 }

@@ -2,19 +2,33 @@ package lint
 
 import (
 	"slices"
+	"strings"
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/functions"
 	"heat-ls/internal/template"
 )
 
+var codeFloatingIPRace = diag.Rule{
+	Code: "floating-ip-race", Severity: diag.Warning,
+	Summary: "A floating IP may be attached before its subnet is joined to the router.",
+}.Define()
+
+func init() { register(rule{template: floatingIPRaces}) }
+
 // floatingIPRaces finds floating IPs that nothing orders after the router interface
 // of their port's subnet. Neutron refuses the address if it comes first. Heat adds
 // that order by itself only when the address refers directly to a Port.
 func floatingIPRaces(p *pass) {
+	if !strings.Contains(p.doc.Text, "FloatingIP") {
+		return
+	}
 	var addresses []*template.Resource
 	interfaces := map[string][]*template.Resource{} // by subnet, and by its network
 	for _, r := range p.Template.Resources.All {
+		if _, created := p.needs(r.Name); !created {
+			continue
+		}
 		switch p.typeName(r.Name) {
 		case "OS::Neutron::FloatingIP", "OS::Neutron::FloatingIPAssociation", "OS::Neutron::FloatingIPPortForward":
 			addresses = append(addresses, r)
@@ -31,11 +45,10 @@ func floatingIPRaces(p *pass) {
 	if len(interfaces) == 0 {
 		return
 	}
-	order := ordering{pass: p, waits: map[[2]string]bool{}}
 	for _, address := range addresses {
 		for _, owner := range p.namesIn(address.Properties.Key("port_id"), address.Properties.Key("internal_port")) {
-			if uplink := order.missedUplink(address, owner, interfaces); uplink != nil {
-				p.report(address.Node, diag.New(diag.FloatingIPRace, address.Place.AsKey(),
+			if uplink := p.missedUplink(address, owner, interfaces); uplink != nil {
+				p.report(address.Node, diag.New(codeFloatingIPRace, address.Place.AsKey(),
 					"%q may be created before %q joins its subnet to the router, and then fails; make it depend on %[2]q", address.Name, uplink.Name).
 					Relating(uplink.Place.AsKey(), "the router interface"))
 			}
@@ -65,42 +78,42 @@ func (p *pass) namesIn(exprs ...*functions.Expr) []string {
 	return names
 }
 
-// ordering answers whether one resource is created after another.
-type ordering struct {
-	*pass
-	waits map[[2]string]bool
-}
-
 // missedUplink returns an interface of the owner's subnet, unless the address waits for one.
-func (o ordering) missedUplink(address *template.Resource, ownerName string, interfaces map[string][]*template.Resource) *template.Resource {
-	owner := o.Template.Resources.Get(ownerName)
-	if owner == nil || o.typeName(ownerName) == "" {
+func (p *pass) missedUplink(address *template.Resource, ownerName string, interfaces map[string][]*template.Resource) *template.Resource {
+	owner := p.Template.Resources.Get(ownerName)
+	if owner == nil || p.typeName(ownerName) == "" {
 		return nil
 	}
 	// For an association or a forwarded port, Heat finds the subnet only in the port's fixed_ips.
-	if o.typeName(ownerName) == "OS::Neutron::Port" && (o.typeName(address.Name) == "OS::Neutron::FloatingIP" || owner.Properties.Key("fixed_ips") != nil) {
+	if p.typeName(ownerName) == "OS::Neutron::Port" && (p.typeName(address.Name) == "OS::Neutron::FloatingIP" || owner.Properties.Key("fixed_ips") != nil) {
 		return nil
 	}
 	var uplinks []*template.Resource
-	for _, used := range o.namesIn(owner.Properties) {
+	for _, used := range p.namesIn(owner.Properties) {
 		uplinks = append(uplinks, interfaces[used]...)
 	}
-	if len(uplinks) == 0 || slices.ContainsFunc(uplinks, func(uplink *template.Resource) bool { return o.waitsFor(address.Name, uplink.Name) }) {
+	if len(uplinks) == 0 || p.waitsForAny(address.Name, uplinks) {
 		return nil
 	}
 	return uplinks[0]
 }
 
-func (o ordering) waitsFor(name, target string) bool {
-	key, r := [2]string{name, target}, o.Template.Resources.Get(name)
-	if waits, known := o.waits[key]; known || name == target || r == nil {
-		return waits || name == target
+func (p *pass) needs(resource string) (names []string, created bool) {
+	if p.Needs == nil {
+		return nil, true
 	}
-	o.waits[key] = false // ends a cycle
-	needs := o.namesIn(r.Properties, r.Metadata)
-	for _, dependency := range r.DependsOn {
-		needs = append(needs, dependency.Text)
+	return p.Needs(resource)
+}
+
+func (p *pass) waitsForAny(name string, others []*template.Resource) bool {
+	seen := map[string]bool{name: true}
+	for queue := []string{name}; len(queue) > 0; queue = queue[1:] {
+		needs, _ := p.needs(queue[0])
+		for _, need := range needs {
+			if !seen[need] {
+				seen[need], queue = true, append(queue, need)
+			}
+		}
 	}
-	o.waits[key] = slices.ContainsFunc(needs, func(need string) bool { return o.waitsFor(need, target) })
-	return o.waits[key]
+	return slices.ContainsFunc(others, func(other *template.Resource) bool { return seen[other.Name] })
 }

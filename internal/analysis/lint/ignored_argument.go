@@ -8,6 +8,8 @@ import (
 	"heat-ls/internal/template"
 )
 
+func init() { register(rule{template: ignoredArguments}) }
+
 // ignoredArguments finds keys that str_replace and repeat accept and never read.
 func ignoredArguments(p *pass) {
 	for _, call := range p.calls {
@@ -25,7 +27,7 @@ func ignoredArguments(p *pass) {
 				return later != nil && slices.Contains(later.Keys, entry.Name)
 			})
 			if newer != nil {
-				finding.Message += " before template version " + newer.Date
+				finding = finding.Adding(" before template version %s", newer.Date)
 				finding.Repair = diag.Repair{Action: diag.RaiseVersion, Text: newer.Date}
 			} else {
 				finding = finding.Offering(entry.Name, f.Keys)

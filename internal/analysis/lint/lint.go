@@ -1,8 +1,12 @@
-// Package lint finds mistakes that Heat lets through. Each rule has its own
-// file, and looks at one template or environment.
+// Package lint finds mistakes that Heat lets through. A rule looks at one template or
+// environment. It is one file, which defines its code and registers it, and an
+// example in the explain package.
 package lint
 
 import (
+	"slices"
+
+	"heat-ls/internal/analysis"
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/diag"
 	"heat-ls/internal/functions"
@@ -18,19 +22,51 @@ type Input struct {
 	Catalog  *catalog.Catalog
 	// TypeOf gives a resource's built-in type, or nil if it has none or it is not known.
 	TypeOf func(resource string) *catalog.Type
-	// InInterface reports whether a caller passes the parameter, or the targets of
-	// one registry name share it.
-	InInterface func(parameter string) bool
+	// Needs lists the resources that one waits for. It is false for one that is not created.
+	Needs func(resource string) (names []string, created bool)
 	// Eval evaluates an expression in one use of the template.
 	Eval func(*functions.Expr) (value.Value, []diag.Diagnostic)
+}
+
+// InputFor takes what is known of a template from one of its uses, which may be nil.
+func InputFor(t *template.Template, cat *catalog.Catalog, use *analysis.Use) Input {
+	in := Input{Template: t, Catalog: cat}
+	if use != nil {
+		in.TypeOf, in.Eval = use.BuiltIn, use.Eval
+		in.Needs = func(name string) (names []string, created bool) {
+			resource, _ := use.Lookup(name)
+			for _, need := range resource.Needs {
+				names = append(names, need.Name)
+			}
+			return names, resource.Enabled != value.No
+		}
+	}
+	return in
+}
+
+// rule has a function for each kind of file that it looks at.
+type rule struct {
+	template    func(*pass)
+	environment func(*file, *environment.File)
+	// document is for both kinds.
+	document func(*file)
+	// late rules read what the others have reported or mentioned.
+	late bool
+}
+
+var earlyRules, lateRules []rule
+
+func register(r rule) {
+	if r.late {
+		lateRules = append(lateRules, r)
+	} else {
+		earlyRules = append(earlyRules, r)
+	}
 }
 
 // Run applies every rule to a template.
 func Run(in Input) []diag.Diagnostic {
 	t := in.Template
-	if t.Doc.Jinja {
-		return nil
-	}
 	p := &pass{Input: in, file: file{name: t.File, doc: t.Doc}, mentioned: map[string]bool{}, starts: map[uint64]value.Value{}}
 	for e := range t.Expressions() {
 		p.references = functions.AppendReferences(p.references, e)
@@ -44,29 +80,26 @@ func Run(in Input) []diag.Diagnostic {
 		})
 	}
 	p.substitutions = p.findSubstitutions()
-	p.duplicateKeys()
-	p.badIgnores()
-	for _, rule := range []func(*pass){
-		unknownFunctions, strayKeys, callsInDefaults, callsInText, ignoredArguments, misplacedKeys,
-		neverEqual, booleanText, placeholders, floatingIPRaces, unreplacedIndexes, deadPaths,
-		changedScalars, listSpaces,
-		unused, // last, because it reads what the others mention
-	} {
-		rule(p)
+	for _, r := range slices.Concat(earlyRules, lateRules) {
+		if r.document != nil {
+			r.document(&p.file)
+		} else if r.template != nil {
+			r.template(p)
+		}
 	}
 	return p.found
 }
 
 // RunEnvironment applies the rules that need no template to an environment.
 func RunEnvironment(env *environment.File) []diag.Diagnostic {
-	if env.Doc.Jinja {
-		return nil
-	}
 	f := &file{name: env.Name, doc: env.Doc}
-	f.duplicateKeys()
-	f.badIgnores()
-	f.changedSettings()
-	f.callsInSettings(env)
+	for _, r := range slices.Concat(earlyRules, lateRules) {
+		if r.document != nil {
+			r.document(f)
+		} else if r.environment != nil {
+			r.environment(f, env)
+		}
+	}
 	return f.found
 }
 
@@ -75,26 +108,23 @@ type file struct {
 	name  string
 	doc   *syntax.Document
 	found []diag.Diagnostic
-	seen  map[sighting]bool
+	// reported holds the nodes that the findings are about, for the late rules.
+	reported map[subject]bool
 }
 
-type sighting struct {
+type subject struct {
 	code diag.Code
-	span syntax.Span
+	node *syntax.Node
 }
 
 func (f *file) top() syntax.Place { return syntax.Place{File: f.name} }
 
-// report adds a finding about a node, once however many aliases lead to it.
+// report adds a finding about a node.
 func (f *file) report(about *syntax.Node, d diag.Diagnostic) {
-	key := sighting{d.Code, f.doc.Anchored(about).Span}
-	if f.seen == nil {
-		f.seen = map[sighting]bool{}
+	if f.reported == nil {
+		f.reported = map[subject]bool{}
 	}
-	if !f.seen[key] {
-		f.seen[key] = true
-		f.found = append(f.found, d)
-	}
+	f.reported[subject{d.Code, about}], f.found = true, append(f.found, d)
 }
 
 // pass is the rules' view of one template.
@@ -149,14 +179,14 @@ func (p *pass) parameterRead(e *functions.Expr) *template.Parameter {
 }
 
 func (p *pass) mention(node *syntax.Node) {
-	walk(node, p.top(), func(c *cursor) bool {
-		if c.node.Is(syntax.String) {
-			p.mentioned[c.node.Text] = true
+	syntax.Walk(node, p.top(), func(c *syntax.Visit) bool {
+		if c.Node.Is(syntax.String) {
+			p.mentioned[c.Node.Text] = true
 		}
 		return true
 	})
 }
 
 func (f *file) isReported(code diag.Code, about *syntax.Node) bool {
-	return f.seen[sighting{code, f.doc.Anchored(about).Span}]
+	return f.reported[subject{code, about}]
 }

@@ -42,9 +42,6 @@ func TestRepairs(t *testing.T) {
 	got := map[string]diag.Repair{}
 	for _, d := range lint.Run(input(faulty)) {
 		got[fmt.Sprint(d.Code, " ", d.Place.Path.Step)] = d.Repair
-		if strings.Contains(d.Message, "123") || strings.Contains(d.Message, "83") || strings.Contains(d.Message, "34") {
-			t.Errorf("a hidden default is shown: %s", d.Message)
-		}
 	}
 	want := map[string]diag.Repair{
 		"changed-scalar default":       {Action: diag.Quote},
@@ -74,51 +71,6 @@ func TestEveryTruncationHasFindingsInsideTheText(t *testing.T) {
 				t.Errorf("cut at %d: %s is at %v", end, d.Code, span)
 			}
 		}
-	}
-}
-
-func TestInterfaceParameterIsUsed(t *testing.T) {
-	in := input("heat_template_version: wallaby\nparameters: {passed: {type: string}, idle: {type: string}}")
-	in.InInterface = func(name string) bool { return name == "passed" }
-	if got := lint.Run(in); len(got) != 1 || got[0].Place.Path.Step.Key != "idle" {
-		t.Errorf("got %v, want a hint for idle alone", got)
-	}
-}
-
-func TestIgnored(t *testing.T) {
-	for text, want := range map[string]string{
-		"a: 1\nb: 1":                                                    "",
-		"a: 1 # heat-ls: ignore[syntax]\nb: 1":                          "a",
-		"a: 1 # heat-ls: ignore[encoding]\nb: 1":                        "",
-		"a: 1 # noqa # heat-ls: ignore[encoding, syntax] why\nb: 1":     "a",
-		"a: '# heat-ls: ignore[syntax]'\nb: 1":                          "",
-		"x: 1\r\n# heat-ls: ignore[syntax]\r\n# more\r\na: 1\r\nb: 1":   "a",
-		"x: 1\na: # heat-ls: ignore[syntax]\n  c: 1\nb: 1":              "a a.c",
-		"x: 1\na:\n  # heat-ls: ignore[syntax]\n  c: 1\n  d: 1\nb: 1":   "a.c",
-		"a:\n  # heat-ls: ignore[syntax]\n  - c: 1\n    d: 1\n  - c: 2": "a.0.d",
-		"# heat-ls: ignore[syntax]\na: 1\nb: 1":                         "a b",
-		"a: 1\nb: 1\n# heat-ls: ignore-file[syntax]":                    "a b",
-	} {
-		doc := syntax.Parse(text)
-		ignored := lint.Ignored(doc)
-		var got []string
-		for _, dotted := range []string{"a", "a.c", "a.d", "a.0.d", "a.1.c", "b"} {
-			if path, ok := doc.Lookup(dotted); ok && ignored(diag.Diagnostic{Code: diag.Syntax, Place: syntax.Place{Path: path}.AsKey()}) {
-				got = append(got, dotted)
-			}
-		}
-		if strings.Join(got, " ") != want {
-			t.Errorf("%q silences %q, want %q", text, got, want)
-		}
-	}
-}
-
-func TestFold(t *testing.T) {
-	linted := lint.Run(input(faulty))
-	refused := syntax.Place{File: "main.yaml"}.Key("outputs").Key("c").Key("value")
-	got := lint.Fold([]diag.Diagnostic{diag.New(diag.WrongType, refused, "a map is not a string")}, linted)
-	if len(got) != len(linted) || got[0].Severity != diag.Error || got[0].Repair.NearMiss != "get_param" {
-		t.Errorf("got %d findings for %d, starting with %+v", len(got), len(linted), got[0])
 	}
 }
 

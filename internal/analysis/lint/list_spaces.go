@@ -9,6 +9,13 @@ import (
 	"heat-ls/internal/value"
 )
 
+var codeListSpaces = diag.Rule{
+	Code: "list-spaces", Severity: diag.Warning, Explains: true,
+	Summary: "A comma-delimited list has spaces around its commas, which stay in the items.",
+}.Define()
+
+func init() { register(rule{template: listSpaces}) }
+
 // listSpaces finds defaults such as "a, b", whose second item is " b".
 func listSpaces(p *pass) {
 	for _, parameter := range p.Template.Parameters.All {
@@ -24,10 +31,7 @@ func listSpaces(p *pass) {
 		if slices.Equal(items, trimmed) {
 			continue
 		}
-		finding := diag.New(diag.ListSpaces, place, "Heat splits this at each comma and keeps the spaces in the items; remove them, or write a list")
-		if !parameter.Hidden {
-			finding.Repair = diag.Repair{Action: diag.Replace, Text: strings.Join(trimmed, ",")}
-		}
-		p.report(node, finding)
+		p.report(node, diag.New(codeListSpaces, place, "Heat splits this at each comma and keeps the spaces in the items").
+			Advising("remove them, or write a list").Repairing(diag.Repair{Action: diag.Replace, Text: strings.Join(trimmed, ",")}))
 	}
 }

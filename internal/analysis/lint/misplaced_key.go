@@ -8,6 +8,14 @@ import (
 	"heat-ls/internal/template"
 )
 
+// MisplacedKey is a code that fixes go by.
+var MisplacedKey = diag.Rule{
+	Code: "misplaced-key", Severity: diag.Warning,
+	Summary: "A section or key has slipped into a description, or out of a str_replace text, and Heat does not use it.",
+}.Define()
+
+func init() { register(rule{template: misplacedKeys}) }
+
 // misplacedKeys finds sections and keys that wrong indentation has made a part of
 // a description, which may be of any type.
 func misplacedKeys(p *pass) {
@@ -57,6 +65,6 @@ func (p *pass) inDescriptionText() {
 }
 
 func (p *pass) reportMisplaced(description *syntax.Node, key string, place syntax.Place) {
-	p.report(description, diag.New(diag.MisplacedKey, place, "%q is a part of the description, so Heat does not read it; unindent it", key))
+	p.report(description, diag.New(MisplacedKey, place, "%q is a part of the description, so Heat does not read it; unindent it", key))
 	p.mention(description)
 }

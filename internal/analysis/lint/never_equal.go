@@ -10,6 +10,13 @@ import (
 	"heat-ls/internal/value"
 )
 
+var codeNeverEqual = diag.Rule{
+	Code: "never-equal", Severity: diag.Warning,
+	Summary: "A comparison is false whatever the parameters are.",
+}.Define()
+
+func init() { register(rule{template: neverEqual}) }
+
 // parameterKinds are the kinds that compare equal to a value of each type.
 var parameterKinds = map[value.ParameterType]value.Kind{
 	value.StringParameter:  value.String,
@@ -50,7 +57,7 @@ func (p *pass) compare(read, other *functions.Expr) bool {
 	}
 	typeName := p.Template.Dialect.TypeName
 	never := func(format string, args ...any) diag.Diagnostic {
-		return diag.New(diag.NeverEqual, other.Place, "this is never true: "+format, args...).Relating(parameter.TypePlace, "%q is declared here", parameter.Name)
+		return diag.New(codeNeverEqual, other.Place, "this is never true: "+format, args...).Relating(parameter.TypePlace, "%q is declared here", parameter.Name)
 	}
 	kinds := parameterKinds[parameter.Type]
 	var finding diag.Diagnostic
@@ -70,7 +77,7 @@ func (p *pass) compare(read, other *functions.Expr) bool {
 		if allowed == nil || slices.Contains(allowed, other.Node.Text) {
 			return false
 		}
-		finding = never("%s is not an allowed value of %q", value.Show(other.Value), parameter.Name)
+		finding = never("%s is not an allowed value of %q", other.Value, parameter.Name)
 		if !parameter.Hidden { // its value is among them
 			finding = finding.Offering(other.Node.Text, allowed)
 		}
@@ -87,7 +94,7 @@ func (p *pass) compareName(name, other *functions.Expr) bool {
 	if !name.Node.Is(syntax.String) || p.Template.Parameters.Get(text) == nil || other.Form != functions.Constant || !other.Value.Known() || other.Node.Text == text {
 		return false
 	}
-	p.report(name.Node, diag.New(diag.NeverEqual, name.Place, "this is never true: %q is plain text here; read the parameter with %s", text, p.Template.Dialect.ParameterFunction))
+	p.report(name.Node, diag.New(codeNeverEqual, name.Place, "this is never true: %q is plain text here; read the parameter with %s", text, p.Template.Dialect.ParameterFunction))
 	p.mentioned[text] = true
 	return true
 }

@@ -11,6 +11,15 @@ import (
 	"heat-ls/internal/value"
 )
 
+var codePlaceholderOverlap = diag.Define("placeholder-overlap", diag.Warning, "A str_replace key also matches a part of a longer word.")
+
+var codeUnusedPlaceholder = diag.Rule{
+	Code: "unused-placeholder", Severity: diag.Hint, Unneeded: true,
+	Summary: "A str_replace key does not occur in the template text.",
+}.Define()
+
+func init() { register(rule{template: placeholders}) }
+
 // maxSubstitutionWork bounds keys times text, past which a call is not looked at.
 const maxSubstitutionWork = 1 << 26
 
@@ -103,7 +112,7 @@ func placeholders(p *pass) {
 			}
 			place := s.params.Place.Key(entry.Name).AsKey()
 			if word != "" {
-				finding := diag.New(diag.PlaceholderOverlap, place, "%q is also replaced inside %q; give that its own key, or rename this one", entry.Name, word)
+				finding := diag.New(codePlaceholderOverlap, place, "%q is also replaced inside %q; give that its own key, or rename this one", entry.Name, word)
 				p.report(entry.Key, s.relate(finding, start, start+len(word), "the longer word is on"))
 			}
 			// A file may be one of several that share a map of keys.
@@ -111,9 +120,9 @@ func placeholders(p *pass) {
 				continue
 			}
 			if cause := functions.SlippedOut(s.source, s.params, entry.Name); cause != "" {
-				p.report(entry.Key, diag.New(diag.MisplacedKey, place, "%s", cause))
+				p.report(entry.Key, diag.New(MisplacedKey, place, "%s", cause))
 			} else {
-				p.report(entry.Key, diag.New(diag.UnusedPlaceholder, place, "%q replaces nothing in the text", entry.Name).Repairing(diag.Repair{Action: diag.Remove}))
+				p.report(entry.Key, diag.New(codeUnusedPlaceholder, place, "%q replaces nothing in the text", entry.Name).Repairing(diag.Repair{Action: diag.Remove}))
 			}
 		}
 	}

@@ -11,16 +11,23 @@ import (
 	"heat-ls/internal/template"
 )
 
+var codeUnknownFunction = diag.Rule{
+	Code: "unknown-function", Severity: diag.Warning, Explains: true,
+	Summary: "A map looks like a call, but this template version has no such function, so it is passed on as data.",
+}.Define()
+
+func init() { register(rule{template: unknownFunctions}) }
+
 // unknownFunctions finds maps of one key that were meant as calls: the function is
 // misspelt, too new, from the other format, or for conditions only.
 func unknownFunctions(p *pass) {
 	d := p.Template.Dialect
 	names := d.Language.Values.Names()
-	p.walkValues(func(c *cursor) bool {
-		if len(c.node.Entries()) != 1 || c.node.Partial || called(c.node, d.Language.Values) != nil {
+	p.walkValues(func(c *syntax.Visit) bool {
+		if len(c.Node.Entries()) != 1 || c.Node.Partial || called(c.Node, d.Language.Values) != nil {
 			return true
 		}
-		entry := c.node.Entries()[0]
+		entry := c.Node.Entries()[0]
 		reason, repair := p.whyNotCalled(entry, names)
 		if reason == "" {
 			return true
@@ -29,10 +36,10 @@ func unknownFunctions(p *pass) {
 		if repair.NearMiss != "" {
 			message += fmt.Sprintf("; did you mean %q?", repair.NearMiss)
 		}
-		finding := diag.New(diag.UnknownFunction, c.place().Key(entry.Name).AsKey(), "%s", message)
+		finding := diag.New(codeUnknownFunction, c.Place().Key(entry.Name).AsKey(), "%s", message)
 		finding.Repair = repair
 		p.report(entry.Key, finding)
-		p.mention(c.node)
+		p.mention(c.Node)
 		return d.Language.Conditions.Lookup(entry.Name) == nil // the operands are a part of the same mistake
 	})
 }

@@ -9,9 +9,15 @@ import (
 	"heat-ls/internal/template"
 )
 
+var codeUnreplacedIndex = diag.Rule{
+	Code: "unreplaced-index", Severity: diag.Warning, Explains: true,
+	Summary: "A group's index variable is misspelt, or stands where it is not replaced.",
+}.Define()
+
+func init() { register(rule{template: unreplacedIndexes}) }
+
 const (
-	resourceGroup = "OS::Heat::ResourceGroup"
-	defaultIndex  = "%index%"
+	defaultIndex = "%index%"
 )
 
 // unreplacedIndexes finds a ResourceGroup's index variable where it is misspelt, or
@@ -27,9 +33,9 @@ func unreplacedIndexes(p *pass) {
 	for _, r := range p.Template.Resources.All {
 		switch name := p.typeName(r.Name); {
 		case r.Properties == nil:
-		case name == resourceGroup:
+		case name == template.ResourceGroup:
 			p.checkGroup(r)
-		case name == "" || name == "OS::Heat::Value" || name == "OS::Heat::None" || name == "OS::Heat::Stack" || used[r.Name]:
+		case name == "" || name == "OS::Heat::Value" || name == "OS::Heat::None" || name == template.RemoteStack || used[r.Name]:
 			// The text may be on its way to a group.
 		default:
 			p.checkOutsideGroup(r)
@@ -46,7 +52,7 @@ func (p *pass) checkGroup(group *template.Resource) {
 	}
 	member := group.Properties.Key("resource_def")
 	if metadata := member.Key("metadata"); metadata != nil {
-		p.eachText(metadata, index, func(c *cursor, at int) {
+		p.eachText(metadata, index, func(c *syntax.Visit, at int) {
 			p.reportIndex(c, at, index, "%s is replaced only in a member's properties, not in its metadata")
 		})
 	}
@@ -57,25 +63,25 @@ func (p *pass) checkGroup(group *template.Resource) {
 	p.checkLateIndex(properties, index)
 	// A member that is a template or a group may have a use for another index variable.
 	memberType := member.Key("type")
-	nests := memberType == nil || p.Catalog == nil || p.Catalog.Type(memberType.Node.Text) == nil || memberType.Node.Text == resourceGroup
-	walk(properties.Node, properties.Place, func(c *cursor) bool {
-		for _, entry := range c.node.Entries() {
+	nests := memberType == nil || p.Catalog == nil || p.Catalog.Type(memberType.Node.Text) == nil || memberType.Node.Text == template.ResourceGroup
+	syntax.Walk(properties.Node, properties.Place, func(c *syntax.Visit) bool {
+		for _, entry := range c.Node.Entries() {
 			if strings.Contains(entry.Name, index) && !p.definesPlaceholders(c) {
-				p.report(entry.Key, diag.New(diag.UnreplacedIndex, c.place().Key(entry.Name).AsKey(), "%s is replaced only in values, not in keys", index))
+				p.report(entry.Key, diag.New(codeUnreplacedIndex, c.Place().Key(entry.Name).AsKey(), "%s is replaced only in values, not in keys", index))
 			}
 		}
-		if at, slip := indexSlip(c.node.Text, index); slip != "" && !p.isPlaceholder(c, slip) && (!nests || index == defaultIndex && c.key() != "index_var" && !hasInnerIndex(c, slip)) {
-			finding := diag.New(diag.UnreplacedIndex, c.place().Inside(at, at+len(slip)), "%q is not replaced; did you mean %q?", slip, index)
+		if at, slip := indexSlip(c.Node.Text, index); slip != "" && !p.isPlaceholder(c, slip) && (!nests || index == defaultIndex && c.Key() != "index_var" && !hasInnerIndex(c, slip)) {
+			finding := diag.New(codeUnreplacedIndex, c.Place().Inside(at, at+len(slip)), "%q is not replaced; did you mean %q?", slip, index)
 			finding.Repair.NearMiss = index
-			p.report(c.node, finding)
+			p.report(c.Node, finding)
 		}
 		return true
 	})
 }
 
 // hasInnerIndex reports whether a group around the cursor has name as its index variable.
-func hasInnerIndex(c *cursor, name string) bool {
-	for _, node := range c.above {
+func hasInnerIndex(c *syntax.Visit, name string) bool {
+	for _, node := range c.Above {
 		if own := node.Get("index_var"); own != nil && strings.Contains(own.Text, name) {
 			return true
 		}
@@ -88,7 +94,7 @@ func (p *pass) checkLateIndex(properties *functions.Expr, index string) {
 	for _, reference := range functions.References(properties) {
 		for _, step := range reference.Path {
 			if strings.Contains(step.Node.Text, index) {
-				p.report(step.Node, diag.New(diag.UnreplacedIndex, step.Place,
+				p.report(step.Node, diag.New(codeUnreplacedIndex, step.Place,
 					"%s follows this path before %s is replaced, and finds nothing; pass the index and the whole value to a nested template", reference.Call.Function.Name, index))
 			}
 		}
@@ -96,9 +102,9 @@ func (p *pass) checkLateIndex(properties *functions.Expr, index string) {
 }
 
 func (p *pass) checkOutsideGroup(r *template.Resource) {
-	p.eachText(r.Properties, defaultIndex, func(c *cursor, at int) {
+	p.eachText(r.Properties, defaultIndex, func(c *syntax.Visit, at int) {
 		// A member of a chain or of a scaling group may be, or hold, a ResourceGroup.
-		for _, node := range c.above {
+		for _, node := range c.Above {
 			if kind := node.Get("type"); node.Get("resource_def") != nil || node.Get("resource_properties") != nil || kind != nil && template.IsFileType(kind.Text) {
 				return
 			}
@@ -108,29 +114,29 @@ func (p *pass) checkOutsideGroup(r *template.Resource) {
 }
 
 // eachText visits the strings that hold index, unless a call around them replaces it.
-func (p *pass) eachText(e *functions.Expr, index string, visit func(c *cursor, at int)) {
-	walk(e.Node, e.Place, func(c *cursor) bool {
-		if at := strings.Index(c.node.Text, index); at >= 0 && !p.isPlaceholder(c, index) {
+func (p *pass) eachText(e *functions.Expr, index string, visit func(c *syntax.Visit, at int)) {
+	syntax.Walk(e.Node, e.Place, func(c *syntax.Visit) bool {
+		if at := strings.Index(c.Node.Text, index); at >= 0 && !p.isPlaceholder(c, index) {
 			visit(c, at)
 		}
 		return true
 	})
 }
 
-func (p *pass) reportIndex(c *cursor, at int, index, format string) {
-	p.report(c.node, diag.New(diag.UnreplacedIndex, c.place().Inside(at, at+len(index)), format, index))
+func (p *pass) reportIndex(c *syntax.Visit, at int, index, format string) {
+	p.report(c.Node, diag.New(codeUnreplacedIndex, c.Place().Inside(at, at+len(index)), format, index))
 }
 
 // definesPlaceholders reports whether the cursor is at the keys of a str_replace or a repeat.
-func (p *pass) definesPlaceholders(c *cursor) bool {
-	return c.key() == "params" || c.key() == "for_each"
+func (p *pass) definesPlaceholders(c *syntax.Visit) bool {
+	return c.Key() == "params" || c.Key() == "for_each"
 }
 
 // isPlaceholder reports whether a str_replace or repeat around the cursor may replace some of text.
-func (p *pass) isPlaceholder(c *cursor, text string) bool {
-	for i, node := range c.above {
+func (p *pass) isPlaceholder(c *syntax.Visit, text string) bool {
+	for i, node := range c.Above {
 		for _, keys := range []*syntax.Node{node.Get("params"), node.Get("for_each")} {
-			if keys == nil || c.steps[i].Key != "template" {
+			if keys == nil || c.Steps[i].Key != "template" {
 				continue
 			}
 			if called(keys, p.Template.Dialect.Language.Values) != nil {

@@ -10,6 +10,20 @@ import (
 	"heat-ls/internal/template"
 )
 
+// UnusedParameter is a code that fixes go by.
+var UnusedParameter = diag.Rule{
+	Code: "unused-parameter", Severity: diag.Hint, Unneeded: true,
+	Summary: "Nothing reads the parameter.",
+}.Define()
+
+// UnusedCondition is a code that fixes go by.
+var UnusedCondition = diag.Rule{
+	Code: "unused-condition", Severity: diag.Hint, Unneeded: true,
+	Summary: "Nothing uses the condition.",
+}.Define()
+
+func init() { register(rule{template: unused, late: true}) }
+
 // maxUndefined is how many undefined names are compared with the unused ones.
 const maxUndefined = 20
 
@@ -17,7 +31,7 @@ const maxUndefined = 20
 // another mistake, or a computed name, may be hiding a use.
 func unused(p *pass) {
 	t := p.Template
-	if len(p.doc.Errors) > 0 || slices.ContainsFunc(t.Problems, func(problem template.Problem) bool { return problem.Severity == diag.Error }) {
+	if len(p.doc.Errors) > 0 || slices.ContainsFunc(t.Problems, func(problem template.Problem) bool { return problem.IsError() }) {
 		return
 	}
 	parameters, conditions := uses{names: map[string]bool{}}, uses{names: map[string]bool{}}
@@ -37,15 +51,15 @@ func unused(p *pass) {
 
 	if !slices.ContainsFunc(p.calls, readsComputedParameter) {
 		for _, parameter := range t.Parameters.All {
-			if !parameters.covers(parameter.Name) && !p.mentioned[parameter.Name] && (p.InInterface == nil || !p.InInterface(parameter.Name)) {
-				p.reportUnused(diag.UnusedParameter, "parameter", parameter.Definition)
+			if !parameters.covers(parameter.Name) && !p.mentioned[parameter.Name] {
+				p.reportUnused(UnusedParameter, "parameter", parameter.Definition)
 			}
 		}
 	}
 	if !p.computesConditionName() {
 		for _, condition := range t.Conditions.All {
 			if !conditions.covers(condition.Name) && !p.mentioned[condition.Name] {
-				p.reportUnused(diag.UnusedCondition, "condition", condition.Definition)
+				p.reportUnused(UnusedCondition, "condition", condition.Definition)
 			}
 		}
 	}
@@ -54,19 +68,19 @@ func unused(p *pass) {
 // addLostUses counts the uses in a value that a duplicate key has replaced, since that is reported already.
 func (p *pass) addLostUses(duplicate syntax.Duplicate, parameters, conditions *uses) {
 	d := p.Template.Dialect
-	walk(duplicate.Lost, p.top(), func(c *cursor) bool {
-		if !c.node.Is(syntax.String) {
+	syntax.Walk(duplicate.Lost, p.top(), func(c *syntax.Visit) bool {
+		if !c.Node.Is(syntax.String) {
 			return true
 		}
 		var key string // the nearest above the string
-		for _, step := range append(duplicate.Path.Steps(), c.steps...) {
+		for _, step := range append(duplicate.Path.Steps(), c.Steps...) {
 			key = cmp.Or(step.Key, key)
 		}
 		switch f := cmp.Or(d.Language.Values.Lookup(key), d.Language.Conditions.Lookup(key)); {
 		case f != nil && (f.Role == functions.ReadsParameter || f.Role == functions.ReadsEither):
-			parameters.add(c.node.Text, true)
+			parameters.add(c.Node.Text, true)
 		case f != nil && (f.Role == functions.Chooses || f.Role == functions.JoinsConditions), key == d.ResourceKeys.Name(template.RoleCondition):
-			conditions.add(c.node.Text, true)
+			conditions.add(c.Node.Text, true)
 		}
 		return true
 	})

@@ -75,33 +75,31 @@ func (s scope) witnesses(tests []catalog.Test) ([]term, bool) {
 }
 
 // circumstance says what makes the term hold, such as `"type" is "vlan"`.
-func (t term) circumstance() string {
-	var state string
+func (t term) circumstance() diag.Text {
+	state := diag.Textf("given")
 	switch {
 	case t.isSet() == value.No:
-		return t.label() + " is not given"
+		return diag.Textf("%s is not given", t.label())
 	case t.test.In != nil || t.value.Is(value.Bool):
-		state = value.Show(t.value)
+		state = diag.Textf("%s", t.value)
 	case t.test.Negated:
-		state = "empty"
-	default:
-		state = "given"
+		state = diag.Textf("empty")
 	}
 	if !t.written {
-		state += " by default"
+		state = diag.Textf("%s by default", state)
 	}
-	return t.label() + " is " + state
+	return diag.Textf("%s is %s", t.label(), state)
 }
 
-func circumstances(terms []term) string {
-	if len(terms) == 0 {
-		return ""
+func circumstances(terms []term) diag.Text {
+	var all diag.Text
+	for _, t := range terms {
+		all = all.Then(" and ", t.circumstance())
 	}
-	texts := make([]string, len(terms))
-	for i, t := range terms {
-		texts[i] = t.circumstance()
+	if all.IsEmpty() {
+		return all
 	}
-	return " when " + diag.AllOf(texts)
+	return diag.Textf(" when %s", all)
 }
 
 func shown(values []value.Value) []string {

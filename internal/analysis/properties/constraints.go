@@ -1,12 +1,16 @@
 package properties
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/diag"
+	"heat-ls/internal/functions"
+	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
 )
 
@@ -25,7 +29,7 @@ func (c *checker) constrain(schema *catalog.Schema, n *node, given value.Value) 
 			empty := constraint.Check(schema.Type.Empty(), schema.Type)
 			n.nonEmpty = n.nonEmpty || empty != nil && !empty.Unsure && !empty.GaveUp
 		}
-		refusal := constraint.Check(checked, schema.Type)
+		refusal := Constrain(constraint, checked, schema.Type, c.Spend)
 		if constraint.Kind == value.Custom && addressFormats[constraint.Text] && given.IsUnknown() && given.Possible()&^(value.Number|value.Bool) == 0 {
 			refusal = &value.Refusal{Reason: constraint.Describe(), Culprit: given, ByKind: true}
 		}
@@ -33,11 +37,14 @@ func (c *checker) constrain(schema *catalog.Schema, n *node, given value.Value) 
 			continue
 		}
 		d := c.describe(refusal, &constraint, schema, n)
+		if cut := refusal.Culprit; given.Is(value.Float) && cut.Is(value.Int) && given.Float() != cut.Float() {
+			d.Message = diag.Textf("%s is %s, which Heat cuts to %s, but %s", c.subject(n.site), given.Like(cut), cut, refusal.Reason)
+		}
 		if given.Is(value.Null) {
-			d.Message += "; null stands for the empty value here"
+			d = d.Advising("null stands for the empty value here")
 		}
 		c.reportStrict(d)
-		if d.Severity == diag.Error {
+		if d.IsError() {
 			n.refuse()
 			return
 		}
@@ -93,4 +100,28 @@ func (c *checker) subject(at site) string {
 	default:
 		return c.Noun + " " + at.label()
 	}
+}
+
+// Constrain applies one constraint. The time of a slow pattern counts as costly work,
+// and once spend refuses more, patterns are left out. Spend may be nil.
+func Constrain(constraint value.Constraint, v value.Value, t value.PropertyType, spend func(work float64, at syntax.Place) bool) *value.Refusal {
+	const free = value.PatternTimeLimit / 100
+	if constraint.Kind != value.AllowedPattern || spend == nil {
+		return constraint.Check(v, t)
+	}
+	place := cmp.Or(constraint.Place, v.Place(syntax.Place{}))
+	if !spend(0, place) {
+		return nil
+	}
+	start := time.Now()
+	refusal := constraint.Check(v, t)
+	// A pause of the whole process must not pass for a slow pattern, so a slow one is timed again.
+	if time.Since(start) > free && (refusal == nil || !refusal.GaveUp) {
+		start = time.Now()
+		constraint.Check(v, t)
+	}
+	if taken := time.Since(start); taken > free {
+		spend(functions.TimeoutWork*min(1, 2*float64(taken)/float64(value.PatternTimeLimit)), place)
+	}
+	return refusal
 }

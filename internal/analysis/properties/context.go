@@ -36,7 +36,7 @@ func (c *checker) findResource(n *node) (Peer, bool) {
 	}
 	peer, exists := c.Context.Resource(n.value)
 	if exists == value.No {
-		c.report(n.atValue(diag.PropertyRule, "%s is %s, but must name a resource of this template", c.subject(n.site), value.Show(n.value)))
+		c.report(n.atValue(diag.PropertyRule, "%s is %s, but must name a resource of this template", c.subject(n.site), n.value))
 	}
 	return peer, exists == value.Yes
 }
@@ -47,7 +47,7 @@ func (c *checker) checkLaunchConfiguration(root *node) {
 			continue
 		}
 		if peer, found := c.findResource(name); found && !c.Context.DependsOn(peer.Name) {
-			c.report(name.atValue(diag.PropertyRule, "the group must depend on its launch configuration %s; give a reference to it, and not its name", value.Show(name.value)))
+			c.report(name.atValue(diag.PropertyRule, "the group must depend on its launch configuration %s; give a reference to it, and not its name", name.value))
 		}
 	}
 }
@@ -69,7 +69,7 @@ func (c *checker) checkPauseTime(policy string) {
 		seconds = seconds*60 + count
 	}
 	if parts == nil || seconds > hourSeconds {
-		c.report(diag.New(diag.PropertyRule, given.Place(c.Owner), `"%s.PauseTime" is %s, but must be a duration of at most an hour, such as PT5M30S`, policy, value.Show(given)).Blaming(given))
+		c.report(diag.New(diag.PropertyRule, given.Place(c.Owner), `"%s.PauseTime" is %s, but must be a duration of at most an hour, such as PT5M30S`, policy, given).Blaming(given))
 	}
 }
 
@@ -90,12 +90,11 @@ func (c *checker) checkDeploymentTarget(root *node) {
 			continue
 		}
 		d := diag.New(diag.PropertyRule, server.place, `a deployment needs server %s to have "user_data_format" %s, but it has %s`,
-			value.Show(value.NewString(peer.Name).Like(server.value)), softwareConfig, value.Show(format))
+			value.NewString(peer.Name).Like(server.value), softwareConfig, format)
 		if peer.View.Given("user_data_format") {
 			d = d.Relating(format.Place(server.place), "the server's format is given here")
 		} else {
-			d.Message += " unless the cloud's operator has changed the default"
-			d = d.AtMost(diag.Warning)
+			d = d.Doubting(diag.Because("unless the cloud's operator has changed the default"))
 		}
 		c.report(d)
 	}
@@ -112,7 +111,7 @@ func (c *checker) checkServerMetadata(root *node) {
 	if _, taken := metadata.value.Get("deployments"); taken {
 		deployments := metadata.entry("deployments")
 		c.report(deployments.atKey(deployments.value, diag.PropertyRule, `the resource's metadata cannot have the key "deployments" when %s is %s`,
-			format.label(), value.Show(format.value)).
+			format.label(), format.value).
 			Relating(format.key, "%s is given here", format.label()))
 	}
 }

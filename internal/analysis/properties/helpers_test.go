@@ -108,6 +108,9 @@ func summary(found []diag.Diagnostic) string {
 		if d.Place.Part == syntax.OnKey {
 			line += ":"
 		}
+		if d.Doubt != nil {
+			d.Severity = diag.Warning
+		}
 		if d.Severity != d.Code.Rule().Severity {
 			line = d.Severity.String() + " " + line
 		}

@@ -1,7 +1,6 @@
 package properties
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -68,17 +67,17 @@ func (c *checker) reportUnknown(schemas catalog.Schemas, parent *node, name stri
 		c.report(e.atKey(e.value, diag.UnknownProperty, "the hidden value of %s has a key that %s does not know", c.subject(parent.site), c.TypeName))
 		return meant
 	}
-	d := e.atKey(e.value, diag.UnknownProperty, "%s has no %s %s", c.TypeName, noun, e.label())
+	d := e.atKey(e.value, diag.UnknownProperty, "%s has no %s %q", c.TypeName, noun, e.name.String())
 	switch releases := c.releasesWith(e.route); {
 	case releases != "":
-		d.Message += " in this release; it exists in " + releases
+		d = d.Adding(" in this release; it exists in %s", releases)
 	case meant != "":
 		d = d.Suggesting(name, free)
 	case len(current) > 0:
-		d.Message += "; expected " + diag.OneOf(current)
+		d = d.Advising("expected %s", diag.OneOf(current))
 	}
 	if c.Type.Vendor && meant == "" && parent.route == "" {
-		d = d.AtMost(diag.Warning) // it may be a hidden one
+		d = d.Doubting(diag.Because("a pulled schema leaves out hidden properties"))
 	}
 	if c.Nested {
 		d = d.Repairing(diag.Repair{Action: diag.DeclareParameter, Text: name, File: c.Type.Name})
@@ -136,7 +135,7 @@ func (c *checker) reportAge(schema *catalog.Schema, e *entry, parent string) {
 	}
 	d := e.atKey(e.value, diag.DeprecatedProperty, "%s is deprecated", c.subject(e.site))
 	if successor := strings.Join(schema.ReplacedBy, "."); successor != "" {
-		d.Message += fmt.Sprintf("; use %q", strings.TrimPrefix(successor, parent+"."))
+		d = d.Advising("use %q", strings.TrimPrefix(successor, parent+"."))
 		d = d.Repairing(diag.Repair{Action: diag.Translate, Text: successor})
 	}
 	c.report(d)

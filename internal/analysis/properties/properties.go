@@ -44,6 +44,8 @@ type Input struct {
 	Mode    Mode
 	// Context may be nil, which leaves out the rules that need it.
 	Context Context
+	// Spend counts costly work, as functions.Scope does. It may be nil.
+	Spend func(work float64, at syntax.Place) bool
 }
 
 // Context is what a type's own rules can see beyond the properties.
@@ -95,24 +97,12 @@ const propertyNoun = "property"
 type checker struct {
 	Input
 	found []diag.Diagnostic
-	seen  map[string]bool
 }
 
 // ownProperties reports whether the values are the properties of a built-in type.
 func (c *checker) ownProperties() bool { return !c.Nested && c.Noun == propertyNoun }
 
-// report adds a finding once, however many alternatives lead to it.
-func (c *checker) report(d diag.Diagnostic) {
-	identity := d.Place.Path.String() + "\x00" + d.Message
-	if c.seen[identity] {
-		return
-	}
-	if c.seen == nil {
-		c.seen = map[string]bool{}
-	}
-	c.seen[identity] = true
-	c.found = append(c.found, d)
-}
+func (c *checker) report(d diag.Diagnostic) { c.found = append(c.found, d) }
 
 // reportStrict adds a finding that only the strict look at a resource gives.
 func (c *checker) reportStrict(d diag.Diagnostic) {
@@ -123,7 +113,7 @@ func (c *checker) reportStrict(d diag.Diagnostic) {
 
 // reportEarly adds a finding that placeholders can cause too.
 func (c *checker) reportEarly(d diag.Diagnostic) {
-	if c.Mode == Strict || c.Mode == Placeholders && d.Severity == diag.Error {
+	if c.Mode == Strict || c.Mode == Placeholders && d.IsError() {
 		c.report(d)
 	}
 }

@@ -88,7 +88,7 @@ func TestMessages(t *testing.T) {
 		{"Octavia::PoolMember: pool: a", `OS::Octavia::PoolMember needs the properties "address" and "protocol_port"`},
 		{"Neutron::Port: network_id: [a]", `property "network_id" is ["a"], but must be a string`},
 		{"Neutron::Port: network_id: a", `property "network_id" is deprecated; use "network"`},
-		{"Neutron::SecurityGroup: rules: [{direction: ingres}]", `"egress"; did you mean "ingress"?`},
+		{"Neutron::SecurityGroup: rules: [{direction: ingres}]", `not an allowed value; did you mean "ingress"?`},
 		{"Neutron::RouterInterface: router: a, subnet_id: b, port: c", `takes only one of "subnet_id" and "port"`},
 		{"Nova::Server: flavor: a, image: b, networks: [{}]", `property "networks.0" needs "network", "port", "subnet" or "allocate_network"`},
 		{"Designate::Zone: name: a.", `OS::Designate::Zone needs "email" when "type" is "PRIMARY" by default`},
@@ -96,7 +96,7 @@ func TestMessages(t *testing.T) {
 		{"Heat::AutoScalingGroup: resource: {}, min_size: 3, max_size: 2", `property "min_size" is 3, but cannot be more than "max_size", which is 2`},
 	} {
 		_, found := Check(input(t, c.given))
-		if !slices.ContainsFunc(found, func(d diag.Diagnostic) bool { return strings.Contains(d.Message, c.want) }) {
+		if !slices.ContainsFunc(found, func(d diag.Diagnostic) bool { return strings.Contains(d.Text().String(), c.want) }) {
 			t.Errorf("%s\n got %v\nwant %s", c.given, found, c.want)
 		}
 	}
@@ -112,7 +112,7 @@ func TestHiddenValuesStayOutOfMessages(t *testing.T) {
 		"sesame":    "Barbican::Secret: payload_content_type: application/octet-stream, payload_content_encoding: base64, payload: {HIDDEN: sesame}",
 	} {
 		_, found := Check(input(t, given))
-		if len(found) != 1 || strings.Contains(found[0].Message+found[0].Repair.NearMiss, secret) {
+		if len(found) != 1 || strings.Contains(found[0].Text().String()+found[0].Repair.NearMiss, secret) {
 			t.Errorf("%s: want one finding without %q, got %v", given, secret, found)
 		}
 	}
@@ -159,10 +159,10 @@ func TestNestedTemplate(t *testing.T) {
 	}
 	for i, d := range found {
 		if diff := cmp.Diff(wantRepairs[i], d.Repair); diff != "" {
-			t.Errorf("%s: %s", d.Message, diff)
+			t.Errorf("%s: %s", d.Text().String(), diff)
 		}
 	}
-	if short := found[1]; strings.Contains(short.Message, "sesame") || !short.Related[0].Place.Equal(child.Key("length")) {
+	if short := found[1]; strings.Contains(short.Text().String(), "sesame") || !short.Related[0].Place.Equal(child.Key("length")) {
 		t.Errorf("want the constraint related and the secret left out, got %v", short)
 	}
 	if got := value.Show(view.Get("zones")); got != `["a", "b"]` {

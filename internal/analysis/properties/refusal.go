@@ -2,7 +2,6 @@ package properties
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"heat-ls/internal/diag"
@@ -27,33 +26,54 @@ func Refused(subject string, refusal *value.Refusal, constraint *value.Constrain
 	if refusal.GaveUp {
 		return diag.New(diag.CheckerLimit, place, "%s %s", subject, refusal.Reason)
 	}
-	d := diag.New(diag.WrongType, place, "%s is %s, but %s", subject, value.Show(culprit), refusal.Reason).Blaming(culprit)
-	d.Blame.Kind = refusal.ByKind
+	d := diag.New(diag.WrongType, place, "%s is %s, but %s%s", subject, culprit, refusal.Reason, diag.Detail{Of: culprit, Shown: refusal.Found}).Blaming(culprit)
+	d.Blame.Kind, d.NotBefore = refusal.ByKind, refusal.NotBefore
 	if refusal.Unsure {
-		d = d.AtMost(diag.Warning)
+		d = d.Doubting(doubtOf(refusal))
 	}
 	if constraint == nil {
 		return d
 	}
 	d.Code = constraintCodes[constraint.Kind]
-	if description := strings.Join(strings.Fields(constraint.Description), " "); description != "" {
-		d.Message += " (" + strings.TrimSuffix(description, ".") + ")"
+	if near := nearMiss(refusal, *constraint); near != "" && culprit.Marks()&value.Hidden == 0 {
+		if constraint.Kind == value.AllowedValues { // the list would only push the advice out of sight
+			d.Message = diag.Textf("%s is %s, which is not an allowed value", subject, culprit)
+		}
+		return d.Meaning(near)
 	}
-	if near := nearMiss(refusal, *constraint); near != "" {
-		d.Message += fmt.Sprintf("; did you mean %q?", near)
-		d.Repair.NearMiss = near
+	if description := summarize(constraint.Description); description != "" {
+		d = d.Adding(" (%s)", description)
 	}
 	return d
 }
 
 // nearMiss returns the allowed text that a refused one was probably meant to be.
 func nearMiss(refusal *value.Refusal, constraint value.Constraint) string {
-	if refusal.Culprit.Marks()&value.Hidden != 0 {
-		return ""
-	}
 	var allowed []string
 	for _, candidate := range constraint.Allowed {
 		allowed = append(allowed, candidate.Str())
 	}
 	return cmp.Or(refusal.NearMiss, diag.NearMiss(refusal.Culprit.Str(), allowed))
+}
+
+// doubtOf says why Heat may take a value that is refused without certainty.
+func doubtOf(refusal *value.Refusal) diag.Doubt {
+	switch {
+	case refusal.Culprit.IsUnknown():
+		return diag.Because("going by the attribute's documented type, which Heat does not enforce")
+	case !refusal.NotBefore.IsZero():
+		return diag.Because("the time has passed, which matters only when the resource is created")
+	default:
+		return diag.Because("some clouds take it")
+	}
+}
+
+// summarize puts an author's description on one line that a message has room for.
+func summarize(description string) string {
+	const room = 100
+	line := []rune(strings.TrimSuffix(strings.Join(strings.Fields(description), " "), "."))
+	if len(line) > room {
+		return string(line[:room]) + "..."
+	}
+	return string(line)
 }

@@ -2,7 +2,6 @@ package properties
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -91,8 +90,7 @@ func (a application) broken(d diag.Diagnostic, terms ...term) {
 		}
 	}
 	if a.rule.NeedsNeutron {
-		d.Message += ", on a cloud that has Neutron"
-		d = d.AtMost(diag.Warning)
+		d = d.Doubting(diag.Because("on a cloud that has Neutron"))
 	}
 	a.report(d)
 	for _, t := range terms {
@@ -121,7 +119,7 @@ func (a application) lacking(terms []term, join func([]string) string) {
 	if len(terms) == 0 {
 		return
 	}
-	message := fmt.Sprintf("%s needs %s%s", a.holder(), join(a.labels(terms)), circumstances(a.causes))
+	message := diag.Textf("%s needs %s%s", a.holder(), join(a.labels(terms)), circumstances(a.causes))
 	if i := slices.IndexFunc(terms, func(t term) bool { return t.written }); i >= 0 {
 		a.broken(terms[i].atValue(diag.PropertyRule, "%s, and %s is empty", message, terms[i].label()), terms...)
 		return
@@ -162,7 +160,7 @@ func (a application) ascending(present []term) {
 					culprit, bound, relation = high, low, "less"
 				}
 				a.broken(culprit.atValue(diag.PropertyRule, "%s is %s, but cannot be %s than %s, which is %s",
-					a.subject(culprit.site), value.Show(culprit.value), relation, bound.label(), value.Show(bound.value)), low, high)
+					a.subject(culprit.site), culprit.value, relation, bound.label(), bound.value), low, high)
 			}
 		}
 	}
@@ -172,7 +170,7 @@ func (a application) same(present []term) {
 	if len(present) == 2 && value.Equal(present[0].value, present[1].value) == value.No {
 		first, second := present[0], present[1]
 		a.broken(second.atValue(diag.PropertyRule, "%s is %s, but must equal %s, which is %s",
-			a.subject(second.site), value.Show(second.value), first.label(), value.Show(first.value)), present...)
+			a.subject(second.site), second.value, first.label(), first.value), present...)
 	}
 }
 
@@ -191,12 +189,17 @@ func (a application) distinct(present []term) {
 
 // checkValue applies a rule that is about one value.
 func (a application) checkValue(t term) {
-	reason := a.judge(t.value)
-	if reason == "" {
+	demand := a.judge(t.value)
+	if demand == "" {
 		return
 	}
-	if a.rule.Kind != catalog.SingleItem && a.rule.Kind != catalog.Outside {
-		reason = "is " + value.Show(t.value) + ", but " + reason
+	reason := diag.Textf("is %s, but %s", t.value, demand)
+	switch a.rule.Kind {
+	case catalog.SingleItem:
+		reason = diag.Textf("%s", demand)
+	case catalog.Outside:
+		reason = diag.Textf("%s %s", demand, t.value)
+	default:
 	}
 	a.broken(t.atValue(diag.PropertyRule, "%s %s%s", a.subject(t.site), reason, circumstances(a.causes)), t)
 }
@@ -214,7 +217,7 @@ func (a application) judge(v value.Value) string {
 	case kind == catalog.Among && isAmong(v, values) == value.No:
 		return "must be " + diag.OneOf(shown(values))
 	case kind == catalog.Outside && isAmong(v, values) == value.Yes:
-		return "cannot be " + value.Show(v)
+		return "cannot be"
 	case kind == catalog.Formatted && v.Is(value.String) && isAmong(v, values) == value.No:
 		if format := formats[a.rule.Format]; !format.accepts(v.Str()) {
 			return "must be " + diag.OneOf(append([]string{format.description}, shown(values)...))

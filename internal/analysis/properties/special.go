@@ -64,7 +64,7 @@ func (c *checker) checkMinimumCounts(root *node) {
 	}
 	if length := root.entry("length"); float64(needed) > number(length.value) {
 		c.report(length.atValue(diag.PropertyRule, `%s is %s, but the "min" counts of the character classes and sequences add up to %s`,
-			c.subject(length.site), value.Show(length.value), value.Show(value.NewInt(needed).Marked(marks))))
+			c.subject(length.site), length.value, value.NewInt(needed).Marked(marks)))
 	}
 }
 
@@ -82,11 +82,11 @@ func (c *checker) checkComponentActions(root *node) {
 				owners[action.value.Str()] = config
 				continue
 			}
-			d := config.atMap(diag.PropertyRule, "%s and %s both handle the action %s", earlier.label(), config.label(), value.Show(action.value))
+			d := config.atMap(diag.PropertyRule, "%s and %s both handle the action %s", earlier.label(), config.label(), action.value)
 			if actions.written {
 				d.Place, d.Blame = action.place, diag.Blame{Origin: action.value.Origin()}
 			} else {
-				d.Message += `, which a config without "actions" does by default`
+				d = d.Adding(`, which a config without "actions" does by default`)
 			}
 			c.report(d.Relating(earlier.key, "the other config"))
 			break
@@ -103,9 +103,9 @@ func (c *checker) checkValueSpecs(root *node) {
 				continue
 			}
 			spec, key := specs.entry(name), value.NewString(name).Marked(specs.value.Marks())
-			d := spec.atKey(spec.value, diag.PropertyRule, "%s cannot have the key %s", c.subject(specs.site), value.Show(key))
+			d := spec.atKey(spec.value, diag.PropertyRule, "%s cannot have the key %s", c.subject(specs.site), key)
 			if own {
-				d.Message += "; use the property of that name"
+				d = d.Advising("use the property of that name")
 			}
 			c.report(d)
 		}
@@ -163,7 +163,7 @@ func (c *checker) checkUserDatabases(root *node) {
 	}
 	for _, used := range root.offered("users[].databases[]") {
 		if used.value.Is(value.String) && !defined[used.value.Str()] {
-			d := used.atValue(diag.PropertyRule, `%s is %s, which is not the name of an item of "databases"`, c.subject(used.site), value.Show(used.value))
+			d := used.atValue(diag.PropertyRule, `%s is %s, which is not the name of an item of "databases"`, c.subject(used.site), used.value)
 			if used.value.Marks()&value.Hidden == 0 {
 				d = d.Suggesting(used.value.Str(), names)
 			}

@@ -156,9 +156,7 @@ func (c *checker) reportConflict(source, target *entry, schema *catalog.Schema) 
 		open = target
 	}
 	if ofSource.Or(ofTarget) == value.Yes && truth(open.value) == value.Maybe && open.value.Alternatives() == nil && open.value.DeepMarks()&value.Failed == 0 {
-		d := c.conflict(source, target).AtMost(diag.Warning)
-		d.Message += ", unless " + open.label() + " is empty"
-		c.reportStrict(d)
+		c.reportStrict(c.conflict(source, target).Doubting(diag.Because("unless %s is empty", open.label())))
 	}
 	return false
 }

@@ -52,7 +52,7 @@ func blurred(random *rand.Rand, v value.Value) value.Value {
 
 func TestKnowingLessNeverAddsAnError(t *testing.T) {
 	random, c := rand.New(rand.NewPCG(1, 2)), release(t, "zed")
-	isError := func(d diag.Diagnostic) bool { return d.Severity == diag.Error }
+	isError := func(d diag.Diagnostic) bool { return d.IsError() }
 	accepted := 0
 	for _, name := range c.TypeNames() {
 		typ := c.Type(name)

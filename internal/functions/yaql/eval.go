@@ -78,7 +78,9 @@ func (ev *evaluator) telling(discreet, format string, args ...any) *Error {
 	if ev.marks&value.Hidden != 0 {
 		return ev.failure("%s", discreet)
 	}
-	return ev.failure(format, args...)
+	err := ev.failure(format, args...)
+	err.Discreet = discreet
+	return err
 }
 
 // show prints a scalar for telling, and names the type of anything else.

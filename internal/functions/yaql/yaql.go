@@ -50,6 +50,8 @@ const (
 // Error is a problem at a place in an expression.
 type Error struct {
 	Message string
+	// Discreet is set if Message draws on the data, and says the same without it.
+	Discreet string
 	// Span counts bytes of the expression.
 	Span syntax.Span
 	Kind ErrorKind

@@ -31,10 +31,10 @@ func checkError(t *testing.T, marked string, data value.Value, kind ErrorKind, m
 	t.Helper()
 	before, rest, _ := strings.Cut(marked, "«")
 	culprit, after, _ := strings.Cut(rest, "»")
-	want := Error{message, syntax.Span{Start: len(before), End: len(before) + len(culprit)}, kind}
+	want := Error{Message: message, Span: syntax.Span{Start: len(before), End: len(before) + len(culprit)}, Kind: kind}
 	if _, err := run(before+culprit+after, data); err == nil {
 		t.Errorf("%s: no error", marked)
-	} else if *err != want {
+	} else if want.Discreet = err.Discreet; *err != want {
 		t.Errorf("%s:\n got %+v\nwant %+v", marked, *err, want)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"context"
 	"slices"
 
+	"heat-ls/internal/files"
 	"heat-ls/internal/ide/describe"
 	"heat-ls/internal/ide/edit"
 	"heat-ls/internal/ide/meaning"
@@ -128,7 +129,7 @@ func suggest(file *meaning.File, s *slot) []suggestion {
 	if skeletons := skeletons(file, s); skeletons != nil {
 		return skeletons
 	}
-	if file.Kind == workspace.Foreign {
+	if file.Kind == files.Foreign {
 		return firstKeys(s)
 	}
 	site := file.At(s.Path)

@@ -39,7 +39,7 @@ func registryNames(site *meaning.Site) []suggestion {
 	file := site.File
 	var used []suggestion
 	for _, t := range site.Templates() {
-		for _, call := range file.Snapshot.Calls(t.File) {
+		for _, call := range file.Snapshot.Discovery().Calls(t.File) {
 			if name := call.Type.Text; name != "" && !template.IsFileType(name) && !file.Catalog().Has(name) {
 				g := asKey(site)(name, Type)
 				g.detail = "used in " + describe.FileName(file, t.File)

@@ -156,5 +156,5 @@ func isDiscouraged(support catalog.Support) bool { return support.Status == cata
 
 // isPrivate reports whether a member nests a template whose text must not be shown.
 func isPrivate(file *meaning.File, m *meaning.Member) bool {
-	return m != nil && m.Target().File != "" && file.Snapshot.File(m.Target().File).Private
+	return m != nil && m.Target().File != "" && file.Snapshot.File(m.Target().File).Outside
 }

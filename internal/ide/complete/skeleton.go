@@ -5,17 +5,17 @@ import (
 	"slices"
 	"strings"
 
+	"heat-ls/internal/files"
 	"heat-ls/internal/ide/describe"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 	"heat-ls/internal/template/environment"
-	"heat-ls/internal/workspace"
 )
 
 // skeletons suggests how to start a file that has nothing but the word.
 func skeletons(file *meaning.File, s *slot) []suggestion {
-	if file.Kind == workspace.Settings || s.Path != nil || s.hasValue || len(s.others(s.Doc.Root)) > 0 || !s.json && (s.Indent > 0 || s.OnKey) {
+	if file.Kind == files.Settings || s.Path != nil || s.hasValue || len(s.others(s.Doc.Root)) > 0 || !s.json && (s.Indent > 0 || s.OnKey) {
 		return nil
 	}
 	s.json = s.json || filepath.Ext(file.Path) == ".json"

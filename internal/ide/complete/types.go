@@ -7,18 +7,18 @@ import (
 	"strings"
 
 	"heat-ls/internal/catalog"
+	"heat-ls/internal/files"
 	"heat-ls/internal/ide/describe"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/template"
 	"heat-ls/internal/template/environment"
-	"heat-ls/internal/workspace"
 )
 
 // types suggests template files, names from the registry and built-in types.
 func types(site *meaning.Site, s *slot) []suggestion {
 	file := site.File
-	all := files(site, s.Prefix, func(path string) bool {
-		return template.IsFileType(path) && file.Snapshot.Kind(path) == workspace.Template
+	all := fileNames(site, s.Prefix, func(path string) bool {
+		return template.IsFileType(path) && file.Snapshot.Kind(path) == files.Template
 	})
 	if !strings.Contains(s.Prefix, "/") {
 		all = distinct(slices.Concat(all, typeNames(file, asWord(site))))
@@ -43,7 +43,7 @@ func types(site *meaning.Site, s *slot) []suggestion {
 // typeNames has the registry's names first, and then the built-in types by how usual they are.
 func typeNames(file *meaning.File, suggest func(string, Kind) suggestion) []suggestion {
 	var first, last []suggestion
-	for _, name := range file.Snapshot.RegistryNames() {
+	for _, name := range file.Snapshot.Discovery().RegistryNames() {
 		if !strings.Contains(name, "*") {
 			g := suggest(name, Type)
 			g.detail = "from the registry"
@@ -86,8 +86,8 @@ func sharesVendor(d *template.Dialect, typeName string) bool {
 // urlEscaper is needed because Heat's client opens every file by URL.
 var urlEscaper = strings.NewReplacer("%", "%25", "#", "%23", "?", "%3F")
 
-// files suggests what is in the folder that has been typed so far.
-func files(site *meaning.Site, typed string, wanted func(path string) bool) []suggestion {
+// fileNames suggests what is in the folder that has been typed so far.
+func fileNames(site *meaning.Site, typed string, wanted func(path string) bool) []suggestion {
 	file, cut := site.File, strings.LastIndex(typed, "/")+1
 	lead := typed[:cut]
 	folder, ok := file.Snapshot.Locate(file.Path, baseURL(site), lead+".")
@@ -98,7 +98,7 @@ func files(site *meaning.Site, typed string, wanted func(path string) bool) []su
 	addFolder := func(name string) {
 		folders = append(folders, suggestion{label: name, kind: Folder, text: scalar(stem, name), continues: true, rare: true})
 	}
-	for _, entry := range file.Snapshot.List(folder) {
+	for _, entry := range file.Snapshot.Discovery().Browse(folder) {
 		name, path := lead+urlEscaper.Replace(entry.Name), filepath.Join(folder, entry.Name)
 		switch {
 		case strings.HasPrefix(entry.Name, ".") && !strings.HasPrefix(typed[cut:], "."):
@@ -111,7 +111,7 @@ func files(site *meaning.Site, typed string, wanted func(path string) bool) []su
 			})
 		}
 	}
-	if strings.ReplaceAll(lead, "../", "") == "" && len(file.Snapshot.List(filepath.Dir(folder))) > 0 {
+	if strings.ReplaceAll(lead, "../", "") == "" && len(file.Snapshot.Discovery().Browse(filepath.Dir(folder))) > 0 {
 		addFolder(lead + "../")
 	}
 	return append(found, folders...)
@@ -119,7 +119,7 @@ func files(site *meaning.Site, typed string, wanted func(path string) bool) []su
 
 // baseURL returns the registry's base_url that is in force at a site, or "".
 func baseURL(site *meaning.Site) string {
-	for above := site.Parent; above != nil && site.File.Kind == workspace.Environment; above = above.Parent {
+	for above := site.Parent; above != nil && site.File.Kind == files.Environment; above = above.Parent {
 		if base := above.Node.Get(environment.BaseKey); base != nil {
 			return base.Text
 		}

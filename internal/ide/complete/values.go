@@ -50,7 +50,7 @@ func wordsAt(site *meaning.Site, s *slot) []suggestion {
 	case meaning.Type:
 		return types(site, s)
 	case meaning.FileName:
-		return files(site, s.Prefix, func(string) bool { return true })
+		return fileNames(site, s.Prefix, func(string) bool { return true })
 	case meaning.Setting:
 		return settings(site, asWord(site))
 	}

@@ -6,10 +6,10 @@ import (
 
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/catalog"
+	"heat-ls/internal/files"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/template"
 	"heat-ls/internal/template/environment"
-	"heat-ls/internal/workspace"
 )
 
 // maxMappings is how many of a name's registry entries are listed.
@@ -27,7 +27,7 @@ func TypeName(f *meaning.File, name, resource string) Description {
 	target := f.Resolve(name, resource)
 	var d Description
 	switch {
-	case slices.ContainsFunc(target.Entries, func(e *environment.Entry) bool { return f.Snapshot.File(e.Place.File).Private }):
+	case slices.ContainsFunc(target.Entries, func(e *environment.Entry) bool { return f.Snapshot.File(e.Place.File).Outside }):
 		return Heading(name).Prose("The name is mapped outside the workspace, so its target is not shown.")
 	case target.File != "":
 		d = File(f, target.File)
@@ -55,7 +55,7 @@ func RegistryName(f *meaning.File, target analysis.Target) Description {
 // registryLines lists the entries that lead to a target, and then the others for its name.
 func registryLines(f *meaning.File, target analysis.Target) []Line {
 	entries := slices.Clone(target.Entries)
-	for _, other := range f.Snapshot.RegistryEntries(target.Written) {
+	for _, other := range f.Snapshot.Discovery().Registry().Named(target.Written) {
 		if !slices.ContainsFunc(entries, func(e *environment.Entry) bool { return e.Place.Equal(other.Place) }) {
 			entries = append(entries, other)
 		}
@@ -63,7 +63,7 @@ func registryLines(f *meaning.File, target analysis.Target) []Line {
 	var mappings []Line
 	files := map[string][]string{}
 	for _, entry := range entries {
-		if f.Snapshot.File(entry.Place.File).Private {
+		if f.Snapshot.File(entry.Place.File).Outside {
 			continue
 		}
 		line := mapping(f, entry, target.Written)
@@ -99,11 +99,11 @@ func File(f *meaning.File, path string) Description {
 		return Heading(name).Prose("The file is still to be generated from its Jinja source.")
 	case file.Unreadable != "":
 		return Heading(name).Prose("The file " + file.Unreadable + ".")
-	case file.Private:
+	case file.Outside:
 		return Heading(name).Prose("The file is outside the workspace, so its text is not shown.")
-	case f.Snapshot.Kind(path) == workspace.Template:
+	case f.Snapshot.Kind(path) == files.Template:
 		return Template(file.Template(), name)
-	case f.Snapshot.Kind(path) == workspace.Environment:
+	case f.Snapshot.Kind(path) == files.Environment:
 		return environmentFile(file.Environment(), name)
 	}
 	return nil

@@ -7,7 +7,6 @@ import (
 
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/ide/meaning"
-	"heat-ls/internal/ide/secret"
 	"heat-ls/internal/template"
 )
 
@@ -117,7 +116,7 @@ func MemberAttribute(f *meaning.File, target analysis.Target, path []string) Des
 
 // nested returns the template that a target stands for, if its text may be shown.
 func nested(f *meaning.File, target analysis.Target) *template.Template {
-	if target.File == "" || f.Snapshot.File(target.File).Private {
+	if target.File == "" || f.Snapshot.File(target.File).Outside {
 		return nil
 	}
 	return f.Snapshot.File(target.File).Template()
@@ -142,13 +141,13 @@ func parameterOf(f *meaning.File, t *template.Template, name string) Description
 	if t.File != f.Path {
 		owner = FileName(f, t.File)
 	}
-	return parameter(t, t.Parameters.Get(name), owner, secret.NewKeeper(f.Snapshot).Parameter(t.File, name))
+	return parameter(t, t.Parameters.Get(name), owner, f.Snapshot.Secrets().Parameter(t.File, name))
 }
 
 // FileName names a file for the reader of f: from its workspace folder, or else
 // from f's own.
 func FileName(f *meaning.File, path string) string {
-	for _, folder := range f.Snapshot.Folders() {
+	for _, folder := range f.Snapshot.Folders {
 		if rest, inside := strings.CutPrefix(path, folder+string(filepath.Separator)); inside {
 			return filepath.ToSlash(rest)
 		}

@@ -5,9 +5,11 @@ import (
 	"slices"
 	"sync"
 
+	"heat-ls/internal/analysis/lint"
 	"heat-ls/internal/diag"
 	"heat-ls/internal/ide/edit"
 	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/report"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/workspace"
 )
@@ -27,7 +29,7 @@ const maxRounds = 100
 // All makes every fix that cannot change the meaning of a valid template, for the
 // findings in some files that wanted accepts. Each such fix edits only its finding's
 // file, so the files can be written in any order.
-func All(ctx context.Context, snapshot *workspace.Snapshot, paths []string, wanted func(workspace.Finding) bool) (Outcome, error) {
+func All(ctx context.Context, snapshot *workspace.Snapshot, paths []string, wanted func(report.Finding) bool) (Outcome, error) {
 	r := run{ctx: ctx, wanted: wanted, readAsText: sync.OnceValue(func() map[string]bool { return filesReadAsText(snapshot) })}
 	r.Snapshot = snapshot
 	for _, path := range paths {
@@ -49,10 +51,10 @@ func All(ctx context.Context, snapshot *workspace.Snapshot, paths []string, want
 type run struct {
 	Outcome
 	ctx        context.Context
-	wanted     func(workspace.Finding) bool
+	wanted     func(report.Finding) bool
 	readAsText func() map[string]bool
 	// refused are the findings of the present file whose fixes did harm.
-	refused []workspace.Finding
+	refused []report.Finding
 }
 
 // candidate is a safe fix and its finding.
@@ -101,10 +103,10 @@ func (r *run) round(path string) (more bool, err error) {
 
 // mayBeSafe spares the work of proposing fixes that never are.
 func (s subject) mayBeSafe() bool {
-	return s.fails() || s.Code == diag.DeprecatedProperty || s.Code == diag.UnusedCondition
+	return s.fails() || s.Code == diag.DeprecatedProperty || s.Code == lint.UnusedCondition
 }
 
-func (s subject) is(other workspace.Finding) bool {
+func (s subject) is(other report.Finding) bool {
 	return s.Code == other.Code && s.Place.Equal(other.Place)
 }
 
@@ -142,8 +144,8 @@ func (r *run) mendedInPlace(result *workspace.Snapshot, path string, edits []edi
 	for _, e := range edits {
 		written := syntax.Span{Start: e.Span.Start + shift, End: e.Span.Start + shift + len(e.Text)}
 		shift = written.End - e.Span.End
-		if slices.ContainsFunc(findings, func(f workspace.Finding) bool {
-			objects := f.Severity == diag.Error || f.Code == diag.DeadPath
+		if slices.ContainsFunc(findings, func(f report.Finding) bool {
+			objects := f.Severity == diag.Error || f.Code == lint.DeadPath
 			return objects && f.Span.Start <= written.End && written.Start <= f.Span.End
 		}) {
 			return false, err
@@ -172,7 +174,7 @@ func (r *run) addsNoFinding(result *workspace.Snapshot, path string) (bool, erro
 // filesReadAsText finds the targets of get_file. Any edit changes the value that they give.
 func filesReadAsText(snapshot *workspace.Snapshot) map[string]bool {
 	files := map[string]bool{}
-	for _, from := range snapshot.Templates() {
+	for _, from := range snapshot.Discovery().Templates() {
 		for _, upload := range snapshot.File(from).Template().Uploads {
 			if path, ok := snapshot.Locate(from, "", upload.Text); ok && !upload.AsType {
 				files[path] = true

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path/filepath"
 
+	"heat-ls/internal/files"
 	"heat-ls/internal/ide/edit"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/syntax"
@@ -50,10 +51,10 @@ func (c *change) in(path string, step func(*edit.Editor) error) {
 	}
 	parse := syntax.Parse
 	switch file, kind := c.snapshot.File(path), c.snapshot.Kind(path); {
-	case file.Private && kind != workspace.Settings || file.Unreadable != "" || kind == workspace.Jinja:
+	case file.Outside && kind != files.Settings || file.Unreadable != "" || kind == files.Jinja:
 		c.err = errUnfit
 		return
-	case kind == workspace.Environment || kind == workspace.Settings:
+	case kind == files.Environment || kind == files.Settings:
 		parse = syntax.ParseYAML
 	}
 	e := edit.NewEditor(c.doc(path), parse)

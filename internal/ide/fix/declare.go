@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"heat-ls/internal/files"
 	"heat-ls/internal/functions"
 	"heat-ls/internal/ide/edit"
 	"heat-ls/internal/ide/meaning"
@@ -27,7 +28,7 @@ var emptyDefaults = map[value.ParameterType]edit.Value{
 
 func (s subject) declareParameter() []proposal {
 	name, path, snapshot := s.Repair.Text, s.Repair.File, s.file.Snapshot
-	if snapshot.Kind(path) != workspace.Template {
+	if snapshot.Kind(path) != files.Template {
 		return nil
 	}
 	unserved := len(lacking(snapshot, path, name)) > 0
@@ -96,7 +97,7 @@ func definitionFor(site *meaning.Site) definition {
 // and then the environments' values.
 func sourcesOf(ctx context.Context, snapshot *workspace.Snapshot, path, name string) (sources []definition) {
 	for paths, i := []string{path}, 0; i < len(paths); i++ {
-		for _, call := range snapshot.Callers(paths[i]) {
+		for _, call := range snapshot.Discovery().Callers(paths[i]) {
 			caller := meaning.Open(ctx, snapshot, call.File)
 			if caller.Template == nil {
 				continue
@@ -110,7 +111,7 @@ func sourcesOf(ctx context.Context, snapshot *workspace.Snapshot, path, name str
 			}
 		}
 	}
-	for _, file := range snapshot.EnvironmentsOf(path) {
+	for _, file := range snapshot.Discovery().EnvironmentsOf(path) {
 		env := snapshot.File(file).Environment()
 		for _, setting := range slices.Concat(env.Parameters, env.Defaults) {
 			if setting.Name == name && setting.Value.Is(value.List|value.Map) { // a scalar suits most types
@@ -125,7 +126,7 @@ func sourcesOf(ctx context.Context, snapshot *workspace.Snapshot, path, name str
 // That is the likeliest reading if a value is given under the name that is used.
 func (s subject) respellDeclaration() (proposals []proposal, likeliest bool) {
 	used, declared, path := s.Repair.Text, s.Repair.NearMiss, s.Repair.File
-	if declared == "" || s.file.Snapshot.Kind(path) != workspace.Template {
+	if declared == "" || s.file.Snapshot.Kind(path) != files.Template {
 		return nil, false
 	}
 	owner, around := s.file, s.spellings()

@@ -10,9 +10,11 @@ import (
 	"slices"
 	"sync"
 
+	"heat-ls/internal/analysis/lint"
 	"heat-ls/internal/diag"
 	"heat-ls/internal/ide/edit"
 	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/report"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/workspace"
 )
@@ -35,7 +37,7 @@ type Fix struct {
 	Title string
 	Kind  Kind
 	// Finding is what a Mend or a Silence is about.
-	Finding *workspace.Finding
+	Finding *report.Finding
 	// Preferred marks the likeliest fix of its finding.
 	Preferred bool
 	// Caveat is the end of the title, if that warns of a further effect.
@@ -63,7 +65,7 @@ func At(ctx context.Context, snapshot *workspace.Snapshot, path string, span syn
 	}
 	file := meaning.Open(ctx, snapshot, path)
 	var fixes []Fix
-	offer := func(finding *workspace.Finding, proposals []proposal) {
+	offer := func(finding *report.Finding, proposals []proposal) {
 		first := true
 		for _, p := range proposals {
 			if ctx.Err() != nil || !slices.Contains(kinds, p.kind) {
@@ -106,14 +108,14 @@ func (f Fix) repeats(other Fix) bool {
 type subject struct {
 	ctx  context.Context
 	file *meaning.File
-	workspace.Finding
+	report.Finding
 	// all are the file's findings.
-	all       []workspace.Finding
+	all       []report.Finding
 	spellings func() *spellings
 }
 
 // subjectsOf gives each of a file's findings what its fixes need.
-func subjectsOf(ctx context.Context, file *meaning.File, findings []workspace.Finding) []subject {
+func subjectsOf(ctx context.Context, file *meaning.File, findings []report.Finding) []subject {
 	around := sync.OnceValue(func() *spellings { return spellingsAround(file) })
 	subjects := make([]subject, len(findings))
 	for i, finding := range findings {
@@ -152,7 +154,7 @@ func (s subject) mends() []proposal {
 		all = append(s.moveUnderProperties(), all...)
 	case diag.WrongType:
 		all = append(all, s.putInList()...)
-	case diag.BadArguments, diag.MisplacedKey:
+	case diag.BadArguments, lint.MisplacedKey:
 		all = append(s.moveIntoText(), all...)
 	case diag.UndefinedParameter, diag.UndefinedResource, diag.RemovedFunction:
 		all = append(s.switchFunction(), all...)

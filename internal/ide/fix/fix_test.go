@@ -12,6 +12,7 @@ import (
 	"heat-ls/internal/ide/edit"
 	"heat-ls/internal/ide/fix"
 	"heat-ls/internal/markertest"
+	"heat-ls/internal/report"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/workspace"
 )
@@ -49,7 +50,7 @@ func describeFixes(m *markertest.Marker, kind fix.Kind) string {
 	fixes := fixesAt(m.Test.T, snapshot, at.File, at.Span.Start, kind)
 
 	windows := snapshot
-	for _, path := range snapshot.HeatFiles() {
+	for _, path := range snapshot.Discovery().HeatFiles() {
 		if !snapshot.Doc(path).JSON { // which Heat's client would not take for JSON after a byte order mark
 			windows = windows.WithText(path, asOnWindows(snapshot.File(path).Text))
 		}
@@ -83,7 +84,7 @@ func describeFixes(m *markertest.Marker, kind fix.Kind) string {
 
 func fixAllMarker(m *markertest.Marker) {
 	all := func(snapshot *workspace.Snapshot) fix.Outcome {
-		outcome, err := fix.All(m.Test.Context(), snapshot, []string{m.File}, func(workspace.Finding) bool { return true })
+		outcome, err := fix.All(m.Test.Context(), snapshot, []string{m.File}, func(report.Finding) bool { return true })
 		if err != nil {
 			m.Fatalf("%v", err)
 		}
@@ -132,9 +133,9 @@ func applied(t *testing.T, snapshot *workspace.Snapshot, f fix.Fix) *workspace.S
 	return snapshot
 }
 
-func findingsOf(t *testing.T, snapshot *workspace.Snapshot) []workspace.Finding {
+func findingsOf(t *testing.T, snapshot *workspace.Snapshot) []report.Finding {
 	t.Helper()
-	report, err := snapshot.Check(t.Context(), snapshot.Folders(), nil)
+	report, err := snapshot.Check(t.Context(), snapshot.Folders, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -146,7 +147,7 @@ func findingsOf(t *testing.T, snapshot *workspace.Snapshot) []workspace.Finding 
 func checkFix(t *testing.T, before, after *workspace.Snapshot, f fix.Fix) (problems []string) {
 	t.Helper()
 	old, remaining := findingsOf(t, before), findingsOf(t, after)
-	count := func(all []workspace.Finding, like workspace.Finding) (n int) {
+	count := func(all []report.Finding, like report.Finding) (n int) {
 		for _, other := range all {
 			if other.Code == like.Code && other.Place.File == like.Place.File && other.Message == like.Message {
 				n++
@@ -158,7 +159,7 @@ func checkFix(t *testing.T, before, after *workspace.Snapshot, f fix.Fix) (probl
 		problems = append(problems, "the finding remains: "+f.Finding.Message)
 	}
 	for _, finding := range remaining {
-		isOld := slices.ContainsFunc(old, func(o workspace.Finding) bool {
+		isOld := slices.ContainsFunc(old, func(o report.Finding) bool {
 			return o.Code == finding.Code && o.Place.Path.Equal(finding.Place.Path)
 		})
 		if finding.Severity == diag.Error && f.Caveat == "" && !isOld && count(remaining, finding) > count(old, finding) {

@@ -3,15 +3,15 @@ package fix
 import (
 	"fmt"
 
+	"heat-ls/internal/files"
 	"heat-ls/internal/ide/edit"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/template"
-	"heat-ls/internal/workspace"
 )
 
 func (s subject) declareOutput() []proposal {
 	name, path := s.Repair.Text, s.Repair.File
-	if s.file.Snapshot.Kind(path) != workspace.Template {
+	if s.file.Snapshot.Kind(path) != files.Template {
 		return nil
 	}
 	declare := func(c *change, v edit.Value) {

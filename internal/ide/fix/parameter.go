@@ -160,7 +160,7 @@ func freeName(file *meaning.File, key, holder string) string {
 	snapshot := file.Snapshot
 	taken := func(name string) bool {
 		return name == "" || takenAbove(snapshot, file.Path, name, map[string]bool{}) ||
-			slices.ContainsFunc(snapshot.Environments(), func(path string) bool {
+			slices.ContainsFunc(snapshot.Discovery().Environments(), func(path string) bool {
 				return snapshot.Doc(path).Root.Get(environment.DefaultsKey).Entry(name) != nil
 			})
 	}

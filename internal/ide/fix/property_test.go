@@ -11,6 +11,7 @@ import (
 	"heat-ls/internal/ide/edit"
 	"heat-ls/internal/ide/fix"
 	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/report"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
 	"heat-ls/internal/workspace"
@@ -28,7 +29,7 @@ func eachForm(t *testing.T, test func(*testing.T, *workspace.Snapshot)) {
 		t.Fatal(err)
 	}
 	json := yaml
-	for _, path := range yaml.Templates() {
+	for _, path := range yaml.Discovery().Templates() {
 		json = json.WithText(path, value.Render(value.FromNode(yaml.Doc(path).Root), value.JSON))
 	}
 	t.Run("YAML", func(t *testing.T) { test(t, yaml) })
@@ -36,7 +37,7 @@ func eachForm(t *testing.T, test func(*testing.T, *workspace.Snapshot)) {
 }
 
 func wordsOf(t *testing.T, snapshot *workspace.Snapshot) (words []meaning.Word) {
-	for _, path := range snapshot.HeatFiles() {
+	for _, path := range snapshot.Discovery().HeatFiles() {
 		words = slices.AppendSeq(words, meaning.Open(t.Context(), snapshot, path).Words())
 	}
 	return words
@@ -84,7 +85,7 @@ func TestSlipsAreUndone(t *testing.T) {
 			path, text := word.Site.File.Path, word.Site.File.Doc.Text
 			at := word.Span().Start + 1 + random.IntN(len(word.Name)-2)
 			broken := whole.WithText(path, text[:at]+[]string{text[at:at+1] + text[at:], text[at+1:]}[random.IntN(2)])
-			outcome, err := fix.All(t.Context(), broken, []string{path}, func(f workspace.Finding) bool { return f.Severity == diag.Error })
+			outcome, err := fix.All(t.Context(), broken, []string{path}, func(f report.Finding) bool { return f.Severity == diag.Error })
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -103,7 +104,7 @@ func TestSlipsAreUndone(t *testing.T) {
 // Half-typed text gets fixes that add no syntax error, or none.
 func TestFixesOfTruncatedFiles(t *testing.T) {
 	eachForm(t, func(t *testing.T, whole *workspace.Snapshot) {
-		for _, path := range whole.HeatFiles() {
+		for _, path := range whole.Discovery().HeatFiles() {
 			text := whole.File(path).Text
 			for end := 0; end < len(text); end += 23 {
 				cut := whole.WithText(path, text[:end])

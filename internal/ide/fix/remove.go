@@ -5,11 +5,13 @@ import (
 	"slices"
 	"strings"
 
+	"heat-ls/internal/analysis/lint"
 	"heat-ls/internal/diag"
+	"heat-ls/internal/files"
 	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/report"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
-	"heat-ls/internal/workspace"
 )
 
 func (s subject) remove() []proposal {
@@ -23,12 +25,12 @@ func (s subject) remove() []proposal {
 	}
 	p := proposal{title: fmt.Sprintf("Remove %q", name), make: func(c *change) { c.remove(s.Place) }}
 	switch {
-	case s.Code == diag.UnusedParameter: // never safe: a command line may pass it
+	case s.Code == lint.UnusedParameter: // never safe: a command line may pass it
 		p.make = func(c *change) { removeParameter(c, s.file.Template, name) }
-	case s.Code == diag.UnusedCondition:
+	case s.Code == lint.UnusedCondition:
 		p.make = func(c *change) { c.prune(s.Place) }
 		p.safe = func() bool { // its use may be commented out, or written under another name
-			return s.spellings().here[name] == 1 && !slices.ContainsFunc(s.all, func(f workspace.Finding) bool {
+			return s.spellings().here[name] == 1 && !slices.ContainsFunc(s.all, func(f report.Finding) bool {
 				return f.Severity == diag.Error || f.Code == diag.UndefinedCondition
 			})
 		}
@@ -52,8 +54,8 @@ func removeParameter(c *change, t *template.Template, name string) {
 	}
 	c.prune(t.Parameters.Get(name).Place)
 
-	for _, path := range c.snapshot.HeatFiles() {
-		if c.snapshot.Kind(path) != workspace.Settings && !slices.Contains(c.snapshot.EnvironmentsOf(t.File), path) {
+	for _, path := range c.snapshot.Discovery().HeatFiles() {
+		if c.snapshot.Kind(path) != files.Settings && !slices.Contains(c.snapshot.Discovery().EnvironmentsOf(t.File), path) {
 			continue
 		}
 		file := c.open(path)

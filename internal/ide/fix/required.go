@@ -83,7 +83,7 @@ func (s subject) supplyParameters() []proposal {
 	if s.Repair.File != "" {
 		child = s.file.Snapshot.File(s.Repair.File)
 	}
-	if child.Private || child.Unreadable != "" {
+	if child.Outside || child.Unreadable != "" {
 		return nil
 	}
 	return []proposal{{title: "Thread " + listed(names) + " up through this template", make: func(c *change) {

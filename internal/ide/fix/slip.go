@@ -9,6 +9,7 @@ import (
 
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/diag"
+	"heat-ls/internal/files"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/workspace"
 )
@@ -230,11 +231,11 @@ func spellingsAround(file *meaning.File) *spellings {
 
 	var templates []string
 	if file.Template != nil {
-		for _, call := range snapshot.Calls(file.Path) {
-			templates = append(templates, snapshot.Callees(call)...)
+		for _, call := range snapshot.Discovery().Calls(file.Path) {
+			templates = append(templates, snapshot.Discovery().Callees(call)...)
 		}
 	} else {
-		for _, stack := range snapshot.Stacks(file.Path) {
+		for _, stack := range snapshot.Discovery().Stacks(file.Path) {
 			templates = append(templates, stack.Root)
 		}
 	}
@@ -244,13 +245,13 @@ func spellingsAround(file *meaning.File) *spellings {
 
 // giversOf lists the files that may give a template's parameters their values.
 func giversOf(snapshot *workspace.Snapshot, path string) []string {
-	paths := slices.DeleteFunc(snapshot.HeatFiles(), func(other string) bool {
-		return snapshot.Kind(other) != workspace.Environment && snapshot.Kind(other) != workspace.Settings
+	paths := slices.DeleteFunc(snapshot.Discovery().HeatFiles(), func(other string) bool {
+		return snapshot.Kind(other) != files.Environment && snapshot.Kind(other) != files.Settings
 	})
-	for _, call := range snapshot.Callers(path) {
+	for _, call := range snapshot.Discovery().Callers(path) {
 		paths = append(paths, call.File)
 	}
-	return append(paths, snapshot.EnvironmentsOf(path)...)
+	return append(paths, snapshot.Discovery().EnvironmentsOf(path)...)
 }
 
 // eachName visits the runs of letters, digits and the marks that join them, comments included.

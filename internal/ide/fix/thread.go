@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"heat-ls/internal/discover"
+	"heat-ls/internal/files"
 	"heat-ls/internal/ide/edit"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/syntax"
@@ -32,7 +34,7 @@ func threadings(site *meaning.Site, onKey bool) []proposal {
 		}
 		c.thread(file.Path, word.Name, def)
 	}}
-	if slices.ContainsFunc(lacking(file.Snapshot, file.Path, word.Name), func(call workspace.Call) bool {
+	if slices.ContainsFunc(lacking(file.Snapshot, file.Path, word.Name), func(call discover.Call) bool {
 		return takenAbove(file.Snapshot, call.File, word.Name, map[string]bool{})
 	}) {
 		p.caveat = "a caller has this name already, and its value is passed"
@@ -41,8 +43,8 @@ func threadings(site *meaning.Site, onKey bool) []proposal {
 }
 
 // lacking lists the calls of a template that do not pass a parameter.
-func lacking(snapshot *workspace.Snapshot, path, name string) []workspace.Call {
-	return slices.DeleteFunc(slices.Clone(snapshot.Callers(path)), func(call workspace.Call) bool {
+func lacking(snapshot *workspace.Snapshot, path, name string) []discover.Call {
+	return slices.DeleteFunc(slices.Clone(snapshot.Discovery().Callers(path)), func(call discover.Call) bool {
 		return snapshot.Doc(call.File).Node(call.Properties.Path).Entry(name) != nil
 	})
 }
@@ -55,7 +57,7 @@ func takenAbove(snapshot *workspace.Snapshot, path, name string, seen map[string
 	seen[path] = true
 	t := snapshot.File(path).Template()
 	return t.Parameters.Get(name) != nil || t.Resources.Get(name) != nil ||
-		slices.ContainsFunc(snapshot.Callers(path), func(call workspace.Call) bool { return takenAbove(snapshot, call.File, name, seen) })
+		slices.ContainsFunc(snapshot.Discovery().Callers(path), func(call discover.Call) bool { return takenAbove(snapshot, call.File, name, seen) })
 }
 
 func (c *change) declareAndThread(path, name string, def definition) {
@@ -67,7 +69,7 @@ func (c *change) declareAndThread(path, name string, def definition) {
 // thread makes each caller of a template pass it a parameter. One that cannot is
 // left to the default, and without a default the change fails.
 func (c *change) thread(path, name string, def definition) {
-	for _, call := range c.snapshot.Callers(path) {
+	for _, call := range c.snapshot.Discovery().Callers(path) {
 		if c.err != nil {
 			return
 		}
@@ -76,8 +78,8 @@ func (c *change) thread(path, name string, def definition) {
 		}
 		caller := c.open(call.File)
 		// The other targets of a registry name would refuse the property.
-		fits := c.snapshot.Kind(call.File) == workspace.Template && !slices.ContainsFunc(c.snapshot.Callees(call), func(callee string) bool {
-			return c.snapshot.Kind(callee) == workspace.Template && !c.declares(callee, name)
+		fits := c.snapshot.Kind(call.File) == files.Template && !slices.ContainsFunc(c.snapshot.Discovery().Callees(call), func(callee string) bool {
+			return c.snapshot.Kind(callee) == files.Template && !c.declares(callee, name)
 		})
 		switch {
 		case fits && !isComputed(caller.At(call.Properties.Path)):

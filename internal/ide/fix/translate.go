@@ -81,7 +81,7 @@ func (s subject) mayRename(site *meaning.Site, target *catalog.Schema) bool {
 		return false
 	case site.Call != nil || s.caveatIfShared() != "": // the map may be used for more than this
 		return false
-	case len(s.file.Snapshot.RegistryEntries(owner.TypeName)) > 0: // a template in its place may know only the old name
+	case len(s.file.Snapshot.Discovery().Registry().Named(owner.TypeName)) > 0: // a template in its place may know only the old name
 		return false
 	case slices.ContainsFunc(s.file.Uses(), func(use *analysis.Use) bool { return len(use.Resolve(owner.TypeName, owner.Resource).Entries) > 0 }):
 		return false

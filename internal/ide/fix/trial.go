@@ -4,14 +4,14 @@ import (
 	"slices"
 
 	"heat-ls/internal/diag"
-	"heat-ls/internal/workspace"
+	"heat-ls/internal/report"
 )
 
 // newErrors lists the errors that the finding's file has only after a change.
-func (s subject) newErrors(c *change) []workspace.Finding {
+func (s subject) newErrors(c *change) []report.Finding {
 	after, _ := c.result().Findings(s.ctx, s.file.Path) // the caller sees that the request has ended
-	return slices.DeleteFunc(slices.Clone(after), func(f workspace.Finding) bool {
-		return f.Severity != diag.Error || slices.ContainsFunc(s.all, func(old workspace.Finding) bool {
+	return slices.DeleteFunc(slices.Clone(after), func(f report.Finding) bool {
+		return f.Severity != diag.Error || slices.ContainsFunc(s.all, func(old report.Finding) bool {
 			return old.Severity == diag.Error && old.Code == f.Code && old.Place.Path.Equal(f.Place.Path)
 		})
 	})
@@ -26,7 +26,7 @@ func (s subject) persists(c *change) bool {
 // persistsInPlace is persists for a change of the finding's own word, which may be a key of its path.
 func (s subject) persistsInPlace(c *change) bool {
 	after, _ := c.result().Findings(s.ctx, s.file.Path)
-	return slices.ContainsFunc(after, func(f workspace.Finding) bool { return f.Code == s.Code && f.Span.Start == s.Span.Start })
+	return slices.ContainsFunc(after, func(f report.Finding) bool { return f.Code == s.Code && f.Span.Start == s.Span.Start })
 }
 
 // firstToFit tries choices in turn, and returns the first whose type suits all that
@@ -35,7 +35,7 @@ func firstToFit[Choice any](s subject, choices []Choice, try func(*change, Choic
 	best := slices.IndexFunc(choices, func(choice Choice) bool {
 		c := newChange(s.ctx, s.file.Snapshot)
 		try(c, choice)
-		return !slices.ContainsFunc(s.newErrors(c), func(f workspace.Finding) bool {
+		return !slices.ContainsFunc(s.newErrors(c), func(f report.Finding) bool {
 			return f.Code == diag.WrongType || f.Code == diag.BadArguments || f.Code == diag.BadCondition
 		})
 	})

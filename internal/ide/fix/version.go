@@ -8,9 +8,9 @@ import (
 	"heat-ls/internal/functions"
 	"heat-ls/internal/ide/edit"
 	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/report"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
-	"heat-ls/internal/workspace"
 )
 
 // addVersion gives a template without a version the one that it is read in.
@@ -53,11 +53,11 @@ func (s subject) raiseVersion() []proposal {
 	}
 	p.safe = func() bool {
 		// Where an argument is at fault, it may be the argument that is wrong and not the version.
-		isNew := func(f workspace.Finding) bool {
+		isNew := func(f report.Finding) bool {
 			name := s.file.At(f.Place.Path).Key().Name
 			return f.Code == diag.UnknownKey || t.Dialect.Language.Values.Lookup(name) == nil && newer.Language.Values.Lookup(name) != nil
 		}
-		return s.fails() && p.caveat == "" && !slices.ContainsFunc(s.all, func(f workspace.Finding) bool {
+		return s.fails() && p.caveat == "" && !slices.ContainsFunc(s.all, func(f report.Finding) bool {
 			return f.Repair.Action == diag.RaiseVersion && f.Repair.Text <= newer.Date && !isNew(f)
 		})
 	}
@@ -84,7 +84,7 @@ func (s subject) wakenedCall(newer *template.Dialect) (call *functions.Expr) {
 			if call != nil || e.Form != functions.Call || old.Values.Lookup(e.Function.Name) != nil || old.Conditions.Lookup(e.Function.Name) != nil {
 				return call == nil
 			}
-			asked := slices.ContainsFunc(s.all, func(f workspace.Finding) bool {
+			asked := slices.ContainsFunc(s.all, func(f report.Finding) bool {
 				return f.Repair.Action == diag.RaiseVersion && f.Place.Path != nil && e.Place.Path.Key(e.Function.Name).Within(f.Place.Path)
 			})
 			if !asked {

@@ -37,7 +37,7 @@ type finder struct {
 func In(ctx context.Context, snapshot *workspace.Snapshot, path string, within syntax.Span) []Hint {
 	f := &finder{ctx: ctx, file: meaning.Open(ctx, snapshot, path), evaluator: outcome.NewEvaluator(snapshot), within: within}
 	t := f.file.Template
-	if t == nil || snapshot.File(path).Private || !snapshot.UsesAreAll(path) {
+	if t == nil || snapshot.File(path).Outside || !snapshot.UsesAreAll(path) {
 		return nil
 	}
 	for _, c := range t.Conditions.All {

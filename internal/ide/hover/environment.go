@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"heat-ls/internal/analysis"
+	"heat-ls/internal/files"
 	"heat-ls/internal/ide/describe"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/template/environment"
-	"heat-ls/internal/workspace"
 )
 
 // maxStacks is how many stacks are analysed for the value of an environment's parameter.
@@ -19,13 +19,13 @@ const maxStacks = 4
 func (h *hoverer) setting(w meaning.Word) describe.Description {
 	d := describe.Word(w)
 	declarations := h.file.Declarations(w.Name, w.Site.RootOnly)
-	if len(declarations) == 0 || h.file.Kind != workspace.Environment || slices.ContainsFunc(declarations, func(d meaning.Declaration) bool {
-		return h.evaluator.Secrets.Parameter(d.Template.File, d.Name)
+	if len(declarations) == 0 || h.file.Kind != files.Environment || slices.ContainsFunc(declarations, func(d meaning.Declaration) bool {
+		return h.file.Snapshot.Secrets().Parameter(d.Template.File, d.Name)
 	}) {
 		return d
 	}
 	var uses []*analysis.Use
-	stacks := h.file.Snapshot.Stacks(h.file.Path)
+	stacks := h.file.Snapshot.Discovery().Stacks(h.file.Path)
 	for _, stack := range stacks[:min(len(stacks), maxStacks)] {
 		if result, err := h.file.Snapshot.Analyze(h.ctx, stack); err == nil && slices.Contains(stack.Environments, h.file.Path) {
 			uses = append(uses, result.Uses(declarations[0].Template.File)...)
@@ -63,7 +63,7 @@ func registryResource(name string) describe.Description {
 func (h *hoverer) fileName(w meaning.Word) describe.Description {
 	path, ok := h.file.Snapshot.Locate(h.file.Path, "", w.Name)
 	// The settings also name folders and patterns.
-	if !ok || w.Site.Call == nil && h.file.Snapshot.Kind(path) == workspace.Foreign {
+	if !ok || w.Site.Call == nil && h.file.Snapshot.Kind(path) == files.Foreign {
 		return nil
 	}
 	if d := describe.File(h.file, path); len(d) > 0 || w.Site.Call == nil {

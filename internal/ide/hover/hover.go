@@ -5,6 +5,7 @@ import (
 	"context"
 	"strings"
 
+	"heat-ls/internal/files"
 	"heat-ls/internal/functions"
 	"heat-ls/internal/ide/describe"
 	"heat-ls/internal/ide/meaning"
@@ -29,7 +30,7 @@ type hoverer struct {
 // At returns the hover for a cursor, if there is anything to say.
 func At(ctx context.Context, snapshot *workspace.Snapshot, path string, offset int) (Hover, bool) {
 	word, ok := wordAt(meaning.Open(ctx, snapshot, path), offset)
-	if !ok || snapshot.File(path).Private {
+	if !ok || snapshot.File(path).Outside {
 		return Hover{}, false
 	}
 	h := &hoverer{ctx, word.Site.File, outcome.NewEvaluator(snapshot)}
@@ -86,7 +87,7 @@ func (h *hoverer) word(w meaning.Word) describe.Description {
 	case meaning.Function:
 		return h.expression(w.Site.Parent).Then(describe.Word(w))
 	case meaning.Type:
-		if h.file.Kind == workspace.Environment {
+		if h.file.Kind == files.Environment {
 			return h.registryEntry(w)
 		}
 	}

@@ -51,7 +51,7 @@ func expect(m *markertest.Marker, wanted bool) {
 
 func nowhere(m *markertest.Marker) {
 	ctx, snapshot := m.Test.Context(), m.Test.Snapshot
-	for _, path := range slices.Concat(snapshot.Templates(), snapshot.Environments()) {
+	for _, path := range slices.Concat(snapshot.Discovery().Templates(), snapshot.Discovery().Environments()) {
 		text := snapshot.File(path).Text
 		for offset := range len(text) + 1 {
 			if found, _ := hover.At(ctx, snapshot, path, offset); m.Matches(0, found.Description.Plain()) {

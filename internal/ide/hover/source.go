@@ -44,7 +44,7 @@ func (h *hoverer) caller(use *analysis.Use, level detail) describe.Line {
 	top, isPrivate := use, false
 	for top.Caller != nil && !isPrivate && (level >= byAddress || top == use) {
 		address, top = slices.Insert(address, 0, top.Resource), top.Caller
-		if isPrivate = h.file.Snapshot.File(top.File).Private; isPrivate {
+		if isPrivate = h.file.Snapshot.File(top.File).Outside; isPrivate {
 			address = nil
 		}
 	}
@@ -62,7 +62,7 @@ func (h *hoverer) caller(use *analysis.Use, level detail) describe.Line {
 
 // stackOf names the variant or the environments that a root is used with.
 func (h *hoverer) stackOf(root *analysis.Use) describe.Line {
-	stacks := h.file.Snapshot.Stacks(root.File)
+	stacks := h.file.Snapshot.Discovery().Stacks(root.File)
 	for _, stack := range stacks[:min(len(stacks), maxRootStacks)] {
 		if result, err := h.file.Snapshot.Analyze(h.ctx, stack); err != nil || result.Root != root {
 			continue
@@ -143,7 +143,7 @@ func (h *hoverer) hop(hop outcome.Hop, further bool) describe.Line {
 
 func (h *hoverer) location(place syntax.Place) describe.Line {
 	name := describe.FileName(h.file, place.File)
-	if h.file.Snapshot.File(place.File).Private {
+	if h.file.Snapshot.File(place.File).Outside {
 		return describe.Code(name)
 	}
 	doc := h.file.Snapshot.Doc(place.File)

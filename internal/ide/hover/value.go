@@ -56,7 +56,7 @@ func (h *hoverer) outcomes(outcomes []outcome.Outcome, sources func(outcome.Outc
 		}
 	}
 	if len(d) > 0 && len(outcomes[0].Parameters) > 0 && h.file.Template != nil && !h.file.Snapshot.UsesAreAll(h.file.Path) {
-		d = d.Paragraph(describe.Text("Only some of the %d stacks that use this template were looked at.", len(h.file.Snapshot.Stacks(h.file.Path))))
+		d = d.Paragraph(describe.Text("Only some of the %d stacks that use this template were looked at.", len(h.file.Snapshot.Discovery().Stacks(h.file.Path))))
 	}
 	return d
 }

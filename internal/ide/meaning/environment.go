@@ -1,9 +1,9 @@
 package meaning
 
 import (
+	"heat-ls/internal/files"
 	"heat-ls/internal/template"
 	"heat-ls/internal/template/environment"
-	"heat-ls/internal/workspace"
 )
 
 var (
@@ -118,7 +118,7 @@ func (f *File) Templates(rootOnly bool) []*template.Template {
 	templates, found := f.templates[rootOnly]
 	if !found {
 		var roots []string
-		for _, stack := range f.Snapshot.Stacks(f.Path) {
+		for _, stack := range f.Snapshot.Discovery().Stacks(f.Path) {
 			roots = append(roots, stack.Root)
 		}
 		templates = f.templatesBelow(roots, rootOnly)
@@ -131,7 +131,7 @@ func (f *File) Templates(rootOnly bool) []*template.Template {
 // the settings file, only that stack counts.
 func (s *Site) Templates() []*template.Template {
 	f := s.File
-	for above := s; above != nil && f.Kind == workspace.Settings; above = above.Parent {
+	for above := s; above != nil && f.Kind == files.Settings; above = above.Parent {
 		if name := above.Node.Get("template"); name != nil && above.Keys.Find("template") != nil {
 			if root, ok := f.Snapshot.Locate(f.Path, "", name.Text); ok {
 				return f.templatesBelow([]string{root}, s.RootOnly)
@@ -155,18 +155,18 @@ func (f *File) templatesBelow(roots []string, rootOnly bool) []*template.Templat
 	add(roots...)
 	switch {
 	case len(paths) == 0:
-		add(f.Snapshot.Templates()...)
+		add(f.Snapshot.Discovery().Templates()...)
 	case !rootOnly:
 		add(f.registryTargets()...)
 		for i := 0; i < len(paths); i++ {
-			for _, call := range f.Snapshot.Calls(paths[i]) {
-				add(f.Snapshot.Callees(call)...)
+			for _, call := range f.Snapshot.Discovery().Calls(paths[i]) {
+				add(f.Snapshot.Discovery().Callees(call)...)
 			}
 		}
 	}
 	var templates []*template.Template
 	for _, path := range paths {
-		if file := f.Snapshot.File(path); !file.Private && f.Snapshot.Kind(path) == workspace.Template {
+		if file := f.Snapshot.File(path); !file.Outside && f.Snapshot.Kind(path) == files.Template {
 			templates = append(templates, file.Template())
 		}
 	}

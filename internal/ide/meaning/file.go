@@ -7,6 +7,7 @@ import (
 
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/catalog"
+	"heat-ls/internal/files"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 	"heat-ls/internal/template/environment"
@@ -19,7 +20,7 @@ type File struct {
 	Snapshot *workspace.Snapshot
 	Path     string
 	// Kind is never Jinja: such a source counts as what it will be rendered to.
-	Kind workspace.Kind
+	Kind files.Kind
 	Doc  *syntax.Document
 	// Template is nil for any other kind of file.
 	Template *template.Template
@@ -39,10 +40,10 @@ func Open(ctx context.Context, snapshot *workspace.Snapshot, path string) *File 
 		Uses:    sync.OnceValue(func() []*analysis.Use { return snapshot.Uses(ctx, path) }),
 		targets: map[[2]string]analysis.Target{}, templates: map[bool][]*template.Template{},
 	}
-	if f.Kind == workspace.Jinja {
+	if f.Kind == files.Jinja {
 		f.Kind = detect(f.Doc)
 	}
-	if f.Kind == workspace.Template {
+	if f.Kind == files.Template {
 		f.Template = snapshot.File(path).Template()
 	}
 	return f
@@ -56,23 +57,23 @@ func (f *File) Repaired(doc *syntax.Document) *File {
 	}
 	repaired := *f
 	repaired.Doc = doc
-	if f.Kind == workspace.Foreign {
+	if f.Kind == files.Foreign {
 		repaired.Kind = detect(doc)
 	}
-	if repaired.Kind == workspace.Template {
+	if repaired.Kind == files.Template {
 		repaired.Template = template.Read(f.Path, doc)
 	}
 	return &repaired
 }
 
-func detect(doc *syntax.Document) workspace.Kind {
+func detect(doc *syntax.Document) files.Kind {
 	switch {
 	case template.Detect(doc):
-		return workspace.Template
+		return files.Template
 	case environment.Detect(doc):
-		return workspace.Environment
+		return files.Environment
 	}
-	return workspace.Foreign
+	return files.Foreign
 }
 
 // Catalog returns the resource types that the file is checked against.
@@ -82,11 +83,11 @@ func (f *File) Catalog() *catalog.Catalog { return f.Snapshot.Catalog(f.Path) }
 func (f *File) Root() *Site {
 	root := &Site{File: f, Node: f.Doc.Root}
 	switch f.Kind {
-	case workspace.Template:
+	case files.Template:
 		root.expectFields(f.Template.Dialect.TopKeys, templateSection)
-	case workspace.Environment:
+	case files.Environment:
 		root.expectFields(environment.Sections, environmentSection)
-	case workspace.Settings:
+	case files.Settings:
 		root.expectSettings()
 	}
 	return root

@@ -26,25 +26,6 @@ type Member struct {
 	members []*Member
 }
 
-// nesting names the properties through which a type nests others.
-type nesting struct {
-	// definition holds a type and its properties.
-	definition string
-	// types lists types, and template holds a call that reads one. Both take properties.
-	types, template, properties string
-	// gathers are the attributes that a member's attribute follows.
-	gathers []string
-	// forwards says that a member's attribute may also be read directly.
-	forwards bool
-}
-
-var nestings = map[string]nesting{
-	"OS::Heat::ResourceGroup":    {definition: "resource_def", gathers: []string{"attributes"}, forwards: true},
-	"OS::Heat::ResourceChain":    {types: "resources", properties: "resource_properties", gathers: []string{"attributes"}, forwards: true},
-	"OS::Heat::AutoScalingGroup": {definition: "resource", gathers: []string{"outputs", "outputs_list"}},
-	"OS::Heat::Stack":            {template: "template", properties: "parameters", gathers: []string{"outputs"}},
-}
-
 // Member returns the template's resource of that name, or nil.
 func (f *File) Member(resource string) *Member {
 	r := f.Template.Resources.Get(resource)
@@ -69,15 +50,16 @@ func (m *Member) properties() catalog.Schemas {
 	return nil
 }
 
-func (m *Member) nesting() nesting {
-	if typ := m.Type(); typ != nil {
-		return nestings[typ.Name]
+// nesting is the zero Nesting for a type that nests nothing.
+func (m *Member) nesting() template.Nesting {
+	if typ := m.Type(); typ != nil && template.NestingOf(typ.Name) != nil {
+		return *template.NestingOf(typ.Name)
 	}
-	return nesting{}
+	return template.Nesting{}
 }
 
 // Forwards reports whether the attributes of Members can be read as the member's own.
-func (m *Member) Forwards() bool { return m.nesting().forwards }
+func (m *Member) Forwards() bool { return m.nesting().Forwards }
 
 // IndexVariable returns the text that a group replaces by each member's number, or "".
 func (m *Member) IndexVariable() string {
@@ -101,14 +83,13 @@ func (m *Member) Members() []*Member {
 			m.members = append(m.members, &Member{Resource: m.Resource, TypeName: typeName, Group: m, file: m.file, given: given})
 		}
 	}
-	switch n := m.nesting(); {
-	case n.definition != "":
-		add(m.file.evaluate(m.given.Get(n.definition).Get("type")), m.given.Get(n.definition).Get("properties"))
-	case n.template != "":
-		add(m.file.evaluate(m.given.Get(n.template).Get("get_file")), m.given.Get(n.properties))
-	case n.types != "":
-		for _, name := range m.file.evaluate(m.given.Get(n.types)).Items() {
-			add(name, m.given.Get(n.properties))
+	n := m.nesting()
+	types, given := n.Written(template.Part{Node: m.given})
+	if names := m.file.evaluate(types.Node); n.Types == "" {
+		add(names, given.Node)
+	} else {
+		for _, name := range names.Items() {
+			add(name, given.Node)
 		}
 	}
 	return m.members
@@ -146,7 +127,7 @@ func (f *File) resolve(typeName, resource string) analysis.Target {
 	if target.Type != nil {
 		return target
 	}
-	for _, entry := range f.Snapshot.RegistryEntries(typeName) {
+	for _, entry := range f.Snapshot.Discovery().Registry().Named(typeName) {
 		name := entry.Target
 		if path, ok := f.Snapshot.TargetOf(entry); ok {
 			name = path
@@ -195,7 +176,7 @@ func (m *Member) read(steps []string) Reading {
 	case len(members) == 0:
 	case isMember && named:
 		return into(append([]string{attribute}, steps[1:]...))
-	case len(steps) > 1 && (isMember || slices.Contains(m.nesting().gathers, name)):
+	case len(steps) > 1 && (isMember || slices.Contains(m.nesting().Gathers, name)):
 		return into(steps[1:])
 	case m.Forwards() && !m.has(name) && slices.ContainsFunc(members, func(m *Member) bool { return m.has(name) }):
 		return into(steps)

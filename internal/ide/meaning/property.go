@@ -57,7 +57,7 @@ func (s *Site) expectNesting(owner *Member) {
 	nesting, name := owner.nesting(), s.name()
 	switch name {
 	case "":
-	case nesting.definition:
+	case nesting.Definition:
 		s.Properties = nil
 		s.expectFields(memberKeys, func(field *Site) {
 			switch field.Role {
@@ -69,9 +69,9 @@ func (s *Site) expectNesting(owner *Member) {
 				field.Shape = MapShape
 			}
 		})
-	case nesting.types:
+	case nesting.Types:
 		s.expectListOf(Type)
-	case nesting.properties:
+	case nesting.Properties:
 		s.expectProperties(owner.Members()...)
 	}
 }

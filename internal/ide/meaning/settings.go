@@ -3,8 +3,8 @@ package meaning
 import (
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/diag"
+	"heat-ls/internal/settings"
 	"heat-ls/internal/template"
-	"heat-ls/internal/workspace/settings"
 )
 
 func (s *Site) expectSettings() { s.expectFields(settings.TopKeys, settingsField) }

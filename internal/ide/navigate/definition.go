@@ -52,7 +52,7 @@ func (x *Index) templatesNamed(word meaning.Word) []string {
 	var templates []string
 	if f.Template != nil && word.Kind == meaning.Type {
 		templates = append(templates, f.Resolve(word.Name, word.Site.Definition).File)
-		for _, call := range x.Snapshot.Calls(f.Path) {
+		for _, call := range x.Snapshot.Discovery().Calls(f.Path) {
 			if call.Type.Place.Path.Equal(word.Site.Path) {
 				return distinct(append(templates, x.callees(call)...))
 			}

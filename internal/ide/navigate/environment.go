@@ -4,10 +4,11 @@ import (
 	"path/filepath"
 	"slices"
 
+	"heat-ls/internal/discover"
+	"heat-ls/internal/files"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template/environment"
-	"heat-ls/internal/workspace"
 )
 
 type audienceKey struct {
@@ -23,7 +24,7 @@ func (x *Index) audience(env string, rootOnly bool) []string {
 	if ok {
 		return templates
 	}
-	for _, stack := range x.Snapshot.Stacks(env) {
+	for _, stack := range x.Snapshot.Discovery().Stacks(env) {
 		templates = append(templates, stack.Root)
 	}
 	if templates = distinct(templates); !rootOnly && len(templates) > 0 {
@@ -49,7 +50,7 @@ func (x *Index) withNested(roots []string) []string {
 	}
 	add(roots)
 	for i := 0; i < len(templates); i++ {
-		for _, call := range x.Snapshot.Calls(templates[i]) {
+		for _, call := range x.Snapshot.Discovery().Calls(templates[i]) {
 			add(x.callees(call))
 		}
 	}
@@ -59,12 +60,12 @@ func (x *Index) withNested(roots []string) []string {
 // settingSymbols lists the parameters that an environment or the settings set.
 func (x *Index) settingSymbols(word meaning.Word) []Symbol {
 	f, rootOnly := word.Site.File, word.Site.RootOnly
-	if f.Kind == workspace.Settings {
+	if f.Kind == files.Settings {
 		return x.declaredIn(x.settingsAudience(word.Site), meaning.Parameter, word.Name)
 	}
 	audience := x.audience(f.Path, rootOnly)
 	symbols := x.declaredIn(audience, meaning.Parameter, word.Name)
-	isChosen := slices.ContainsFunc(x.Snapshot.Stacks(f.Path), func(stack *workspace.Stack) bool { return !stack.Guessed })
+	isChosen := slices.ContainsFunc(x.Snapshot.Discovery().Stacks(f.Path), func(stack *discover.Stack) bool { return !stack.Guessed })
 	switch {
 	case len(symbols) > 0 || isChosen || rootOnly && len(audience) > 0:
 		return symbols
@@ -95,7 +96,7 @@ func nearest(path string, symbols []Symbol) []Symbol {
 }
 
 func isIn(folder, path string) bool {
-	_, ok := workspace.Below(folder, path)
+	_, ok := files.Below(folder, path)
 	return ok
 }
 

@@ -31,7 +31,7 @@ func (x *Index) TemplatesAt(path string, offset int) []string {
 }
 
 func (x *Index) isNoTemplate(path string) bool {
-	return path == "" || x.File(path).Template == nil || x.Snapshot.File(path).Private
+	return path == "" || x.File(path).Template == nil || x.Snapshot.File(path).Outside
 }
 
 // Callees lists what a template nests, in the order of the text.
@@ -41,7 +41,7 @@ func (x *Index) Callees(path string) []Nesting {
 	}
 	f := x.File(path)
 	var nestings []Nesting
-	for _, call := range x.Snapshot.Calls(path) {
+	for _, call := range x.Snapshot.Discovery().Calls(path) {
 		for _, callee := range slices.DeleteFunc(x.callees(call), x.isNoTemplate) {
 			i := slices.IndexFunc(nestings, func(n Nesting) bool { return n.Callee == callee })
 			if i < 0 {

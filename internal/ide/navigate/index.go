@@ -49,7 +49,7 @@ type Index struct {
 // NewIndex returns the index of a snapshot, for the request that ctx belongs to.
 func NewIndex(ctx context.Context, snapshot *workspace.Snapshot) *Index {
 	x := &Index{
-		Snapshot: snapshot, ctx: ctx, paths: sync.OnceValue(snapshot.HeatFiles),
+		Snapshot: snapshot, ctx: ctx, paths: sync.OnceValue(func() []string { return snapshot.Discovery().HeatFiles() }),
 		files: map[string]*meaning.File{}, audiences: map[audienceKey][]string{},
 	}
 	x.registry, x.callers = sync.OnceValue(x.readRegistry), sync.OnceValue(x.findCallers)

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"heat-ls/internal/files"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 	"heat-ls/internal/template/environment"
-	"heat-ls/internal/workspace"
 )
 
 // Link is a reference to a file, or in the settings also to a folder.
@@ -40,9 +40,9 @@ func (x *Index) Links(path string) []Link {
 		}
 	}
 	switch f.Kind {
-	case workspace.Template:
+	case files.Template:
 		uploads := slices.Clone(f.Template.Uploads)
-		for _, call := range s.Calls(path) {
+		for _, call := range s.Discovery().Calls(path) {
 			// The client overlooks a chain's members and CloudFormation's "Type".
 			if key := call.Type.Place.Path.Step.Key; key != "type" && key != "get_file" && template.IsFileType(call.Type.Text) {
 				uploads = append(uploads, template.Upload{Name: call.Type, AsType: true})
@@ -52,13 +52,13 @@ func (x *Index) Links(path string) []Link {
 			target, located := s.Locate(path, "", upload.Text)
 			add(Link{Name: upload.Name, Target: target, IsType: upload.AsType}, located)
 		}
-	case workspace.Environment:
+	case files.Environment:
 		for _, entry := range s.File(path).Environment().Entries {
 			if target, located := s.TargetOf(&entry); located || entry.IsFile || template.IsFileType(entry.Target) {
 				add(Link{Name: template.Name{Text: entry.Target, Place: entry.Place}, Target: target, Base: entry.Base, IsType: true}, located)
 			}
 		}
-	case workspace.Settings:
+	case files.Settings:
 		for word := range f.Words() {
 			if target := filepath.Clean(word.Name); word.Kind == meaning.FileName && !environment.IsPattern(word.Name) {
 				if !filepath.IsAbs(target) {

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"heat-ls/internal/files"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
-	"heat-ls/internal/workspace"
 )
 
 // maxMatches is how many symbols a search of the workspace gives.
@@ -30,7 +30,7 @@ type Heading struct {
 // Outline lists a file's sections and what they declare. It analyses nothing.
 func (x *Index) Outline(path string) []Heading {
 	f := x.File(path)
-	if f.Kind == workspace.Foreign || x.Snapshot.File(path).Private {
+	if f.Kind == files.Foreign || x.Snapshot.File(path).Outside {
 		return nil
 	}
 	return headingsBelow(f.Root())
@@ -51,7 +51,7 @@ func headingsBelow(site *meaning.Site) []Heading {
 		switch {
 		case strings.TrimSpace(entry.Name) == "":
 			continue
-		case key.Kind == meaning.Data && (site.File.Kind != workspace.Settings || child.Keys == nil):
+		case key.Kind == meaning.Data && (site.File.Kind != files.Settings || child.Keys == nil):
 			continue // the keys of a value, as below a misspelt section
 		case key.Kind == meaning.Keyword || key.Kind == meaning.RegistryResource || key.Kind == meaning.Data:
 			heading.Children = headingsBelow(child)

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"heat-ls/internal/files"
 	"heat-ls/internal/syntax"
-	"heat-ls/internal/workspace"
 )
 
 // Fold is a run of lines that an editor may hide behind the first. Lines count from 0.
@@ -17,7 +17,7 @@ type Fold struct {
 // Folds lists the entries, items and runs of comments that take several lines.
 func (x *Index) Folds(path string) []Fold {
 	f := x.File(path)
-	if f.Kind == workspace.Foreign {
+	if f.Kind == files.Foreign {
 		return nil
 	}
 	folds := commentFolds(f.Doc)

@@ -4,52 +4,40 @@ import (
 	"slices"
 	"strings"
 
+	"heat-ls/internal/discover"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/template/environment"
-	"heat-ls/internal/workspace"
 )
 
-// registry holds the entries of all environments. Unrelated stacks may use one
+// registry answers for the entries of all environments. Unrelated stacks may use one
 // name for different things, so each question is asked from a file.
 type registry struct {
-	snapshot  *workspace.Snapshot
-	entries   map[string][]*environment.Entry
-	wildcards []*environment.Entry
+	*discover.Result
 	// users are the files that have a name as a type, or as an alias's target.
-	users        map[string][]string
-	environments map[string][]string
+	users, environments map[string][]string
 }
 
 func (x *Index) readRegistry() *registry {
-	s := x.Snapshot
-	r := &registry{snapshot: s, entries: map[string][]*environment.Entry{}, users: map[string][]string{}, environments: map[string][]string{}}
-	for _, path := range x.paths() {
-		switch x.File(path).Kind {
-		case workspace.Template:
-			for _, call := range s.Calls(path) {
-				r.users[call.Type.Text] = append(r.users[call.Type.Text], path)
+	return &registry{x.Snapshot.Discovery(), map[string][]string{}, map[string][]string{}}
+}
+
+func (r *registry) usersOf(name string) []string {
+	if _, known := r.users[name]; !known {
+		r.users[name] = r.Users(name)
+		for _, entry := range r.Registry().All() {
+			if entry.Target == name {
+				r.users[name] = append(r.users[name], entry.Place.File)
 			}
-		case workspace.Environment:
-			entries := s.File(path).Environment().Entries
-			for i := range entries {
-				entry := &entries[i]
-				r.entries[entry.Type] = append(r.entries[entry.Type], entry)
-				r.users[entry.Target] = append(r.users[entry.Target], path)
-				if strings.HasSuffix(entry.Type, "*") {
-					r.wildcards = append(r.wildcards, entry)
-				}
-			}
-		default:
 		}
 	}
-	return r
+	return r.users[name]
 }
 
 // appliesTo reports whether an entry's environment is in a stack with a file.
 func (r *registry) appliesTo(entry *environment.Entry, path string) bool {
 	environments, ok := r.environments[path]
 	if !ok {
-		environments = append(r.snapshot.EnvironmentsOf(path), path)
+		environments = append(r.EnvironmentsOf(path), path)
 		r.environments[path] = environments
 	}
 	return slices.Contains(environments, entry.Place.File)
@@ -59,10 +47,10 @@ func (r *registry) appliesTo(entry *environment.Entry, path string) bool {
 // stacks, and those that no stack is known to use. Failing the first, it is any.
 func (r *registry) visible(path, name string) []*environment.Entry {
 	isLoose := func(entry *environment.Entry) bool {
-		return !slices.ContainsFunc(r.users[name], func(user string) bool { return r.appliesTo(entry, user) })
+		return !slices.ContainsFunc(r.usersOf(name), func(user string) bool { return r.appliesTo(entry, user) })
 	}
 	var own, loose []*environment.Entry
-	for _, entry := range r.entries[name] {
+	for _, entry := range r.Registry().Named(name) {
 		if r.appliesTo(entry, path) {
 			own = append(own, entry)
 		} else if isLoose(entry) {
@@ -70,7 +58,7 @@ func (r *registry) visible(path, name string) []*environment.Entry {
 		}
 	}
 	if len(own) == 0 {
-		return r.entries[name]
+		return r.Registry().Named(name)
 	}
 	return append(own, loose...)
 }
@@ -92,17 +80,15 @@ type targets struct {
 
 // resolve follows a name through its aliases. Resource is "" for any.
 func (r *registry) resolve(path, typeName, resource string) targets {
-	found := targets{names: []string{typeName}}
-	for i := 0; i < len(found.names); i++ {
-		for _, entry := range r.visible(path, found.names[i]) {
-			if resource != "" && len(entry.Resources) > 0 && !slices.ContainsFunc(entry.Resources, func(key string) bool { return environment.Matches(key, resource) }) {
-				continue
-			}
-			if file, ok := r.snapshot.TargetOf(entry); ok {
-				found.templates = append(found.templates, file)
-			} else if !slices.Contains(found.names, entry.Target) {
-				found.names = append(found.names, entry.Target)
-			}
+	entries, names := environment.MayResolve(typeName, func(name string) []*environment.Entry {
+		return slices.DeleteFunc(slices.Clone(r.visible(path, name)), func(entry *environment.Entry) bool {
+			return resource != "" && !entry.IsGeneral() && !slices.ContainsFunc(entry.Resources, func(key string) bool { return environment.Matches(key, resource) })
+		})
+	})
+	found := targets{names: names}
+	for _, entry := range entries {
+		if file, ok := r.TargetOf(entry); ok {
+			found.templates = append(found.templates, file)
 		}
 	}
 	found.templates = distinct(found.templates)
@@ -113,8 +99,8 @@ func (r *registry) resolve(path, typeName, resource string) targets {
 // templates, and the names themselves with their aliases, which may be built in.
 func (x *Index) Alternatives(path string) (templates, names []string) {
 	r := x.registry()
-	for _, name := range x.Snapshot.NamesOf(path) {
-		for _, entry := range r.entries[name] {
+	for _, name := range x.Snapshot.Discovery().NamesOf(path) {
+		for _, entry := range r.Registry().Named(name) {
 			if target, _ := x.Snapshot.TargetOf(entry); target == path {
 				found := r.resolve(entry.Place.File, name, "")
 				templates, names = append(templates, found.templates...), append(names, found.names...)
@@ -131,8 +117,8 @@ func (x *Index) Wildcards(path, typeName string) []*environment.Entry {
 		prefix, isWildcard := strings.CutSuffix(pattern, "*")
 		return isWildcard && strings.HasPrefix(typeName, prefix)
 	}
-	return slices.DeleteFunc(slices.Clone(x.registry().wildcards), func(entry *environment.Entry) bool {
-		return !covers(entry.Type) && !covers(entry.Target) || !x.registry().appliesTo(entry, path)
+	return slices.DeleteFunc(x.registry().Registry().All(), func(entry *environment.Entry) bool {
+		return !strings.HasSuffix(entry.Type, "*") || !covers(entry.Type) && !covers(entry.Target) || !x.registry().appliesTo(entry, path)
 	})
 }
 

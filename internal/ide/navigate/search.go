@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"heat-ls/internal/files"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template/environment"
-	"heat-ls/internal/workspace"
 )
 
 // candidate is a key or a scalar whose meaning has not been asked for yet, since
@@ -115,7 +115,7 @@ func (x *Index) newSearch(like Symbol) *search {
 
 // readWhole looks at every word of a file.
 func (s *search) readWhole(path string) {
-	if !s.whole[path] && !s.Snapshot.File(path).Private {
+	if !s.whole[path] && !s.Snapshot.File(path).Outside {
 		s.whole[path] = true
 		s.read(path, s.mentions)
 	}
@@ -206,7 +206,7 @@ func (x *Index) FamilyOf(symbols []Symbol) Family {
 			done++
 			s.readWhole(symbol.File)
 			symbols = append(symbols, x.declaredIn(x.Twins(symbol.File), s.kind, s.name)...)
-			if f := x.File(symbol.File); f.Kind == workspace.Template && (s.kind == meaning.Parameter || s.kind == meaning.Output) {
+			if f := x.File(symbol.File); f.Kind == files.Template && (s.kind == meaning.Parameter || s.kind == meaning.Output) {
 				templates, _ := x.Alternatives(f.Path)
 				symbols = append(symbols, x.declaredIn(templates, s.kind, s.name)...)
 			}

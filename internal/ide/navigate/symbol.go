@@ -4,11 +4,12 @@ import (
 	"slices"
 	"strings"
 
+	"heat-ls/internal/discover"
+	"heat-ls/internal/files"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 	"heat-ls/internal/template/environment"
-	"heat-ls/internal/workspace"
 )
 
 // Symbol is a template's parameter, resource, condition, output or mapping, or a
@@ -30,7 +31,7 @@ var sectionRoles = map[meaning.Kind]template.Role{
 func (x *Index) Declarations(symbol Symbol) []syntax.Place {
 	var places []syntax.Place
 	if symbol.Kind == meaning.Type {
-		for _, entry := range x.registry().entries[symbol.Name] {
+		for _, entry := range x.registry().Registry().Named(symbol.Name) {
 			if entry.Place.File == symbol.File {
 				places = append(places, entry.Place.AsKey())
 			}
@@ -100,7 +101,7 @@ func (x *Index) Occurrences(word meaning.Word) []Occurrence {
 		whole.Symbols = x.registry().symbols(f.Path, word.Name)
 	default:
 		// A type's name also travels as data, such as a parameter's default.
-		if word.Kind == meaning.Data && f.Kind != workspace.Foreign && strings.Contains(word.Name, "::") {
+		if word.Kind == meaning.Data && f.Kind != files.Foreign && strings.Contains(word.Name, "::") {
 			whole.Symbols = x.registry().symbols(f.Path, word.Name)
 		}
 	}
@@ -168,8 +169,8 @@ func (x *Index) templatesOf(f *meaning.File, members []*meaning.Member) []string
 		if path := m.Target().File; path != "" {
 			templates = append(templates, path)
 		}
-		calls := x.Snapshot.Calls(f.Path)
-		if i := slices.IndexFunc(calls, func(c workspace.Call) bool { return c.Resource == m.Resource && c.Type.Text == m.TypeName }); i >= 0 {
+		calls := x.Snapshot.Discovery().Calls(f.Path)
+		if i := slices.IndexFunc(calls, func(c discover.Call) bool { return c.Resource == m.Resource && c.Type.Text == m.TypeName }); i >= 0 {
 			templates = append(templates, x.callees(calls[i])...)
 			continue
 		}
@@ -189,12 +190,12 @@ func (x *Index) templatesOf(f *meaning.File, members []*meaning.Member) []string
 
 // callees lists the templates that a call may nest, also under environments that
 // belong to no known stack. A file may be missing.
-func (x *Index) callees(call workspace.Call) []string {
+func (x *Index) callees(call discover.Call) []string {
 	if named := x.registry().resolve(call.File, call.Type.Text, call.Resource).templates; len(named) > 0 {
 		return named
 	}
-	if len(x.registry().entries[call.Type.Text]) > 0 && len(x.registry().wildcards) == 0 {
+	if len(x.registry().Registry().Named(call.Type.Text)) > 0 && len(x.registry().Registry().Matching(call.Type.Text)) == 0 {
 		return nil // the entries are for other resources
 	}
-	return x.Snapshot.Callees(call)
+	return x.Snapshot.Discovery().Callees(call)
 }

@@ -4,12 +4,13 @@ package outcome
 
 import (
 	"slices"
+	"strings"
 
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/functions"
-	"heat-ls/internal/ide/secret"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
+	"heat-ls/internal/template/environment"
 	"heat-ls/internal/value"
 	"heat-ls/internal/workspace"
 )
@@ -28,34 +29,21 @@ type Outcome struct {
 // IsBlank reports whether a value tells nothing but that it comes with deployment.
 func IsBlank(v value.Value) bool { return v.IsUnknown() && v.Marks() == 0 && v.Alternatives() == nil }
 
-// Evaluator serves one request. It is not safe for concurrent use.
-type Evaluator struct {
-	snapshot *workspace.Snapshot
-	Secrets  *secret.Keeper
-	// veiled holds the answers of isVeiled, and takers those of takesVeiled.
-	veiled, takers map[input]bool
-}
-
-// input is a parameter or a resource in one use.
-type input struct {
-	use  *analysis.Use
-	name string
-}
+// Evaluator serves one request.
+type Evaluator struct{ snapshot *workspace.Snapshot }
 
 // NewEvaluator returns an evaluator for the templates of a snapshot.
-func NewEvaluator(snapshot *workspace.Snapshot) *Evaluator {
-	return &Evaluator{snapshot, secret.NewKeeper(snapshot), map[input]bool{}, map[input]bool{}}
-}
+func NewEvaluator(snapshot *workspace.Snapshot) *Evaluator { return &Evaluator{snapshot} }
 
 // Expr gives the distinct values of an expression that is written in the uses' template.
 func (e *Evaluator) Expr(uses []*analysis.Use, expr *functions.Expr) []Outcome {
-	return e.collect(uses, func(s *scope) value.Value { return e.guard(s.template, expr, expr.Eval(s)) })
+	return e.collect(uses, func(s *scope) value.Value { return s.secrets.Hide(expr.Eval(s)) })
 }
 
-// Veiled gives an expression's value in one use as analysis has it, but with every secret marked.
-func (e *Evaluator) Veiled(use *analysis.Use, expr *functions.Expr) value.Value {
+// Value gives an expression's value in one use as analysis has it, but with every secret marked.
+func (e *Evaluator) Value(use *analysis.Use, expr *functions.Expr) value.Value {
 	s := e.newScope(use)
-	return e.guard(s.template, expr, expr.Eval(s))
+	return s.secrets.Hide(expr.Eval(s))
 }
 
 // Decision gives the distinct answers of a condition: a name, a boolean or a call.
@@ -73,7 +61,9 @@ func (e *Evaluator) Condition(uses []*analysis.Use, name string) []Outcome {
 
 // Parameter gives the distinct values of a parameter.
 func (e *Evaluator) Parameter(uses []*analysis.Use, name string) []Outcome {
-	return e.collect(uses, func(s *scope) value.Value { return s.Parameter(value.NewString(name), syntax.Place{}) })
+	return e.collect(uses, func(s *scope) value.Value {
+		return s.Parameter(value.NewString(name), syntax.Place{File: s.template.File})
+	})
 }
 
 // collect leaves out the uses that Heat never creates, unless there are no others.
@@ -100,4 +90,16 @@ func (e *Evaluator) collect(uses []*analysis.Use, evaluate func(*scope) value.Va
 
 func (e *Evaluator) template(use *analysis.Use) *template.Template {
 	return e.snapshot.File(use.File).Template()
+}
+
+// MayName reports whether the type of a group's member can be shown. A computed one
+// may be any text from outside the workspace, unless it names something inside.
+func MayName(source analysis.Files, file string, member analysis.Target) bool {
+	if strings.Contains(source.File(file).Text, member.Written) {
+		return true
+	}
+	return member.Type != nil && (member.File == "" || !source.File(member.File).Outside) &&
+		!slices.ContainsFunc(member.Entries, func(entry *environment.Entry) bool {
+			return entry.Place.File != "" && source.File(entry.Place.File).Outside
+		})
 }

@@ -5,21 +5,20 @@ import (
 
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/functions"
+	"heat-ls/internal/secret"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
-	"heat-ls/internal/workspace"
 )
 
-// scope watches the reads of one evaluation, and hides more than analysis does.
+// scope watches the reads of one evaluation, and marks the secrets among them that analysis does not.
 type scope struct {
 	functions.Scope
 	*reading
 }
 
 type reading struct {
-	evaluator  *Evaluator
-	use        *analysis.Use
+	secrets    *secret.Secrets
 	template   *template.Template
 	parameters []string
 	// conditions holds, for each that was read, the marks of the parameters behind it.
@@ -29,7 +28,7 @@ type reading struct {
 }
 
 func (e *Evaluator) newScope(use *analysis.Use) *scope {
-	return &scope{use.Scope(), &reading{evaluator: e, use: use, template: e.template(use), conditions: map[string]value.Mark{}}}
+	return &scope{use.Scope(), &reading{secrets: e.snapshot.Secrets(), template: e.template(use), conditions: map[string]value.Mark{}}}
 }
 
 func (s *scope) Parameter(name value.Value, at syntax.Place) value.Value {
@@ -40,9 +39,7 @@ func (s *scope) Parameter(name value.Value, at syntax.Place) value.Value {
 	if name.Marks()&value.Hidden == 0 && !slices.Contains(s.parameters, name.Str()) {
 		s.parameters = append(s.parameters, name.Str())
 	}
-	if s.evaluator.isVeiled(s.use, name.Str()) {
-		v = v.Marked(value.Hidden)
-	}
+	v = s.secrets.Hide(v)
 	s.marks |= v.DeepMarks() & value.Hidden
 	return v
 }
@@ -55,15 +52,7 @@ func (s *scope) Either(name value.Value, at syntax.Place) value.Value {
 }
 
 func (s *scope) Attribute(resource value.Value, path []value.Value, at syntax.Place) value.Value {
-	v := s.Scope.Attribute(resource, path, at)
-	if !IsBlank(v) && s.evaluator.takesVeiled(s.use, resource.Str()) {
-		return v.Marked(value.Hidden)
-	}
-	// Analysis hides the values of outputs from outside the workspace, but a map of all of them has their names.
-	if v.DeepMarks()&value.Hidden != 0 && s.evaluator.nestsPrivate(s.use, resource.Str()) {
-		return v.Marked(value.Hidden)
-	}
-	return v
+	return s.secrets.Hide(s.Scope.Attribute(resource, path, at))
 }
 
 // Condition evaluates the definition too, to learn which parameters decide it.
@@ -75,16 +64,6 @@ func (s *scope) Condition(name value.Value, at syntax.Place) value.Value {
 		s.conditions[c.Name] = marks
 	}
 	return s.Scope.Condition(name, at).Marked(marks)
-}
-
-// File hides the text of the files that give parameters their values.
-func (s *scope) File(name value.Value, literal bool, at syntax.Place) value.Value {
-	v, snapshot := s.Scope.File(name, literal, at), s.evaluator.snapshot
-	path, ok := snapshot.Locate(s.use.File, "", name.Str())
-	if ok && (snapshot.Kind(path) == workspace.Environment || snapshot.Kind(path) == workspace.Settings) {
-		return v.Marked(value.Hidden)
-	}
-	return v
 }
 
 func (s *scope) Assume(condition *functions.Expr, holds bool) functions.Scope {

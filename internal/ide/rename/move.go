@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"heat-ls/internal/files"
 	"heat-ls/internal/ide/navigate"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
@@ -59,7 +60,7 @@ type mover struct {
 func (m mover) moved(path string) string {
 	result, longest := path, 0
 	for _, move := range m.moves {
-		if rest, ok := workspace.Below(move.From, path); ok && len(move.From) > longest {
+		if rest, ok := files.Below(move.From, path); ok && len(move.From) > longest {
 			result, longest = filepath.Join(move.To, rest), len(move.From)
 		}
 	}
@@ -73,18 +74,18 @@ func (m mover) follow(link navigate.Link) (string, bool) {
 	switch {
 	case link.Target == "" || target == link.Target && m.moved(file) == file:
 		return link.Text, true
-	case m.Kind(file) == workspace.Settings && isRooted:
+	case m.Kind(file) == files.Settings && isRooted:
 		return target, true
-	case m.Kind(file) == workspace.Settings:
+	case m.Kind(file) == files.Settings:
 		return relativeLike(link.Text, filepath.Dir(m.moved(file)), target, func(plain string) string { return plain })
 	case !isRooted && link.Base == "":
 		return relativeLike(link.Text, filepath.Dir(m.moved(file)), target, escaperLike(link.Text))
 	}
 
 	// The settings' mappings move with their folders, so only a move inside one counts.
-	for _, mapping := range m.Mappings(file) {
-		if _, ok := workspace.Below(mapping.Folder, link.Target); ok {
-			if rest, ok := workspace.Below(m.moved(mapping.Folder), target); ok {
+	for _, mapping := range m.For(file).Mappings {
+		if _, ok := files.Below(mapping.Folder, link.Target); ok {
+			if rest, ok := files.Below(m.moved(mapping.Folder), target); ok {
 				target = filepath.Join(mapping.Folder, rest)
 			}
 			break

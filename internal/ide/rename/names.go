@@ -20,7 +20,7 @@ func (r *renaming) checkOldName() error {
 	snapshot, cursor := r.index.Snapshot, r.at.Word.Site.File.Path
 	for _, symbol := range r.Symbols {
 		switch {
-		case snapshot.File(symbol.File).Private:
+		case snapshot.File(symbol.File).Outside:
 			return fmt.Errorf("%q is declared in a file outside the workspace", r.from)
 		case symbol.File != cursor && (snapshot.Excluded(symbol.File) || snapshot.Excluded(cursor)):
 			return fmt.Errorf("%q is shared with files that the settings exclude, whose uses of it are not known", r.from)

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"heat-ls/internal/analysis"
+	"heat-ls/internal/discover"
 	"heat-ls/internal/functions"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/ide/navigate"
@@ -25,7 +26,7 @@ func TestRenameKeepsFindingsAndValues(t *testing.T) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 0))
 			s := load(t, randomStack(random))
-			if lines := strings.Join(behaviour(t, s, s.HeatFiles()), "\n"); strings.Contains(lines, ": error ") {
+			if lines := strings.Join(behaviour(t, s, s.Discovery().HeatFiles()), "\n"); strings.Contains(lines, ": error ") {
 				t.Fatalf("the stack is not valid:\n%s", lines)
 			}
 			if made, refusals := renameAll(t, s, random); made == 0 || len(refusals) > 0 {
@@ -40,7 +41,7 @@ func TestMoveKeepsFindingsAndValues(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		files := randomStack(random)
 		s := load(t, files)
-		root := s.Folders()[0]
+		root := s.Folders[0]
 		from := pick(random, "main.yaml", "env.yaml", "tier/mid.yaml", "tier/leaf/a.yaml", "tier/leaf/boot.sh", "tier", "tier/leaf")
 		to := pick(random, "moved", "new folder/#1/moved", "up/100%/moved") + filepath.Ext(from)
 		result := rename.Files(t.Context(), s, []rename.Move{{From: filepath.Join(root, from), To: filepath.Join(root, to)}})
@@ -107,9 +108,9 @@ func behaviour(t *testing.T, s *workspace.Snapshot, paths []string) []string {
 		line, _ := s.Doc(f.Place.File).Lines().Position(f.Span.Start)
 		lines = append(lines, fmt.Sprintf("%s\tline %d: %v %s", f.Place.File, line+1, f.Severity, f.Code))
 	}
-	seen := map[*workspace.Stack]bool{}
+	seen := map[*discover.Stack]bool{}
 	for _, path := range paths {
-		for _, stack := range s.Stacks(path) {
+		for _, stack := range s.Discovery().Stacks(path) {
 			if result, _ := s.Analyze(t.Context(), stack); !seen[stack] && result.Root != nil {
 				seen[stack] = true
 				lines = append(lines, valuesBelow(s, result.Root)...)
@@ -122,7 +123,7 @@ func behaviour(t *testing.T, s *workspace.Snapshot, paths []string) []string {
 
 // unnamedBehaviour is the behaviour of a whole workspace, without the names of its files.
 func unnamedBehaviour(t *testing.T, s *workspace.Snapshot) []string {
-	lines := behaviour(t, s, s.HeatFiles())
+	lines := behaviour(t, s, s.Discovery().HeatFiles())
 	for i := range lines {
 		_, lines[i], _ = strings.Cut(lines[i], "\t")
 	}
@@ -176,7 +177,7 @@ func firstDifference(got, want []string) string {
 func TestEveryOffsetAnswers(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 2))
 	whole := load(t, randomStack(random))
-	for _, path := range whole.HeatFiles() {
+	for _, path := range whole.Discovery().HeatFiles() {
 		text := whole.File(path).Text
 		for _, length := range []int{len(text), random.IntN(len(text)), random.IntN(len(text))} {
 			sweep(t, whole.WithText(path, text[:length]), path, 1)

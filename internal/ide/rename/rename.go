@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"heat-ls/internal/files"
 	"heat-ls/internal/ide/edit"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/ide/navigate"
@@ -125,7 +126,7 @@ func (r *renaming) notes() []string {
 	}
 	if i := slices.IndexFunc(r.Symbols, r.hasUnseenCallers); i >= 0 {
 		path := r.Symbols[i].File
-		notes = append(notes, fmt.Sprintf("No template is known to use %s as %s, so its callers are not changed.", shortPath(r.index.Snapshot, path), r.index.Snapshot.NamesOf(path)[0]))
+		notes = append(notes, fmt.Sprintf("No template is known to use %s as %s, so its callers are not changed.", shortPath(r.index.Snapshot, path), r.index.Snapshot.Discovery().NamesOf(path)[0]))
 	}
 	return notes
 }
@@ -137,7 +138,7 @@ func (r *renaming) hasUnseenCallers(symbol navigate.Symbol) bool {
 		f := o.Word.Site.File
 		return f.Template != nil && f.Path != symbol.File && slices.Contains(o.Symbols, symbol)
 	}
-	return (r.kind == meaning.Parameter || r.kind == meaning.Output) && len(r.index.Snapshot.NamesOf(symbol.File)) > 0 &&
+	return (r.kind == meaning.Parameter || r.kind == meaning.Output) && len(r.index.Snapshot.Discovery().NamesOf(symbol.File)) > 0 &&
 		len(r.index.Callers(symbol.File)) == 0 && !slices.ContainsFunc(r.Occurrences, isUsedElsewhere)
 }
 
@@ -161,8 +162,8 @@ func (r *renaming) neighbours() []string {
 
 // shortPath names a file from its workspace folder.
 func shortPath(snapshot *workspace.Snapshot, path string) string {
-	for _, folder := range snapshot.Folders() {
-		if relative, ok := workspace.Below(folder, path); ok {
+	for _, folder := range snapshot.Folders {
+		if relative, ok := files.Below(folder, path); ok {
 			return filepath.ToSlash(relative)
 		}
 	}

@@ -103,7 +103,7 @@ func load(t testing.TB, files map[string]string) *workspace.Snapshot {
 
 func TestMoveRewritesAbsolutePaths(t *testing.T) {
 	s := load(t, map[string]string{"lib/web.yaml": "heat_template_version: wallaby\n"})
-	root := s.Folders()[0]
+	root := s.Folders[0]
 	text := func(name string) string {
 		return fmt.Sprintf("heat_template_version: wallaby\nresources:\n  a: {type: 'file://%s/%s'}\n  b: {type: '%[1]s/%[2]s'}\n", filepath.ToSlash(root), name)
 	}
@@ -116,10 +116,10 @@ func TestMoveRewritesAbsolutePaths(t *testing.T) {
 }
 
 func TestDeclarationOutsideTheWorkspaceIsLeftAlone(t *testing.T) {
-	outside := load(t, map[string]string{"web.yaml": "heat_template_version: wallaby\nparameters:\n  port: {type: number}\n"}).Templates()[0]
+	outside := load(t, map[string]string{"web.yaml": "heat_template_version: wallaby\nparameters:\n  port: {type: number}\n"}).Discovery().Templates()[0]
 	text := fmt.Sprintf("heat_template_version: wallaby\nresources:\n  a: {type: '%s', properties: {port: 1}}\n", outside)
 	s := load(t, map[string]string{"main.yaml": text})
-	_, err := rename.Symbol(t.Context(), s, s.Templates()[0], strings.LastIndex(text, "port"), "listener")
+	_, err := rename.Symbol(t.Context(), s, s.Discovery().Templates()[0], strings.LastIndex(text, "port"), "listener")
 	if err == nil || !strings.Contains(err.Error(), "outside the workspace") {
 		t.Errorf("got %v", err)
 	}
@@ -128,7 +128,7 @@ func TestDeclarationOutsideTheWorkspaceIsLeftAlone(t *testing.T) {
 func TestLinkedFileIsEditedOnceWithTheCallersOfBothPaths(t *testing.T) {
 	const caller = "heat_template_version: wallaby\nresources:\n  a: {type: web.yaml, properties: {port: 1}}\n"
 	const callee = "heat_template_version: wallaby\nparameters:\n  port: {type: number}\n"
-	root := load(t, map[string]string{"a/main.yaml": caller, "b/main.yaml": caller, "a/web.yaml": callee}).Folders()[0]
+	root := load(t, map[string]string{"a/main.yaml": caller, "b/main.yaml": caller, "a/web.yaml": callee}).Folders[0]
 	link := filepath.Join(root, "b", "web.yaml")
 	if err := os.Symlink(filepath.Join(root, "a", "web.yaml"), link); err != nil {
 		t.Skip(err)

@@ -5,12 +5,12 @@ import (
 	"regexp"
 	"slices"
 
+	"heat-ls/internal/files"
 	"heat-ls/internal/functions"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/ide/navigate"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
-	"heat-ls/internal/workspace"
 )
 
 // checkUnreadText refuses a name that also stands in text which a syntax error, or
@@ -22,14 +22,14 @@ func (r *renaming) checkUnreadText() error {
 		paths = r.index.Files()
 	case meaning.Parameter, meaning.Resource:
 		for _, symbol := range r.Symbols {
-			paths = append(paths, snapshot.EnvironmentsOf(symbol.File)...)
+			paths = append(paths, snapshot.Discovery().EnvironmentsOf(symbol.File)...)
 		}
 	default:
 	}
 	asWord := regexp.MustCompile(`(?:^|[^\pL\pN_-])(` + regexp.QuoteMeta(r.from) + `)(?:$|[^\pL\pN_:-]|:(?:$|[^:]))`)
 	for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
 		f := r.index.File(path)
-		if len(f.Doc.Errors) == 0 || snapshot.File(path).Private {
+		if len(f.Doc.Errors) == 0 || snapshot.File(path).Outside {
 			continue
 		}
 		for _, match := range asWord.FindAllStringSubmatchIndex(f.Doc.Text, -1) {
@@ -46,7 +46,7 @@ func isRead(f *meaning.File, offset int) bool {
 		return true
 	}
 	_, isWord := f.WordAt(offset)
-	return isWord && f.Kind != workspace.Foreign
+	return isWord && f.Kind != files.Foreign
 }
 
 // checkComputedNames refuses a name that a template may build at run time, or read

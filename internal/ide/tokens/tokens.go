@@ -139,7 +139,7 @@ func resourceType(w meaning.Word) (Class, Traits, bool) {
 	file := w.Site.File
 	target := file.Resolve(w.Name, w.Site.Definition)
 	if target.Type == nil {
-		return Type, 0, file.Template == nil || len(file.Snapshot.RegistryEntries(w.Name)) > 0
+		return Type, 0, file.Template == nil || len(file.Snapshot.Discovery().Registry().Named(w.Name)) > 0
 	}
 	isOwn := target.Type.Name == w.Name && !w.Defines
 	return Type, when(isOwn, BuiltIn) | when(isOwn && isOutdated(target.Type.Support), Deprecated), true

@@ -81,7 +81,7 @@ func build(files analysis.Files, root *analysis.Use, maxResources int, identify 
 	for i := 0; i < len(queue); i++ {
 		use := queue[i]
 		t := Template{ID: templateID(i), File: use.File}
-		if file := files.File(use.File); !file.Private {
+		if file := files.File(use.File); !file.Outside {
 			for _, child := range use.Children() {
 				if key := identify(t.ID, child.Resource, child.File); ids[key] == "" && resources < maxResources {
 					ids[key] = templateID(len(queue))

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"heat-ls/internal/analysis"
+	"heat-ls/internal/discover"
+	"heat-ls/internal/files"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
 	"heat-ls/internal/workspace"
@@ -16,11 +18,11 @@ import (
 // UseOf returns the use of a template that the editor's views show, or says why there is none.
 func UseOf(ctx context.Context, snapshot *workspace.Snapshot, path string) (*analysis.Use, error) {
 	switch kind := snapshot.Kind(path); {
-	case snapshot.File(path).Private:
+	case snapshot.File(path).Outside:
 		return nil, errors.New("this file is outside the workspace, and not open")
-	case kind == workspace.Jinja:
+	case kind == files.Jinja:
 		return nil, errors.New("this is a Jinja source; open the template that is rendered from it")
-	case kind != workspace.Template:
+	case kind != files.Template:
 		return nil, errors.New("this file is not a Heat template")
 	}
 	if use := snapshot.Use(ctx, path); use != nil {
@@ -38,7 +40,7 @@ type Preview struct {
 // NewPreview starts the text with comments that say whose values it shows.
 func NewPreview(ctx context.Context, snapshot *workspace.Snapshot, use *analysis.Use) Preview {
 	file := snapshot.File(use.File)
-	resolved := ResolveVeiled(snapshot, use)
+	resolved := Resolve(snapshot, use)
 	var text strings.Builder
 	comment := func(line string) { text.WriteString("# " + strings.Map(printable, line) + "\n") }
 	root, resources := callChain(snapshot, use)
@@ -64,7 +66,7 @@ func NewPreview(ctx context.Context, snapshot *workspace.Snapshot, use *analysis
 func callChain(snapshot *workspace.Snapshot, use *analysis.Use) (root *analysis.Use, resources []string) {
 	for root = use; root.Caller != nil; root = root.Caller {
 		name := root.Resource
-		if snapshot.File(root.Caller.File).Private {
+		if snapshot.File(root.Caller.File).Outside {
 			name = "<hidden>"
 		}
 		resources = append(resources, name)
@@ -73,8 +75,8 @@ func callChain(snapshot *workspace.Snapshot, use *analysis.Use) (root *analysis.
 	return root, resources
 }
 
-func stackOf(ctx context.Context, snapshot *workspace.Snapshot, root *analysis.Use) *workspace.Stack {
-	for _, stack := range snapshot.Stacks(root.File) {
+func stackOf(ctx context.Context, snapshot *workspace.Snapshot, root *analysis.Use) *discover.Stack {
+	for _, stack := range snapshot.Discovery().Stacks(root.File) {
 		if stack.Root != root.File {
 			break
 		}

@@ -3,7 +3,7 @@
 package view
 
 import (
-	"fmt"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +12,7 @@ import (
 	"heat-ls/internal/diag"
 	"heat-ls/internal/functions"
 	"heat-ls/internal/ide/outcome"
+	"heat-ls/internal/secret"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
@@ -27,26 +28,24 @@ type Resolved struct {
 	Problems []diag.Diagnostic
 }
 
-// ResolveVeiled evaluates all of a template in one of its uses. It hides what hover does,
+// Resolve evaluates all of a template in one of its uses. It hides what hover does,
 // also the values that go to a hidden parameter or come from outside the workspace.
-func ResolveVeiled(snapshot *workspace.Snapshot, use *analysis.Use) Resolved {
+func Resolve(snapshot *workspace.Snapshot, use *analysis.Use) Resolved {
 	t := snapshot.File(use.File).Template()
-	r := &resolver{use: use, veil: outcome.NewEvaluator(snapshot)}
+	r := &resolver{use: use, secrets: snapshot.Secrets(), evaluator: outcome.NewEvaluator(snapshot)}
 	names := t.Dialect.SectionNames
-	r.Value = rebuild(t.Doc.Root, func(section string, node *syntax.Node) (value.Value, bool) {
-		return rebuild(node, func(name string, node *syntax.Node) (value.Value, bool) {
+	r.Value = r.rebuild(template.Part{Node: t.Doc.Root, Place: syntax.Place{File: t.File}}, func(section string, part template.Part) (value.Value, bool) {
+		return r.rebuild(part, func(name string, part template.Part) (value.Value, bool) {
 			switch {
-			case section == names.Parameters:
-				return r.parameter(t.Dialect, t.Parameters.Get(name), node), true
 			case section == names.Conditions && t.Conditions.Get(name) != nil:
 				return use.Condition(name), true
 			case section == names.Resources && t.Resources.Get(name) != nil:
 				res := t.Resources.Get(name)
-				return r.definition(node, res.Condition, res.Properties, res.Metadata, res.UpdatePolicy, res.DeletionPolicy, res.ExternalID), true
+				return r.definition(part, res.Condition, res.Properties, res.Metadata, res.UpdatePolicy, res.DeletionPolicy, res.ExternalID), true
 			case section == names.Outputs && t.Outputs.Get(name) != nil:
 				return r.output(t.Dialect, t.Outputs.Get(name)), true
 			}
-			return value.FromNode(node), true
+			return r.written(part), true
 		}), true
 	})
 	return r.Resolved
@@ -54,60 +53,53 @@ func ResolveVeiled(snapshot *workspace.Snapshot, use *analysis.Use) Resolved {
 
 type resolver struct {
 	Resolved
-	use  *analysis.Use
-	veil *outcome.Evaluator
+	use       *analysis.Use
+	secrets   *secret.Secrets
+	evaluator *outcome.Evaluator
+}
+
+func (r *resolver) written(part template.Part) value.Value {
+	return r.secrets.Hide(value.FromNode(part.Node).Written(part.Place))
 }
 
 // rebuild converts a map with what f gives for each entry that it keeps, and any
-// other node as it is.
-func rebuild(node *syntax.Node, f func(name string, node *syntax.Node) (v value.Value, keep bool)) value.Value {
-	if !node.Is(syntax.Map) {
-		return value.FromNode(node)
+// other node as it is. An entry whose key is secret is left out.
+func (r *resolver) rebuild(part template.Part, f func(name string, part template.Part) (v value.Value, keep bool)) value.Value {
+	if !part.Node.Is(syntax.Map) {
+		return r.written(part)
 	}
 	var result value.MapBuilder
-	for _, entry := range node.Entries() {
-		if v, keep := f(entry.Name, entry.Value); keep && !v.Is(value.Absent) {
+	for _, entry := range part.Node.Entries() {
+		inner := part.Key(entry.Name)
+		if v, keep := f(entry.Name, inner); keep && !v.Is(value.Absent) && !r.secrets.At(inner.Place.AsKey()) {
 			result.Set(entry.Name, v)
 		}
 	}
 	return result.Map()
 }
 
-func (r *resolver) parameter(d *template.Dialect, p *template.Parameter, node *syntax.Node) value.Value {
-	if p == nil || !r.veil.Secrets.Parameter(r.use.File, p.Name) {
-		return value.FromNode(node)
-	}
-	return rebuild(node, func(name string, node *syntax.Node) (value.Value, bool) {
-		key := d.ParameterKeys.Find(name)
-		if key == nil || key.Role == template.RoleDefault { // an unknown key may be a slip for the default
-			return value.FromNode(node).Marked(value.Hidden), true
-		}
-		return value.FromNode(node), true
-	})
-}
-
-func (r *resolver) definition(node *syntax.Node, condition *functions.Expr, parts ...*functions.Expr) value.Value {
+func (r *resolver) definition(whole template.Part, condition *functions.Expr, parts ...*functions.Expr) value.Value {
 	enabled := r.use.Decide(condition)
-	return rebuild(node, func(name string, node *syntax.Node) (value.Value, bool) {
+	return r.rebuild(whole, func(name string, part template.Part) (value.Value, bool) {
 		isAt := func(e *functions.Expr) bool { return e != nil && e.Place.Path != nil && e.Place.Path.Step.Key == name }
 		i := slices.IndexFunc(parts, isAt)
 		switch {
 		case isAt(condition):
 			return enabled.Value(), true
 		case i < 0:
-			return value.FromNode(node), true
+			return r.written(part), true
 		case enabled == value.No:
 			return value.Value{}, false
 		}
 		_, problems := r.use.Eval(parts[i])
 		r.Problems = append(r.Problems, problems...)
-		return r.veil.Veiled(r.use, parts[i]), true
+		return r.evaluator.Value(r.use, parts[i]), true
 	})
 }
 
 // output gives a switched-off output the null value that Heat shows for it.
 func (r *resolver) output(d *template.Dialect, o *template.Output) value.Value {
-	resolved := r.definition(o.Node, o.Condition, o.Value)
+	resolved := r.definition(template.Part{Node: o.Node, Place: o.Place}, o.Condition, o.Value)
 	key := d.OutputKeys.Name(template.RoleValue)
 	if _, ok := resolved.Get(key); ok || o.Node.Get(key) == nil {
 		return resolved
@@ -132,14 +124,14 @@ func (r Resolved) At(dotted string) (Resolved, error) {
 		step, ok := firstStep(v, rest)
 		if !ok {
 			name, _, _ := strings.Cut(rest, ".")
-			problem := diag.Diagnostic{Message: fmt.Sprintf("there is no %q in %s", name, strings.TrimSpace("the resolved template's "+path.String()))}
+			problem := diag.Diagnostic{Message: diag.Textf("there is no %q in %s", name, strings.TrimSpace("the resolved template's "+path.String()))}
 			if path == nil {
-				problem.Message = fmt.Sprintf("there is no section %q", name)
+				problem.Message = diag.Textf("there is no section %q", name)
 			}
 			if v.Is(value.Map) {
 				problem = problem.Offering(name, v.Keys())
 			}
-			return Resolved{}, fmt.Errorf("%s", problem.Message)
+			return Resolved{}, errors.New(problem.Text().String())
 		}
 		v, _ = v.At(step)
 		path, rest = path.Child(step), strings.TrimPrefix(rest[len(step.String()):], ".")
@@ -174,5 +166,5 @@ func firstStep(v value.Value, dotted string) (step syntax.Step, ok bool) {
 // Failed reports whether some part could not be evaluated, as opposed to not being known yet.
 func (r Resolved) Failed() bool {
 	return r.Value.DeepMarks()&value.Failed != 0 ||
-		slices.ContainsFunc(r.Problems, func(d diag.Diagnostic) bool { return d.Severity == diag.Error })
+		slices.ContainsFunc(r.Problems, func(d diag.Diagnostic) bool { return d.IsError() })
 }

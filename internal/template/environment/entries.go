@@ -26,6 +26,9 @@ type Entry struct {
 	Base string
 }
 
+// IsGeneral reports whether the entry is for all resources.
+func (e *Entry) IsGeneral() bool { return len(e.Resources) == 0 }
+
 // The values that hooks and restricted_actions may have.
 var (
 	Hooks             = []string{"pre-create", "pre-update", "pre-delete", "post-create", "post-update", "post-delete"}
@@ -108,7 +111,7 @@ func (f *File) addEntry(typeName, target string, place syntax.Place, l level) {
 		f.report(diag.New(diag.IgnoredKey, place.AsKey(), "%q matches nothing: a wildcard cannot have a template as its target", typeName))
 	case isTemplate && !entry.IsFile && !isURL(target):
 		f.report(diag.New(diag.MissingFile, place, "the client does not upload %q from here; give it a name at the top of the registry, and use that", target).
-			AtMost(diag.Warning))
+			Doubting(diag.Because("it matters once a resource has this type")))
 	case entry.IsFile && (strings.HasSuffix(target, ".yml") || strings.HasSuffix(target, ".json") || strings.HasSuffix(target, ".hot")):
 		f.report(diag.New(diag.IgnoredKey, place, "Heat does not take %q for a template, whose name must end in .yaml or .template", target))
 	}

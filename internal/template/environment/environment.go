@@ -3,7 +3,6 @@
 package environment
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -135,9 +134,9 @@ func unknownSection(entry syntax.Entry, place syntax.Place) diag.Diagnostic {
 		home = RegistryKey
 	}
 	if entry.Value.Is(syntax.Map) && !fitsIn(RegistryKey, entry) {
-		problem.Message += fmt.Sprintf("; its values belong under %q", home)
+		problem = problem.Advising("its values belong under %q", home)
 	} else {
-		problem.Message += fmt.Sprintf("; it belongs under %q", home)
+		problem = problem.Advising("it belongs under %q", home)
 	}
 	return problem
 }
@@ -168,11 +167,11 @@ func (f *File) reportEmpty(section syntax.Entry, place syntax.Place, after []syn
 	}
 	problem := diag.New(diag.BadDefinition, place.AsKey(), "Heat refuses an empty %q section", place.Path.Step.Key)
 	if strays == 0 {
-		problem.Message += "; fill it or remove it"
+		problem = problem.Advising("fill it or remove it")
 		f.report(problem.Repairing(diag.Repair{Action: diag.Remove}))
 		return 0
 	}
-	problem.Message += fmt.Sprintf("; indent %q if it belongs there", after[0].Name)
+	problem = problem.Advising("indent %q if it belongs there", after[0].Name)
 	f.report(problem.Relating(syntax.Place{File: f.Name}.Key(after[0].Name).AsKey(), "this is read as a section"))
 	f.Partial = true
 	return strays

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"heat-ls/internal/report"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template/environment"
 )
@@ -35,7 +36,7 @@ func TestForms(t *testing.T) {
 		got, _, _ := strings.Cut(string(file.Data), marker)
 		env := read(got)[0]
 		for _, p := range env.Problems {
-			got += fmt.Sprintf("%s%s %s at `%s`: %s\n", marker, p.Severity, p.Code, env.Doc.Source(env.Doc.Range(p.Place)), p.Message)
+			got += fmt.Sprintf("%s%s %s at `%s`: %s\n", marker, report.Severity(p), p.Code, env.Doc.Source(env.Doc.Range(p.Place)), p.Text().String())
 		}
 		if diff := cmp.Diff(string(file.Data), got); diff != "" && !*update {
 			t.Errorf("%s (-want +got):\n%s", file.Name, diff)

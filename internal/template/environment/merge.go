@@ -36,7 +36,7 @@ func (f *File) readStrategies(node *syntax.Node, place syntax.Place) {
 		if !node.Is(syntax.Broken) {
 			problem := template.WrongForm(diag.BadDefinition, node, place, StrategiesKey, "a map from parameter names to strategies")
 			if root := f.Doc.Root; root.Get(ParametersKey) == nil && root.Get(DefaultsKey) == nil {
-				problem = problem.AtMost(diag.Warning) // Heat reads it only for a parameter that the file sets
+				problem = problem.Doubting(diag.Because("Heat reads it only once the file sets a parameter"))
 			}
 			f.report(problem)
 		}
@@ -46,7 +46,7 @@ func (f *File) readStrategies(node *syntax.Node, place syntax.Place) {
 	for _, setting := range f.readSettings(node, place) {
 		f.strategies[setting.Name] = setting
 		if name := setting.Value.Str(); setting.Value.Known() && !slices.Contains(Strategies, name) {
-			f.report(diag.New(diag.IgnoredKey, setting.Place, "Heat ignores the unknown strategy %s", value.Show(setting.Value)).Offering(name, Strategies))
+			f.report(diag.New(diag.IgnoredKey, setting.Place, "Heat ignores the unknown strategy %s", setting.Value).Offering(name, Strategies))
 		}
 	}
 }

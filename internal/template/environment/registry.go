@@ -33,7 +33,7 @@ func NewRegistry(files []*File, defaults map[string]string) *Registry {
 			r.resources = nil // a later map replaces an earlier one whole
 		}
 		for i := range file.Entries {
-			if entry := &file.Entries[i]; len(entry.Resources) == 0 {
+			if entry := &file.Entries[i]; entry.IsGeneral() {
 				general[entry.Type] = entry
 			} else {
 				r.resources = r.resources.with(entry, entry.Resources)
@@ -68,8 +68,8 @@ func (r *Registry) ForChild(resourceName string, used Resolution) *Registry {
 	child := *r
 	child.resources = r.resources.below(resourceName)
 	if used.Kind == Template && len(used.Entries) > 0 {
-		if entry := used.Entries[len(used.Entries)-1]; len(entry.Resources) == 0 && entry.Target == used.Name && !r.isRemoved(entry) {
-			child.removed = &removal{entry, r.removed, entry.hash()}
+		if entry := used.Entries[len(used.Entries)-1]; entry.IsGeneral() && entry.Target == used.Name && !r.isRemoved(entry) {
+			child.removed = &removal{entry, r.removed, entry.Hash()}
 			if r.removed != nil {
 				child.removed.hash += r.removed.hash
 			}
@@ -80,6 +80,14 @@ func (r *Registry) ForChild(resourceName string, used Resolution) *Registry {
 	}
 	return &child
 }
+
+// SinglesOut reports whether some entry is for a resource of that name, or for those of its nested stack.
+func (r *Registry) SinglesOut(resourceName string) bool {
+	return r.resources != nil && (r.resources.children[resourceName] != nil || r.resources.below(resourceName) != nil)
+}
+
+// SinglesOutAny reports whether some entry is for one resource only.
+func (r *Registry) SinglesOutAny() bool { return r.resources != nil }
 
 // isRemoved compares by name, because a cached resolution may come from an equal registry.
 func (r *Registry) isRemoved(entry *Entry) bool {
@@ -100,8 +108,8 @@ func (r *Registry) FillsNamespace(typeName string) bool {
 // TypeNames lists the names that general entries and default aliases define, sorted.
 func (r *Registry) TypeNames() []string {
 	names := slices.Collect(maps.Keys(r.defaults.exact))
-	for name, entry := range r.user.exact {
-		if !r.isRemoved(entry) {
+	for name := range r.user.exact {
+		if !r.isRemoved(r.user.entry(name)) {
 			names = append(names, name)
 		}
 	}
@@ -109,7 +117,8 @@ func (r *Registry) TypeNames() []string {
 	return slices.Compact(names)
 }
 
-func (e *Entry) hash() uint64 {
+// Hash covers the mapping and its place.
+func (e *Entry) Hash() uint64 {
 	hash := value.Mix(value.HashText(e.Type), value.HashText(e.Target), value.HashText(e.Base), value.HashText(e.Place.File))
 	for p := e.Place.Path; p != nil; p = p.Parent {
 		hash = value.Mix(hash, value.HashText(p.Step.Key))
@@ -117,51 +126,37 @@ func (e *Entry) hash() uint64 {
 	return hash
 }
 
-// table holds general entries.
+// table holds the general entries in force: one of each name.
 type table struct {
-	// wildcards are keyed by their prefix; prefixLengths lists each length once.
-	exact, wildcards map[string]*Entry
-	prefixLengths    []int
-	namespaces       map[string]bool
-	hash             uint64
+	Table
+	namespaces map[string]bool
+	hash       uint64
 }
 
-// newTable takes entries over.
 func newTable(entries map[string]*Entry) *table {
-	t := &table{exact: entries, wildcards: map[string]*Entry{}, namespaces: map[string]bool{}}
+	t := &table{namespaces: map[string]bool{}}
 	for name, entry := range entries {
-		t.hash += entry.hash()
-		if prefix, ok := strings.CutSuffix(name, "*"); ok {
-			delete(entries, name)
-			t.wildcards[prefix] = entry
-			t.prefixLengths = append(t.prefixLengths, len(prefix))
-		} else if namespace := namespaceOf(name); namespace != "" {
+		t.Add(entry)
+		t.hash += entry.Hash()
+		if namespace := namespaceOf(name); namespace != "" && !strings.HasSuffix(name, "*") {
 			t.namespaces[namespace] = true
 		}
 	}
-	slices.Sort(t.prefixLengths)
-	t.prefixLengths = slices.Compact(t.prefixLengths)
 	return t
+}
+
+// entry returns the one for exactly that type, or nil.
+func (t *table) entry(typeName string) *Entry {
+	if entries := t.exact[typeName]; entries != nil {
+		return entries[0]
+	}
+	return nil
 }
 
 func namespaceOf(typeName string) string { return typeName[:max(strings.LastIndex(typeName, "::"), 0)] }
 
-// matching lists the wildcard entries whose prefix typeName has.
-func (t *table) matching(typeName string) []*Entry {
-	var entries []*Entry
-	for _, length := range t.prefixLengths {
-		if length > len(typeName) {
-			break
-		}
-		if entry := t.wildcards[typeName[:length]]; entry != nil {
-			entries = append(entries, entry)
-		}
-	}
-	return entries
-}
-
 func (t *table) fills(typeName string) bool {
-	return t.namespaces[namespaceOf(typeName)] || len(t.matching(typeName)) > 0
+	return t.namespaces[namespaceOf(typeName)] || len(t.Matching(typeName)) > 0
 }
 
 // resourceNode holds the entries for one resource, and for those of its nested stack.
@@ -178,7 +173,7 @@ func (n *resourceNode) with(entry *Entry, names []string) *resourceNode {
 	if n == nil {
 		n = &resourceNode{types: map[string]*Entry{}, children: map[string]*resourceNode{}}
 	}
-	n.hash = value.Mix(n.hash, entry.hash())
+	n.hash = value.Mix(n.hash, entry.Hash())
 	if len(names) == 0 {
 		n.types[entry.Type] = entry
 	} else {

@@ -96,8 +96,8 @@ func (s *search) lookUp(name string, withUser bool, ignored *Entry) Resolution {
 		return s.result(Template, name)
 	}
 	// The built-in type sorts among the default aliases under its own name, unless one has replaced it.
-	aliases := s.defaults.candidates(name, s.defaults.exact[name])
-	builtIn := s.defaults.exact[name] == nil && s.exists(name)
+	aliases := s.defaults.candidates(name, s.defaults.entry(name))
+	builtIn := s.defaults.entry(name) == nil && s.exists(name)
 	if builtIn {
 		aliases = slices.DeleteFunc(aliases, func(e *Entry) bool { return e.Type > name })
 	}
@@ -122,7 +122,7 @@ func (s *search) userCandidates(name string) []*Entry {
 		}
 		return slices.DeleteFunc(s.user.candidates(name, nil), func(e *Entry) bool { return e.Type > name })
 	}
-	exact := s.user.exact[name]
+	exact := s.user.entry(name)
 	if exact != nil && s.isRemoved(exact) {
 		exact = nil
 	}
@@ -136,7 +136,7 @@ func (s *search) userCandidates(name string) []*Entry {
 // candidates sorts an exact entry among the wildcards that apply. They go by key,
 // and "*" comes before letters, so a wildcard beats the exact entry.
 func (t *table) candidates(name string, exact *Entry) []*Entry {
-	entries := slices.DeleteFunc(t.matching(name), func(e *Entry) bool { return e.Target == name || template.IsFileType(e.Target) })
+	entries := slices.DeleteFunc(t.Matching(name), func(e *Entry) bool { return e.Target == name || template.IsFileType(e.Target) })
 	if exact != nil {
 		entries = append(entries, exact)
 	}
@@ -157,11 +157,37 @@ func (s *search) follow(entry *Entry, name string, user bool) Resolution {
 		found.From, found.Base, found.NotUploaded = entry.Place.File, entry.Base, !entry.IsFile && !isURL(entry.Target)
 		return found
 	}
-	target := entry.Target
-	if prefix, ok := strings.CutSuffix(entry.Type, "*"); ok && strings.HasSuffix(target, "*") {
-		target = strings.TrimSuffix(target, "*") + strings.TrimPrefix(name, prefix)
+	return s.lookUp(entry.aliasFor(name), user, nil)
+}
+
+// aliasFor gives the type that the entry makes of a name.
+func (e *Entry) aliasFor(name string) string {
+	if prefix, ok := strings.CutSuffix(e.Type, "*"); ok && strings.HasSuffix(e.Target, "*") {
+		return strings.TrimSuffix(e.Target, "*") + strings.TrimPrefix(name, prefix)
 	}
-	return s.lookUp(target, user, nil)
+	return e.Target
+}
+
+// maxAliases ends a search of MayResolve that wildcards make endless.
+const maxAliases = 32
+
+// MayResolve says where a type name may lead if any of the entries that lookUp gives
+// may be in force: to the entries that name a template, and by way of the names, its own first.
+func MayResolve(typeName string, lookUp func(typeName string) []*Entry) (templates []*Entry, names []string) {
+	names = []string{typeName}
+	for i := 0; i < len(names); i++ {
+		for _, entry := range lookUp(names[i]) {
+			switch alias := entry.aliasFor(names[i]); {
+			case entry.IsFile || template.IsFileType(alias):
+				if !strings.HasSuffix(entry.Type, "*") {
+					templates = append(templates, entry)
+				}
+			case len(names) < maxAliases && !slices.Contains(names, alias):
+				names = append(names, alias)
+			}
+		}
+	}
+	return templates, names
 }
 
 func (s *search) result(kind Kind, name string) Resolution {

@@ -1,0 +1,129 @@
+package cli
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"heat-ls/internal/diag"
+	"heat-ls/internal/files"
+	"heat-ls/internal/settings"
+	"heat-ls/internal/workspace"
+)
+
+// unchecked says what was asked for and could not be checked, which fails the run.
+func (s *session) unchecked(checked *workspace.Report) []string {
+	var gaps []string
+	asked := files.NewPathSet(s.paths...)
+	if listing := s.Discovery().Listing; listing != nil {
+		for _, path := range slices.Sorted(maps.Keys(listing.Unreadable)) {
+			if (asked.Holds(path) || asked[s.For(path).Path]) && !s.Excluded(path) && s.Kind(path) != files.Settings {
+				gaps = append(gaps, fmt.Sprintf("%s %s; mend that, or exclude it in %s", s.relative(path), listing.Unreadable[path], settings.FileName))
+			}
+		}
+	}
+	for _, path := range checked.Files {
+		if s.Kind(path) != files.Settings {
+			continue
+		}
+		if why := s.Unscoped(path).Unreadable; why != "" {
+			gaps = append(gaps, s.relative(path)+" "+why)
+		}
+		for _, stack := range s.For(path).Stacks {
+			if root := stack.Template.Path; (asked.Holds(root) || asked[path]) && s.Excluded(root) {
+				gaps = append(gaps, fmt.Sprintf("the stack of %s is not checked, since %s", s.relative(root), s.exclusion(root)))
+			}
+		}
+	}
+	if gaps != nil {
+		return gaps
+	}
+	for _, path := range s.paths {
+		if isFolder(path) && !s.holdsTemplate(path, checked) {
+			gaps = append(gaps, "found no Heat template in "+s.relative(path)+s.whyEmpty(path))
+		}
+	}
+	return gaps
+}
+
+// holdsTemplate also accepts a folder of environments, or of scripts, that some stack reads.
+func (s *session) holdsTemplate(folder string, checked *workspace.Report) bool {
+	below := files.NewPathSet(folder)
+	return slices.ContainsFunc(checked.Files, func(path string) bool {
+		roots := s.Discovery().RootsOf(path)
+		return below.Holds(path) && s.Kind(path) != files.Settings && len(roots) > 0 && !s.Discovery().IsLookalike(path, roots)
+	})
+}
+
+func (s *session) exclusion(path string) string {
+	return fmt.Sprintf("exclude in %s has %q", s.relative(s.For(path).Path), s.For(path).Excludes(path))
+}
+
+// whyEmpty names a pattern that has left out what a folder may hold.
+func (s *session) whyEmpty(folder string) string {
+	paths, below := []string{folder}, files.NewPathSet(folder)
+	if listing := s.Discovery().Listing; listing != nil {
+		paths = slices.Concat(paths, slices.Sorted(maps.Keys(listing.Files)), slices.Sorted(maps.Keys(listing.Excluded)))
+	}
+	if i := slices.IndexFunc(paths, func(path string) bool { return below.Holds(path) && s.For(path).Excludes(path) != "" }); i >= 0 {
+		return ": " + s.exclusion(paths[i])
+	}
+	return ""
+}
+
+// pastLimits says that a limit of heat-ls has left something unchecked, or is "".
+func (s *session) pastLimits(checked *workspace.Report) string {
+	for _, f := range checked.Findings {
+		if f.Code == diag.CheckerLimit && f.Severity != diag.Hint {
+			return fmt.Sprintf("%s passes a limit, so not all was checked; to accept that, make %s a hint in %s", s.relative(f.Place.File), f.Code, settings.FileName)
+		}
+	}
+	return ""
+}
+
+// noteUnchecked counts in one line what is not checked by design, lest silence be taken for a pass.
+func (a *app) noteUnchecked(s *session, checked *workspace.Report) {
+	var foreign, excluded []string
+	for _, path := range s.paths {
+		_, isChecked := slices.BinarySearch(checked.Files, path)
+		switch {
+		case isFolder(path) || isChecked || s.File(path).Unreadable == files.Missing:
+		case s.Excluded(path):
+			excluded = append(excluded, s.relative(path))
+		case s.Discovery().Reaching(path) == nil:
+			foreign = append(foreign, s.relative(path))
+		}
+	}
+	sources, trusting := 0, map[string]bool{}
+	for _, path := range checked.Files {
+		if s.Kind(path) == files.Jinja {
+			sources++
+		}
+	}
+	for _, f := range checked.Findings {
+		if f.Code == diag.NotChecked && s.Kind(f.Place.File) != files.Jinja {
+			trusting[f.Place.File] = true
+		}
+	}
+	var parts []string
+	name := func(paths []string, why string) {
+		if len(paths) > 1 { // a hook names every file of a commit
+			paths[0] += " and " + counted(len(paths)-1, "other file")
+		}
+		if len(paths) > 0 {
+			parts = append(parts, paths[0]+" ("+why+")")
+		}
+	}
+	name(foreign, "not Heat's")
+	name(excluded, "excluded by the settings")
+	if sources > 0 {
+		parts = append(parts, counted(sources, "Jinja source"))
+	}
+	if len(trusting) > 0 {
+		parts = append(parts, "what cannot be looked at offline in "+counted(len(trusting), "file")+" (see "+string(diag.NotChecked)+")")
+	}
+	if parts != nil {
+		a.note("passed over %s", strings.Join(parts, "; "))
+	}
+}

@@ -1,0 +1,131 @@
+// Package files is where text comes from: a [Source], such as the disk, with
+// unsaved buffers over it. Nothing else opens a template.
+//
+// Paths are absolute and clean, except that a buffer which was never saved may have any name.
+package files
+
+import (
+	"sync"
+	"sync/atomic"
+
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/template"
+	"heat-ls/internal/template/environment"
+	"heat-ls/internal/value"
+)
+
+// File is one version of a file. It is parsed when first needed, and is safe for
+// concurrent use. Set the fields before sharing it.
+type File struct {
+	Path string
+	Text string
+	// Unreadable, when set, completes the sentence "the file ...": Missing, IsFolder or another cause.
+	Unreadable string
+	// Similar is the path of an existing file that a missing one may be a slip for.
+	Similar string
+	// Generated marks a missing file that a Jinja source beside it will produce.
+	Generated bool
+	// Outside marks a file outside the workspace, whose text must not be shown.
+	Outside bool
+	// Dialect overrides the one that the file's version names.
+	Dialect *template.Dialect
+
+	// real is the path with links followed. A buffer may have none.
+	real string
+	// absent says that nothing was found at the path.
+	absent bool
+
+	parseOnce, templateOnce, environmentOnce, hashOnce sync.Once
+	// base is what parsing may start from: an earlier version's tree, and then this one's.
+	base        atomic.Pointer[syntax.Document]
+	doc         *syntax.Document
+	template    *template.Template
+	environment *environment.File
+	textHash    uint64
+	derived     sync.Map
+}
+
+// The usual reasons why a file is unreadable.
+const (
+	Missing  = "does not exist"
+	IsFolder = "is a folder"
+)
+
+// Exists reports whether the path leads to anything, readable or not.
+func (f *File) Exists() bool { return !f.absent }
+
+// Doc returns the file's tree, read as a template is.
+func (f *File) Doc() *syntax.Document {
+	f.parseOnce.Do(func() {
+		if f.doc = syntax.Reparse(f.base.Load(), f.Text); f.doc.Reusable() {
+			f.base.Store(f.doc)
+		}
+	})
+	return f.doc
+}
+
+// Edited returns the file's next version, which parses only what differs where it can.
+func (f *File) Edited(text string) *File {
+	next := &File{Path: f.Path, Text: text}
+	next.base.Store(f.base.Load())
+	return next
+}
+
+// Template returns the file read as a template, whatever it holds.
+func (f *File) Template() *template.Template {
+	f.templateOnce.Do(func() {
+		if f.Dialect != nil {
+			f.template = f.Dialect.Read(f.Path, f.Doc())
+		} else {
+			f.template = template.Read(f.Path, f.Doc())
+		}
+	})
+	return f.template
+}
+
+// Environment returns the file read as an environment, whatever it holds.
+func (f *File) Environment() *environment.File {
+	f.environmentOnce.Do(func() {
+		doc := f.Doc()
+		if doc.JSON || len(doc.Errors) > 0 { // some errors are only a template's
+			doc = syntax.ParseYAML(f.Text)
+		}
+		f.environment = environment.Read(f.Path, doc)
+	})
+	return f.environment
+}
+
+// Fingerprint identifies the file's text, or with parsed its content as a tree,
+// which comments and layout do not change.
+func (f *File) Fingerprint(parsed bool) uint64 {
+	state := value.Mix(value.HashText(f.Unreadable), value.HashText(f.Similar), value.Bit(f.Generated), value.Bit(f.Outside))
+	if !parsed {
+		f.hashOnce.Do(func() { f.textHash = value.HashText(f.Text) })
+		return value.Mix(state, f.textHash)
+	}
+	doc := f.Doc()
+	hash := value.Mix(state, value.Bit(f.IsJinja()), value.Bit(len(doc.Errors) > 0))
+	if doc.Root != nil {
+		hash = value.Mix(hash, doc.Root.Hash)
+	}
+	return hash
+}
+
+// Derive returns a function that computes something once for each version of a file.
+func Derive[T any](compute func(*File) T) func(*File) T {
+	key := new(byte)
+	return func(f *File) T { return derive(f, key, compute) }
+}
+
+func derive[T any](f *File, key any, compute func(*File) T) T {
+	once, ok := f.derived.Load(key)
+	if !ok {
+		once, _ = f.derived.LoadOrStore(key, sync.OnceValue(func() T { return compute(f) }))
+	}
+	return once.(func() T)()
+}
+
+func (f *File) equal(other *File) bool {
+	return f.real == other.real && f.absent == other.absent && f.Text == other.Text && f.Unreadable == other.Unreadable &&
+		f.Similar == other.Similar && f.Generated == other.Generated
+}

@@ -1,0 +1,270 @@
+package secret
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"heat-ls/internal/diag"
+	"heat-ls/internal/files"
+	"heat-ls/internal/functions"
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/template"
+)
+
+// This file finds secrets by the look of the text, where a mistake keeps them out of
+// the tree or puts them in a wrong place of it. When in doubt it hides more.
+
+func isDamaged(file *files.File) bool {
+	t := file.Template()
+	return len(t.Doc.Errors)+len(t.Doc.Duplicates)+len(t.Problems) > 0
+}
+
+func isDamagedEnvironment(file *files.File) bool {
+	env := file.Environment()
+	return len(env.Doc.Errors)+len(env.Doc.Duplicates)+len(env.Problems) > 0
+}
+
+var (
+	// keyLike matches a word where a key may stand, and what parts it from its value.
+	keyLike = regexp.MustCompile(`(?m)(?:^|[{\[,])[ \t#?"'\x{FEFF}-]*(\w[\w.-]*)["']?[ \t]*[:=]?[ \t]*`)
+	word    = regexp.MustCompile(`\w[\w.-]*`)
+	denial  = regexp.MustCompile(`^["']?(?i:false|no|off)\b`)
+)
+
+// isPlainKey rules out a key that may be a value, or hold one, as in {default:secret}.
+func isPlainKey(entry syntax.Entry) bool {
+	return word.FindString(entry.Name) == entry.Name && entry.Value.Span.Start < entry.Value.Span.End
+}
+
+// runsOn reports whether a scalar without a block's indicator goes on over several lines.
+func runsOn(doc *syntax.Document, node *syntax.Node) bool {
+	return node.Is(syntax.String) && node.Style != syntax.Literal && node.Style != syntax.Folded && strings.ContainsAny(doc.Source(node.Span), "\r\n")
+}
+
+func lineAt(doc *syntax.Document, offset int) int {
+	line, _ := doc.Lines().Position(offset)
+	return line
+}
+
+func indentation(doc *syntax.Document, line int) (width int, blank bool) {
+	text := doc.Source(doc.Lines().Line(line))
+	rest := strings.TrimLeft(text, " \t")
+	return len(text) - len(rest), rest == ""
+}
+
+// restOfEntry gives the text from an offset to the end of its line, and the lines that are indented below it.
+func restOfEntry(doc *syntax.Document, offset int) syntax.Span {
+	line := lineAt(doc, offset)
+	span := syntax.Span{Start: offset, End: max(offset, doc.Lines().Line(line).End)}
+	own, _ := indentation(doc, line)
+	for line++; line < doc.Lines().Count(); line++ {
+		if width, blank := indentation(doc, line); !blank && width <= own {
+			break
+		} else if !blank {
+			span.End = doc.Lines().Line(line).End
+		}
+	}
+	return span
+}
+
+func hasErrorOn(doc *syntax.Document, line int) bool {
+	return slices.ContainsFunc(doc.Errors, func(e syntax.Error) bool { return lineAt(doc, e.Span.Start) == line })
+}
+
+// afterKeys lists what follows each secret key in a region, unless the tree has that key in a place that is seen to.
+func afterKeys(doc *syntax.Document, region syntax.Span, isSecret func(key string) bool, isSeenTo func(*syntax.Path) bool) []syntax.Span {
+	var spans []syntax.Span
+	for _, match := range keyLike.FindAllStringSubmatchIndex(doc.Source(region), -1) {
+		start := region.Start + match[2]
+		key := doc.Text[start : region.Start+match[3]]
+		if !isSecret(key) {
+			continue
+		}
+		if path, onKey := doc.At(start); onKey && path.Step.Key == key && isSeenTo(path) && !hasErrorOn(doc, lineAt(doc, start)) {
+			continue
+		}
+		spans = append(spans, restOfEntry(doc, region.Start+match[1]))
+	}
+	return spans
+}
+
+// unreadLines lists the lines of a region that have a syntax error, or a value that a
+// duplicate key has replaced. A key at the start of a line stays.
+func unreadLines(doc *syntax.Document, region syntax.Span) []syntax.Span {
+	var spans []syntax.Span
+	for _, e := range doc.Errors {
+		if line := doc.Lines().Line(lineAt(doc, e.Span.Start)); overlaps([]syntax.Span{region}, line) {
+			text := doc.Source(line)
+			rest := strings.TrimLeft(text, " \t-")
+			if key := word.FindString(rest); strings.HasPrefix(rest+" ", key+": ") {
+				rest = strings.TrimLeft(rest[len(key)+1:], " ")
+			}
+			spans = append(spans, syntax.Span{Start: line.End - len(rest), End: line.End})
+		}
+	}
+	for _, d := range doc.Duplicates {
+		if region.Touches(d.Shadowed.Start) {
+			spans = append(spans, restOfEntry(doc, min(d.Shadowed.End+len(": "), len(doc.Text))))
+		}
+	}
+	return spans
+}
+
+// boundaries lists, in order, where each section and each well-formed definition starts.
+var boundaries = files.Derive(func(file *files.File) []int {
+	t := file.Template()
+	starts := []int{0}
+	definition{}.each(t.Doc, func(_ string, entry syntax.Entry, _ syntax.Place) {
+		if entry.Value.Is(syntax.Map) && t.Dialect.ParameterKeys.Find(entry.Name) == nil && t.Dialect.ResourceKeys.Find(entry.Name) == nil || !isDamaged(file) {
+			starts = append(starts, entry.Key.Span.Start)
+		}
+	})
+	for _, key := range t.Dialect.TopKeys {
+		if entry := t.Doc.Root.Entry(key.Name); entry != nil {
+			starts = append(starts, entry.Key.Span.Start)
+		}
+	}
+	slices.Sort(starts)
+	return append(slices.Compact(starts), len(t.Doc.Text))
+})
+
+// regionAt gives the text of the definition around an offset, with what has slipped out of it.
+func regionAt(file *files.File, offset int) syntax.Span {
+	starts := boundaries(file)
+	next, _ := slices.BinarySearch(starts[:len(starts)-1], offset+1)
+	return syntax.Span{Start: starts[next-1], End: starts[next]}
+}
+
+// inParameter lists all text in the region of a secret parameter that is not surely harmless.
+func inParameter(file *files.File, region syntax.Span) []syntax.Span {
+	t := file.Template()
+	doc, keys := t.Doc, t.Dialect.ParameterKeys
+	defaultKey := keys.Name(template.RoleDefault)
+	var public []syntax.Span
+	if path, _ := doc.At(region.Start); doc.Entry(path) != nil {
+		own := doc.Entry(path)
+		public = append(public, own.Key.Span)
+		for _, entry := range own.Value.Entries() {
+			if isPlainKey(entry) || keys.Find(entry.Name) != nil {
+				public = append(public, entry.Key.Span)
+			}
+			key := keys.Find(keyNamed(keys, entry.Name))
+			if key != nil && key.Name != defaultKey && path.Len() == 2 && (!runsOn(doc, entry.Value) || key.Role == template.RoleDescription && !isDamaged(file)) {
+				public = append(public, entry.Value.Span)
+			}
+		}
+	}
+	if !isDamaged(file) {
+		public = append(public, doc.Comments()...)
+	}
+	slices.SortFunc(public, func(a, b syntax.Span) int { return a.Start - b.Start })
+
+	var spans []syntax.Span
+	from := region.Start
+	for _, span := range append(public, syntax.Span{Start: region.End, End: region.End}) {
+		const punctuation = " \t\r\n:,{}"
+		if to := min(span.Start, region.End); from < to {
+			text := strings.TrimLeft(doc.Text[from:to], punctuation)
+			if start := to - len(text); text != "" {
+				spans = append(spans, syntax.Span{Start: start, End: start + len(strings.TrimRight(text, punctuation))})
+			}
+		}
+		from = max(from, span.End)
+	}
+	isDefault := func(key string) bool {
+		return isSection(key, defaultKey) && strings.Contains(doc.Source(region), key+":")
+	}
+	return slices.Concat(spans, unreadLines(doc, region), afterKeys(doc, region, isDefault, func(path *syntax.Path) bool { return path.Len() == 3 }))
+}
+
+// keyNamed returns the key that a name is, or is a slip for.
+func keyNamed(keys template.Keys, name string) string {
+	if keys.Find(name) != nil {
+		return name
+	}
+	return diag.NearMiss(name, keys.Names())
+}
+
+// hiddenByIntent is the parameters whose "hidden" is broken or misspelt.
+type hiddenByIntent struct {
+	names   []string
+	regions []syntax.Span
+}
+
+var meantHidden = files.Derive(func(file *files.File) (found hiddenByIntent) {
+	t := file.Template()
+	if !isDamaged(file) && !slices.ContainsFunc(t.Parameters.All, func(p *template.Parameter) bool { return strings.Contains(p.Description+p.Label, "hidden") }) {
+		return found
+	}
+	text := t.Doc.Text
+	for _, match := range keyLike.FindAllStringSubmatchIndex(text, -1) {
+		key := strings.ToLower(text[match[2]:match[3]])
+		if len(key) < len("hide") || len(key) > len("hiddentrue") || denial.MatchString(text[match[1]:]) ||
+			diag.Edits(key, "hidden") > 2 && diag.Edits(key, "noecho") > 2 && !strings.HasPrefix(key, "hidden") {
+			continue
+		}
+		region := regionAt(file, match[2])
+		path, _ := t.Doc.At(region.Start)
+		if steps := path.Steps(); len(steps) > 0 && (steps[0].Key == t.Dialect.Resources || steps[0].Key == t.Dialect.Outputs) {
+			continue
+		}
+		if found.regions = append(found.regions, region); path != nil {
+			found.names = append(found.names, path.Step.Key)
+		}
+	}
+	return found
+})
+
+// strayMentions finds the names of parameters in resources where they are neither a key
+// nor read by a function, as in a misspelt call. It lists the keys before and above each.
+var strayMentions = files.Derive(func(file *files.File) map[string][]string {
+	t := file.Template()
+	doc, mentions := t.Doc, map[string][]string{}
+	resources := doc.Root.Entry(t.Dialect.Resources)
+	if resources == nil {
+		return nil
+	}
+	read := map[int]bool{}
+	for at, references := range referencesOf(file) {
+		for _, r := range references {
+			if at.role == functions.ReadsParameter || at.role == functions.ReadsAttribute || at.role == functions.ReadsResource {
+				read[doc.Range(r.Place).End] = true
+			}
+		}
+	}
+	type level struct {
+		indentation int
+		key         string
+	}
+	var above []level
+	last := lineAt(doc, regionAt(file, resources.Value.Span.End).End)
+	for line := lineAt(doc, resources.Key.Span.Start); line <= last; line++ {
+		span := doc.Lines().Line(line)
+		text := doc.Source(span)
+		words := word.FindAllStringIndex(text, -1)
+		width, _ := indentation(doc, line)
+		for len(words) > 0 && len(above) > 0 && above[len(above)-1].indentation >= width {
+			above = above[:len(above)-1]
+		}
+		for i, at := range words {
+			name, end := text[at[0]:at[1]], span.Start+at[1]
+			if i == 0 {
+				above = append(above, level{width, name})
+			}
+			if t.Parameters.Get(name) == nil || read[end] || read[end+1] || strings.HasPrefix(strings.TrimLeft(text[at[1]:], `"'`), ":") {
+				continue
+			}
+			for _, outer := range above {
+				mentions[name] = append(mentions[name], outer.key)
+			}
+			for _, before := range words[max(0, i-maxWordsBefore):i] {
+				mentions[name] = append(mentions[name], text[before[0]:before[1]])
+			}
+		}
+	}
+	return mentions
+})
+
+// maxWordsBefore is how far before a name its key is looked for on the same line.
+const maxWordsBefore = 8

@@ -1,0 +1,329 @@
+package secret
+
+import (
+	"slices"
+	"strings"
+
+	"heat-ls/internal/discover"
+	"heat-ls/internal/files"
+	"heat-ls/internal/functions"
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/template"
+)
+
+// slot is something that holds a value.
+type slot struct {
+	role            functions.Role
+	file, name, key string
+}
+
+// Slots go by the role of the functions that read them. Outputs are read by none.
+const outputRole = functions.Computes
+
+// search finds out whether a secret can be reached from a slot, in a graph with cycles.
+type search struct {
+	known, visited map[slot]bool
+	depth          int
+}
+
+func (s *search) ask(at slot, reaches func() bool) bool {
+	if s.known == nil {
+		s.known, s.visited = map[slot]bool{}, map[slot]bool{}
+	}
+	if answer, ok := s.known[at]; ok || s.visited[at] {
+		return answer
+	}
+	s.visited[at] = true
+	s.depth++
+	found := reaches()
+	if s.depth--; found {
+		s.known[at] = true
+	}
+	if s.depth == 0 {
+		// A no is final only if the whole search has failed.
+		for seen := range s.visited {
+			if !found {
+				s.known[seen] = false
+			}
+		}
+		s.visited = map[slot]bool{}
+	}
+	return found
+}
+
+// referencesOf indexes what a template's expressions name.
+var referencesOf = files.Derive(func(file *files.File) map[slot][]functions.Reference {
+	index := map[slot][]functions.Reference{}
+	for expr := range file.Template().Expressions() {
+		for _, r := range functions.References(expr) {
+			key := slot{role: r.Role, name: r.Name}
+			switch r.Role {
+			case functions.ReadsEither:
+				key.role = functions.ReadsParameter
+			case functions.ReadsFile:
+				key.name = ""
+			default:
+			}
+			index[key] = append(index[key], r)
+		}
+	}
+	return index
+})
+
+func (s *Secrets) references(file string, role functions.Role, name string) []functions.Reference {
+	return referencesOf(s.found.File(file))[slot{role: role, name: name}]
+}
+
+func (s *Secrets) template(file string) *template.Template { return s.found.File(file).Template() }
+
+// callee is a template that a resource may nest, and the map that sets its parameters.
+type callee struct {
+	file  string
+	given *syntax.Path
+}
+
+// calleesOf lists, by resource, the templates that can be read.
+func (s *Secrets) calleesOf(file string) map[string][]callee {
+	if s.calls[file] == nil {
+		s.calls[file] = map[string][]callee{}
+		for _, call := range s.found.Calls(file) {
+			for _, path := range s.found.Callees(call) {
+				if s.found.File(path).Unreadable == "" {
+					s.calls[file][call.Resource] = append(s.calls[file][call.Resource], callee{path, call.Properties.Path})
+				}
+			}
+		}
+	}
+	return s.calls[file]
+}
+
+// The functions below follow a value downstream, to see if it feeds a hidden parameter.
+
+func (s *Secrets) parameterFeeds(file, name string) bool {
+	p := s.template(file).Parameters.Get(name)
+	return p != nil && s.feeding.ask(slot{functions.ReadsParameter, file, name, ""}, func() bool {
+		return p.Hidden || slices.Contains(meantHidden(s.found.File(file)).names, name) ||
+			s.anyFeeds(s.references(file, functions.ReadsParameter, name)) ||
+			slices.ContainsFunc(strayMentions(s.found.File(file))[name], func(key string) bool { return s.isSecretKey(file, key) })
+	})
+}
+
+func (s *Secrets) anyFeeds(references []functions.Reference) bool {
+	return slices.ContainsFunc(references, func(r functions.Reference) bool { return s.placeFeeds(r.Place) })
+}
+
+// hasSecrets reports whether any parameter of a template is secret.
+func (s *Secrets) hasSecrets(file string) bool {
+	return len(meantHidden(s.found.File(file)).regions) > 0 ||
+		slices.ContainsFunc(s.template(file).Parameters.Names, func(name string) bool { return s.parameterFeeds(file, name) })
+}
+
+// placeFeeds is for what is written at a place in a resource or an output.
+func (s *Secrets) placeFeeds(place syntax.Place) bool {
+	t, steps := s.template(place.File), place.Path.Steps()
+	switch {
+	case len(steps) < 3:
+		return false
+	case t.Outputs.Get(steps[1].Key) != nil && isSection(steps[0].Key, t.Dialect.Outputs):
+		return s.outputFeeds(place.File, steps[1].Key)
+	case t.Resources.Get(steps[1].Key) == nil || !isSection(steps[0].Key, t.Dialect.Resources):
+		return false
+	}
+	for path := place.Path; path.Len() > 2; path = path.Parent {
+		if s.entryFeeds(place.File, steps[1].Key, path) {
+			return true
+		}
+	}
+	// A call in place of the properties may give any of them, unless a key on the way says which.
+	return slices.ContainsFunc(s.calleesOf(place.File)[steps[1].Key], func(c callee) bool {
+		below := steps[min(c.given.Len(), len(steps)):]
+		return place.Path.Within(c.given) && len(below) > 0 && t.Dialect.Language.Values.Lookup(below[0].Key) != nil &&
+			!slices.ContainsFunc(below, func(step syntax.Step) bool { return s.template(c.file).Parameters.Get(step.Key) != nil }) &&
+			t.Doc.Node(place.Path).Is(syntax.String) && s.hasSecrets(c.file)
+	})
+}
+
+// entryFeeds goes by the key at any depth of a resource, since it may be indented
+// wrongly. A key that a nested template with secrets lacks may be a slip.
+func (s *Secrets) entryFeeds(file, resource string, entry *syntax.Path) bool {
+	callees, key := s.calleesOf(file)[resource], entry.Step.Key
+	switch {
+	case key == "":
+		return false
+	case len(callees) > 0:
+		return slices.ContainsFunc(callees, func(c callee) bool {
+			return s.parameterFeeds(c.file, key) || entry.Parent.Equal(c.given) && s.template(c.file).Parameters.Get(key) == nil &&
+				s.template(file).Dialect.Language.Values.Lookup(key) == nil && s.hasSecrets(c.file)
+		})
+	case s.found.IsHiddenName(key) && s.mayNest(file, resource):
+		return true
+	}
+	return s.attributeFeeds(file, resource, key) // as the property "value" becomes the attribute
+}
+
+// mayNest reports whether a resource has a type that is neither built in nor a template that can be read.
+func (s *Secrets) mayNest(file, resource string) bool {
+	name := s.template(file).Resources.Get(resource).Type.Text
+	return !s.found.Catalog(file).Has(name) || template.NestingOf(name) != nil
+}
+
+// isSecretKey is entryFeeds for a key whose resource is not known.
+func (s *Secrets) isSecretKey(file, key string) bool {
+	for _, callees := range s.calleesOf(file) {
+		if slices.ContainsFunc(callees, func(c callee) bool { return s.parameterFeeds(c.file, key) }) {
+			return true
+		}
+	}
+	return s.found.IsHiddenName(key) && isDamaged(s.found.File(file))
+}
+
+func (s *Secrets) attributeFeeds(file, resource, attribute string) bool {
+	readers := s.references(file, functions.ReadsAttribute, resource)
+	return len(readers) > 0 && s.feeding.ask(slot{functions.ReadsAttribute, file, resource, attribute}, func() bool {
+		return slices.ContainsFunc(readers, func(r functions.Reference) bool { return mayRead(stepsOf(r), attribute) && s.placeFeeds(r.Place) })
+	})
+}
+
+// stepsOf lists the keys of a reference's path, or none if the first is computed.
+func stepsOf(r functions.Reference) []string {
+	if len(r.Path) == 0 || r.Path[0].Form != functions.Constant {
+		return nil
+	}
+	keys := make([]string, len(r.Path))
+	for i, step := range r.Path {
+		keys[i] = step.Node.Text
+	}
+	return keys
+}
+
+// mayRead allows for the ways to reach a group's members, such as "resource.0.NAME".
+func mayRead(steps []string, attribute string) bool {
+	return len(steps) == 0 || slices.ContainsFunc(steps, func(step string) bool { return step == attribute || strings.HasSuffix(step, "."+attribute) })
+}
+
+func (s *Secrets) outputFeeds(file, name string) bool {
+	return s.feeding.ask(slot{outputRole, file, name, ""}, func() bool {
+		for _, call := range s.found.Callers(file) {
+			if s.attributeFeeds(call.File, call.Resource, name) ||
+				name == "OS::stack_id" && s.anyFeeds(s.references(call.File, functions.ReadsResource, call.Resource)) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func (s *Secrets) fileFeeds(path string) bool {
+	return s.feeding.ask(slot{functions.ReadsFile, path, "", ""}, func() bool {
+		return slices.ContainsFunc(s.templatesAround(path), func(reader string) bool {
+			return slices.ContainsFunc(s.references(reader, functions.ReadsFile, ""), func(r functions.Reference) bool {
+				read, _ := s.found.Locate(reader, "", r.Name)
+				return read == path && s.placeFeeds(r.Place)
+			})
+		})
+	})
+}
+
+// templatesAround lists the templates of the stacks that a file is part of.
+func (s *Secrets) templatesAround(path string) []string {
+	templates, known := s.neighbours[path]
+	if !known {
+		seen := map[string]bool{}
+		for _, root := range s.found.Reaching(path) {
+			for file := range root.Nests() {
+				if !seen[file] && s.found.File(file).Unreadable == "" {
+					seen[file], templates = true, append(templates, file)
+				}
+			}
+		}
+		s.neighbours[path] = templates
+	}
+	return templates
+}
+
+// The functions below follow a value upstream, to see if it is made of a secret
+// that analysis has not marked, as it does what comes from outside the workspace.
+
+func (s *Secrets) parameterDerives(file, name string) bool {
+	p := s.template(file).Parameters.Get(name)
+	return p != nil && !p.Hidden && s.deriving.ask(slot{functions.ReadsParameter, file, name, ""}, func() bool {
+		if s.parameterFeeds(file, name) || p.Default.Origin() != nil && s.holdsSecret(p.Default.Origin().Place) {
+			return true
+		}
+		if slices.ContainsFunc(s.found.Callers(file), func(call discover.Call) bool { return s.passesSecret(call, file, name) }) {
+			return true
+		}
+		if _, known := s.environments[file]; !known {
+			s.environments[file] = s.found.EnvironmentsOf(file)
+		}
+		return slices.ContainsFunc(s.environments[file], func(path string) bool {
+			return !s.found.IsOutside(path) && slices.ContainsFunc(settingsOf(s.found.File(path))[name], s.holdsSecret)
+		})
+	})
+}
+
+// passesSecret also looks into a call that stands in place of the properties.
+func (s *Secrets) passesSecret(call discover.Call, callee, name string) (passes bool) {
+	t := s.template(call.File)
+	syntax.Walk(t.Doc.Node(call.Properties.Path), call.Properties, func(v *syntax.Visit) bool {
+		f := t.Dialect.Language.Values.Lookup(v.Key())
+		switch {
+		case v.Key() == name:
+			passes = passes || s.derives(v.Place())
+		case f != nil && (f.Role == functions.ReadsParameter || f.Role == functions.ReadsAttribute):
+			passes = passes || s.derives(syntax.Place{File: call.File, Path: v.Place().Path.Parent})
+		default:
+			return len(v.Steps) == 0 || f != nil || len(v.Steps) > 1 && s.template(callee).Parameters.Get(v.Key()) == nil
+		}
+		return false
+	})
+	return passes
+}
+
+// settingsOf lists where an environment sets each parameter.
+var settingsOf = files.Derive(func(file *files.File) map[string][]syntax.Place {
+	places := map[string][]syntax.Place{}
+	for _, setting := range slices.Concat(file.Environment().Parameters, file.Environment().Defaults) {
+		places[setting.Name] = append(places[setting.Name], setting.Place)
+	}
+	return places
+})
+
+func (s *Secrets) attributeDerives(file, resource string, steps []string) bool {
+	r := s.template(file).Resources.Get(resource)
+	return r != nil && s.deriving.ask(slot{functions.ReadsAttribute, file, resource, strings.Join(steps, "\x00")}, func() bool {
+		callees := s.calleesOf(file)[resource]
+		if len(callees) == 0 {
+			return r.Properties != nil && s.derives(r.Properties.Place)
+		}
+		return slices.ContainsFunc(callees, func(c callee) bool {
+			return slices.ContainsFunc(s.template(c.file).Outputs.All, func(o *template.Output) bool { return mayRead(steps, o.Name) && s.derives(o.Value.Place) })
+		})
+	})
+}
+
+// derives is for the expression at a place.
+func (s *Secrets) derives(place syntax.Place) bool {
+	t := s.template(place.File)
+	node := t.Doc.Node(place.Path)
+	return node != nil && !s.found.IsOutside(place.File) && (s.holdsSecret(place) || slices.ContainsFunc(functions.References(t.Dialect.Language.Parse(node, place)), func(r functions.Reference) bool {
+		switch r.Role {
+		case functions.ReadsParameter, functions.ReadsEither:
+			return s.parameterDerives(place.File, r.Name)
+		case functions.ReadsAttribute:
+			return s.attributeDerives(place.File, r.Name, stepsOf(r))
+		case functions.ReadsFile:
+			return s.fileIsSecret(place.File, r.Name)
+		case functions.ReadsMapping:
+			return s.anyFeeds(s.references(place.File, r.Role, r.Name))
+		default:
+			return false
+		}
+	}))
+}
+
+// holdsSecret is At, also for what aliases bring to a place.
+func (s *Secrets) holdsSecret(place syntax.Place) bool {
+	spans, doc := s.spansAround(place), s.found.Doc(place.File)
+	return len(spans) > 0 && slices.ContainsFunc(writtenSpans(doc, doc.Node(place.Path)), func(span syntax.Span) bool { return overlaps(spans, span) })
+}

@@ -1,0 +1,217 @@
+package secret
+
+import (
+	"slices"
+	"strings"
+
+	"heat-ls/internal/diag"
+	"heat-ls/internal/files"
+	"heat-ls/internal/functions"
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/template"
+	"heat-ls/internal/template/environment"
+)
+
+// definition is an entry of a section. Without those it is the whole file.
+type definition struct{ file, section, name string }
+
+// spansAround lists the secret spans that may touch a place. In a sound file those
+// of its own definition do, which spares following every other value.
+func (s *Secrets) spansAround(place syntax.Place) []syntax.Span {
+	file := s.found.File(place.File)
+	if place.File == "" || file.Unreadable != "" {
+		return nil
+	}
+	kind := s.found.Kind(place.File)
+	if steps := place.Path.Steps(); len(steps) >= 2 && place.Part != syntax.AtOffsets && kind != files.Settings &&
+		!s.found.Doc(place.File).HasAliases() && (kind == files.Environment && !isDamagedEnvironment(file) || kind == files.Template && !isDamaged(file)) {
+		return s.spansOf(definition{place.File, steps[0].Key, steps[1].Key})
+	}
+	return s.spansOf(definition{file: place.File})
+}
+
+func (s *Secrets) spansOf(d definition) []syntax.Span {
+	spans, known := s.spans[d]
+	if known {
+		return spans
+	}
+	file := s.found.File(d.file)
+	switch kind := s.found.Kind(d.file); {
+	case s.found.IsOutside(d.file):
+		spans = []syntax.Span{{End: len(file.Text)}}
+	case kind == files.Environment || kind == files.Settings:
+		spans = s.inEnvironment(d)
+	case kind != files.Foreign || slices.Contains(s.templatesAround(d.file), d.file):
+		spans = s.inTemplate(d)
+	case s.fileFeeds(d.file):
+		spans = []syntax.Span{{End: len(file.Text)}}
+	case slices.Contains(s.found.EnvironmentsOf(d.file), d.file): // too broken to be known for one
+		spans = s.inEnvironment(d)
+	}
+	s.spans[d] = spans
+	return spans
+}
+
+// each visits the entries of the sections that a definition stands for.
+func (d definition) each(doc *syntax.Document, visit func(section string, entry syntax.Entry, place syntax.Place)) {
+	top := syntax.Place{File: d.file}
+	if d.section != "" {
+		if entry := doc.Root.Get(d.section).Entry(d.name); entry != nil {
+			visit(d.section, *entry, top.Key(d.section).Key(d.name))
+		}
+	} else if doc.Root != nil {
+		for _, section := range doc.Root.Entries() {
+			for _, entry := range section.Value.Entries() {
+				visit(section.Name, entry, top.Key(section.Name).Key(entry.Name))
+			}
+		}
+	}
+}
+
+// isSection allows for a misspelt name.
+func isSection(written, name string) bool {
+	return written == name || diag.NearMiss(written, []string{name}) != ""
+}
+
+func (s *Secrets) inTemplate(d definition) []syntax.Span {
+	file, t := s.found.File(d.file), s.template(d.file)
+	var spans []syntax.Span
+	d.each(t.Doc, func(section string, entry syntax.Entry, place syntax.Place) {
+		switch name := entry.Name; {
+		case isSection(section, t.Dialect.Parameters):
+			if s.parameterFeeds(d.file, name) {
+				spans = append(spans, inParameter(file, regionAt(file, entry.Key.Span.Start))...)
+				spans = append(spans, writtenSpans(t.Doc, entry.Value.Get(t.Dialect.ParameterKeys.Name(template.RoleDefault)))...)
+			}
+		case isSection(section, t.Dialect.Resources) && t.Resources.Get(name) != nil:
+			spans = append(spans, s.inResource(t, entry, place)...)
+		case isSection(section, t.Dialect.Outputs) && t.Outputs.Get(name) != nil:
+			if s.outputFeeds(d.file, name) {
+				spans = append(spans, inExpression(t, t.Outputs.Get(name).Value)...)
+			}
+		case section == t.Dialect.Mappings && s.anyFeeds(s.references(d.file, functions.ReadsMapping, name)):
+			spans = append(spans, writtenSpans(t.Doc, entry.Value)...)
+		}
+	})
+	if d.section == "" && isDamaged(file) {
+		for _, region := range meantHidden(file).regions {
+			spans = append(spans, inParameter(file, region)...)
+		}
+		// A line that has left its resource is known by its key alone.
+		isSecret := func(key string) bool { return s.isSecretKey(d.file, key) }
+		spans = append(spans, afterKeys(t.Doc, syntax.Span{End: len(t.Doc.Text)}, isSecret, func(path *syntax.Path) bool {
+			steps := path.Steps()
+			return len(steps) > 2 && isSection(steps[0].Key, t.Dialect.Resources) || len(steps) == 2 && t.Doc.Node(path).Is(syntax.Map)
+		})...)
+	}
+	return spans
+}
+
+func (s *Secrets) inResource(t *template.Template, resource syntax.Entry, place syntax.Place) []syntax.Span {
+	callees := s.calleesOf(t.File)[resource.Name]
+	if len(callees) == 0 && !s.mayNest(t.File, resource.Name) && len(s.references(t.File, functions.ReadsAttribute, resource.Name)) == 0 {
+		return nil
+	}
+	var spans []syntax.Span
+	syntax.Walk(resource.Value, place, func(v *syntax.Visit) bool {
+		if v.Key() == "" || !s.entryFeeds(t.File, resource.Name, v.Place().Path) {
+			return true
+		}
+		spans = append(spans, inExpression(t, t.Dialect.Language.Parse(v.Node, v.Place()))...)
+		if entry := v.Above[len(v.Above)-1].Entry(v.Key()); !isPlainKey(*entry) {
+			spans = append(spans, entry.Key.Span)
+		}
+		return false
+	})
+	if slices.ContainsFunc(callees, func(c callee) bool { return s.hasSecrets(c.file) }) {
+		region := regionAt(s.found.File(t.File), resource.Key.Span.Start)
+		isSecret := func(key string) bool { return s.isSecretKey(t.File, key) }
+		spans = slices.Concat(spans, afterKeys(t.Doc, region, isSecret, func(*syntax.Path) bool { return true }), unreadLines(t.Doc, region))
+	}
+	return spans
+}
+
+// inExpression lists all that an expression writes out, which leaves only its functions and the names that they read.
+func inExpression(t *template.Template, expr *functions.Expr) []syntax.Span {
+	var spans []syntax.Span
+	expr.Walk(func(e *functions.Expr) bool {
+		switch e.Form {
+		case functions.Constant:
+			spans = append(spans, writtenSpans(t.Doc, e.Node)...)
+		case functions.MapOf:
+			for _, entry := range e.Node.Entries() {
+				spans = append(spans, entry.Key.Span)
+			}
+		case functions.Call:
+			reads := []functions.Role{functions.ReadsParameter, functions.ReadsResource, functions.ReadsEither, functions.ReadsAttribute, functions.ReadsFile}
+			return !slices.Contains(reads, e.Function.Role)
+		}
+		return true
+	})
+	return spans
+}
+
+// writtenSpans lists where a node, which may be nil, is written: by itself, and through aliases.
+func writtenSpans(doc *syntax.Document, node *syntax.Node) []syntax.Span {
+	var spans []syntax.Span
+	syntax.Walk(node, syntax.Place{}, func(v *syntax.Visit) bool {
+		if span := doc.Anchored(v.Node).Span; len(spans) == 0 || !overlaps(spans[len(spans)-1:], span) {
+			spans = append(spans, span)
+		}
+		return doc.HasAliases()
+	})
+	return spans
+}
+
+// inEnvironment also serves the settings, which give parameters values too.
+func (s *Secrets) inEnvironment(d definition) []syntax.Span {
+	doc, templates := s.found.Doc(d.file), s.templatesAround(d.file)
+	if s.found.Kind(d.file) == files.Foreign {
+		doc = s.found.File(d.file).Environment().Doc
+	}
+	nearSecrets := func() bool {
+		return len(templates) == 0 && len(s.found.HiddenNames()) > 0 || slices.ContainsFunc(templates, s.hasSecrets)
+	}
+	isDeclared := func(name string) bool {
+		return slices.ContainsFunc(templates, func(file string) bool { return s.template(file).Parameters.Get(name) != nil })
+	}
+	isSecret := func(name string) bool {
+		return slices.ContainsFunc(templates, func(file string) bool { return s.parameterFeeds(file, name) }) || s.found.IsHiddenName(name) && !isDeclared(name)
+	}
+	var spans []syntax.Span
+	visit := func(entry syntax.Entry, isSetting bool) bool {
+		// A name that no template has may be a slip, and a text of several lines may have swallowed a key.
+		switch stray := isSetting && !isDeclared(entry.Name); {
+		case isSecret(entry.Name), (stray || isSetting && runsOn(doc, entry.Value)) && nearSecrets():
+			if spans = append(spans, writtenSpans(doc, entry.Value)...); stray && !isPlainKey(entry) {
+				spans = append(spans, entry.Key.Span)
+			}
+			return false
+		}
+		return true
+	}
+	if d.section != "" {
+		d.each(doc, func(section string, entry syntax.Entry, _ syntax.Place) { visit(entry, holdsSettings(section)) })
+		return spans
+	}
+	syntax.Walk(doc.Root, syntax.Place{}, func(v *syntax.Visit) bool {
+		depth := len(v.Steps)
+		if v.Key() == "" {
+			return true
+		}
+		isScalar := v.Node.Len() == 0 && !v.Node.Is(syntax.Null)
+		unindented := depth == 1 && isScalar && s.found.Kind(d.file) != files.Settings
+		return visit(*v.Above[depth-1].Entry(v.Key()), unindented || depth > 1 && holdsSettings(v.Steps[depth-2].Key))
+	})
+	whole := syntax.Span{End: len(doc.Text)}
+	spans = append(spans, afterKeys(doc, whole, isSecret, func(*syntax.Path) bool { return true })...)
+	if len(doc.Errors)+len(doc.Duplicates) > 0 && nearSecrets() {
+		spans = append(spans, unreadLines(doc, whole)...)
+	}
+	return spans
+}
+
+// holdsSettings reports whether a key is, or is meant to be, one with parameters' values below it.
+func holdsSettings(key string) bool {
+	return key != environment.StrategiesKey && (strings.HasPrefix(strings.ToLower(key), "param") || isSection(key, environment.ParametersKey) || isSection(key, environment.DefaultsKey))
+}

@@ -1,0 +1,231 @@
+package settings
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"heat-ls/internal/catalog"
+	"heat-ls/internal/diag"
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/template"
+	"heat-ls/internal/value"
+)
+
+// The keys of each kind of map in the file.
+var (
+	TopKeys = template.Keys{
+		{Name: "release", Summary: "The OpenStack release whose resource types are used."},
+		{Name: "schema", Summary: "The file of a cloud's own resource types that heat-ls schema pull wrote."},
+		{Name: "stacks", Summary: "Root templates by name, each with its environments and variants."},
+		deferredKey,
+		{Name: "exclude", Summary: "Patterns for the files and folders that are not checked."},
+		{Name: "severities", Summary: "For a rule's code: error, warning, hint or off."},
+		{Name: "mappings", Summary: "For the start of a URL or an absolute path: the folder that holds those files."},
+	}
+	VariantKeys = template.Keys{
+		{Name: "environments", Summary: "Environment files, in the order of their -e options."},
+		{Name: "parameters", Summary: "Values for the root's parameters, as -P gives them."},
+		deferredKey,
+	}
+	StackKeys = slices.Concat(template.Keys{
+		{Name: "template", Summary: "The root template."},
+		{Name: "variants", Summary: "Ways to deploy the stack, by name, each adding environments and parameters."},
+	}, VariantKeys)
+
+	deferredKey = template.Key{Name: "deferred", Summary: "Parameters whose values arrive at deployment, and so are unknown."}
+)
+
+// SeverityNames are the values allowed under "severities".
+var SeverityNames = []string{"off", "error", "warning", "hint"}
+
+// field is a value and its place. Its node is nil if it is not there.
+type field struct {
+	name  string
+	node  *syntax.Node
+	place syntax.Place
+}
+
+func (f field) get(key string) field { return field{key, f.node.Get(key), f.place.Key(key)} }
+
+type reader struct{ *File }
+
+// Read reads the settings file at path.
+func Read(path, text string) *File {
+	doc := syntax.ParseYAML(text)
+	r := reader{&File{Path: path, Doc: doc, Problems: diag.SyntaxErrors(path, doc), Severities: map[diag.Code]diag.Severity{}}}
+	top := field{FileName, doc.Root, syntax.Place{File: path}}
+	r.checkKeys(top, TopKeys)
+	r.readRelease(top.get("release"))
+	r.Schema, _ = r.ref(top.get("schema"))
+	r.Deferred = r.texts(top.get("deferred"))
+	for _, stack := range r.entries(top.get("stacks")) {
+		r.readStack(stack)
+	}
+	for _, pattern := range r.items(top.get("exclude")) {
+		r.readExclude(pattern)
+	}
+	for _, severity := range r.entries(top.get("severities")) {
+		r.readSeverity(severity)
+	}
+	for _, mapping := range r.entries(top.get("mappings")) {
+		r.readMapping(mapping)
+	}
+	slices.SortStableFunc(r.Mappings, func(a, b Mapping) int { return cmp.Compare(len(b.Prefix), len(a.Prefix)) })
+	return r.File
+}
+
+// readRelease goes by the text as written, since 2024.1 looks like a number.
+func (r reader) readRelease(f field) {
+	if !f.node.Is(syntax.Float) && !r.is(f, syntax.String, "the name of a release") {
+		return
+	}
+	if _, err := catalog.Load(f.node.Text); err != nil {
+		r.report(diag.New(diag.BadSettings, f.place, "%v", err))
+		return
+	}
+	r.Release = f.node.Text
+}
+
+func (r reader) readStack(f field) {
+	problems := len(r.Problems)
+	r.checkKeys(f, StackKeys)
+	root, ok := r.ref(f.get("template"))
+	if !ok {
+		if len(r.Problems) == problems && len(r.Doc.Errors) == 0 {
+			r.report(diag.New(diag.BadSettings, f.place.AsKey(), "the stack %q needs a template", f.name))
+		}
+		return
+	}
+	stack := Stack{Template: root}
+	shared := r.readVariant(f, Variant{Name: f.name})
+	for _, variant := range r.entries(f.get("variants")) {
+		r.checkKeys(variant, VariantKeys)
+		v := r.readVariant(variant, shared)
+		v.Name += "/" + variant.name
+		stack.Variants = append(stack.Variants, v)
+	}
+	if len(stack.Variants) == 0 {
+		stack.Variants = []Variant{shared}
+	}
+	r.Stacks = append(r.Stacks, stack)
+}
+
+// readVariant returns v with what f adds to it.
+func (r reader) readVariant(f field, v Variant) Variant {
+	v.Environments, v.Parameters = slices.Clone(v.Environments), slices.Clone(v.Parameters)
+	for _, item := range r.items(f.get("environments")) {
+		if ref, ok := r.ref(item); ok {
+			v.Environments = append(v.Environments, ref)
+		}
+	}
+	for _, parameter := range r.entries(f.get("parameters")) {
+		v.Parameters = slices.DeleteFunc(v.Parameters, func(p Parameter) bool { return p.Name == parameter.name })
+		v.Parameters = append(v.Parameters, Parameter{parameter.name, value.FromNode(parameter.node).Written(parameter.place)})
+	}
+	v.Deferred = slices.Concat(v.Deferred, r.texts(f.get("deferred")))
+	return v
+}
+
+func (r reader) readExclude(f field) {
+	if !r.is(f, syntax.String, "a pattern") {
+		return
+	}
+	pattern := strings.TrimSuffix(f.node.Text, "/")
+	if !strings.Contains(pattern, "/") {
+		pattern = "**/" + pattern
+	}
+	pattern = strings.TrimPrefix(strings.TrimPrefix(pattern, "./"), "/")
+	if !doublestar.ValidatePattern(pattern) {
+		r.report(diag.New(diag.BadSettings, f.place, "the pattern %q has a bracket or brace that is not closed", f.node.Text))
+		return
+	}
+	r.exclude = append(r.exclude, exclusion{f.node.Text, pattern}, exclusion{f.node.Text, pattern + "/**"})
+}
+
+func (r reader) readSeverity(f field) {
+	code := diag.Code(f.name)
+	if code.Rule().Code == "" {
+		r.report(diag.New(diag.BadSettings, f.place.AsKey(), "there is no rule %q", f.name).Suggesting(f.name, diag.Codes()).AtMost(diag.Warning))
+	} else if f.node.Is(syntax.Bool) && f.node.Text == "false" { // YAML 1.1 reads a bare off so
+		r.Severities[code] = Off
+	} else if r.is(f, syntax.String, diag.OneOf(SeverityNames)) {
+		if i := slices.Index(SeverityNames, f.node.Text); i >= 0 {
+			r.Severities[code] = diag.Severity(i)
+		} else {
+			r.report(diag.New(diag.BadSettings, f.place, "there is no severity %q", f.node.Text).Offering(f.node.Text, SeverityNames))
+		}
+	}
+}
+
+func (r reader) readMapping(f field) {
+	if !strings.Contains(f.name, "://") && !strings.HasPrefix(f.name, "/") && !filepath.IsAbs(f.name) {
+		r.report(diag.New(diag.BadSettings, f.place.AsKey(), "%q must be the start of a URL or of an absolute path", f.name))
+	} else if folder, ok := r.ref(f); ok {
+		r.Mappings = append(r.Mappings, Mapping{f.name, folder.Path, f.place})
+	}
+}
+
+func (r reader) report(d diag.Diagnostic) { r.Problems = append(r.Problems, d) }
+
+// is reports whether a field is of that kind, and complains if it is of another.
+// An empty one sets nothing.
+func (r reader) is(f field, kind syntax.Kind, wanted string) bool {
+	if f.node != nil && f.node.Kind != kind && f.node.Kind != syntax.Null && f.node.Kind != syntax.Broken {
+		r.report(template.WrongForm(diag.BadSettings, f.node, f.place, f.name, wanted))
+	}
+	return f.node.Is(kind)
+}
+
+// checkKeys only warns of an unknown key, which a newer heat-ls may know.
+func (r reader) checkKeys(f field, keys template.Keys) {
+	for _, entry := range r.entries(f) {
+		if keys.Find(entry.name) == nil {
+			r.report(diag.New(diag.BadSettings, entry.place.AsKey(), "%q is not a setting here, and is ignored", entry.name).Offering(entry.name, keys.Names()).AtMost(diag.Warning))
+		}
+	}
+}
+
+func (r reader) entries(f field) []field {
+	var fields []field
+	if r.is(f, syntax.Map, "a map") {
+		for _, entry := range f.node.Entries() {
+			fields = append(fields, field{entry.Name, entry.Value, f.place.Key(entry.Name)})
+		}
+	}
+	return fields
+}
+
+func (r reader) items(f field) []field {
+	var fields []field
+	if r.is(f, syntax.List, "a list") {
+		for i, item := range f.node.Items() {
+			fields = append(fields, field{"an item of " + f.name, item, f.place.Item(i)})
+		}
+	}
+	return fields
+}
+
+func (r reader) texts(f field) []string {
+	var texts []string
+	for _, item := range r.items(f) {
+		if r.is(item, syntax.String, "a name") {
+			texts = append(texts, item.node.Text)
+		}
+	}
+	return texts
+}
+
+func (r reader) ref(f field) (Ref, bool) {
+	if !r.is(f, syntax.String, "a path") {
+		return Ref{}, false
+	}
+	path := filepath.Clean(f.node.Text)
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(filepath.Dir(r.Path), path)
+	}
+	return Ref{f.node.Text, path, f.place}, true
+}

@@ -1,0 +1,100 @@
+// Package settings reads .heat-ls.yaml, and finds the one that governs a file.
+package settings
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"heat-ls/internal/diag"
+	"heat-ls/internal/files"
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/value"
+)
+
+// FileName is the name of the settings file, which holds for its folder and all
+// below it, down to the next one.
+const FileName = files.SettingsName
+
+// Off is the severity of a rule that is not reported.
+const Off diag.Severity = 0
+
+// File is one version of a settings file, as complete as its text allows. The zero
+// File sets nothing.
+type File struct {
+	Path    string
+	Doc     *syntax.Document
+	Release string
+	// Schema is the file that "schema pull" wrote. Its Path is "" if none is named.
+	Schema Ref
+	Stacks []Stack
+	// Deferred are the parameters that arrive at deployment.
+	Deferred   []string
+	Severities map[diag.Code]diag.Severity
+	// Mappings have the longest prefix first.
+	Mappings []Mapping
+	// Problems include syntax errors.
+	Problems []diag.Diagnostic
+
+	exclude []exclusion
+}
+
+// exclusion is an item of "exclude".
+type exclusion struct{ written, pattern string }
+
+// Ref names a file.
+type Ref struct {
+	// Text is as written, and Path is absolute.
+	Text, Path string
+	Place      syntax.Place
+}
+
+// Stack is a root template with one variant at least.
+type Stack struct {
+	Template Ref
+	Variants []Variant
+}
+
+// Variant is one way to deploy a stack. It includes what all variants share.
+type Variant struct {
+	// Name is "stack/variant", or "stack" for a stack that lists no variants.
+	Name         string
+	Environments []Ref
+	Parameters   []Parameter
+	Deferred     []string
+}
+
+// Parameter is a value for a parameter of the root, with its origin.
+type Parameter struct {
+	Name  string
+	Value value.Value
+}
+
+// Mapping finds in a local folder what a URL or an absolute path refers to.
+type Mapping struct {
+	Prefix, Folder string
+	Place          syntax.Place
+}
+
+// Rest returns what follows the prefix in a reference. The prefix must end where a
+// folder's name does.
+func (m Mapping) Rest(reference string) (string, bool) {
+	return strings.CutPrefix(reference, strings.TrimSuffix(m.Prefix, "/")+"/")
+}
+
+// Excludes returns the pattern, as written, that leaves a file or folder unchecked,
+// or "". As in .gitignore, one without a slash matches a name at any depth.
+func (f *File) Excludes(path string) string {
+	if len(f.exclude) == 0 || path == f.Path {
+		return ""
+	}
+	if relative, err := filepath.Rel(filepath.Dir(f.Path), path); err == nil {
+		for _, e := range f.exclude {
+			if doublestar.MatchUnvalidated(e.pattern, filepath.ToSlash(relative)) {
+				return e.written
+			}
+		}
+	}
+	return ""
+}

@@ -1,0 +1,75 @@
+package template
+
+import "heat-ls/internal/syntax"
+
+// The built-in types that nest others.
+const (
+	ResourceGroup    = "OS::Heat::ResourceGroup"
+	ResourceChain    = "OS::Heat::ResourceChain"
+	AutoScalingGroup = "OS::Heat::AutoScalingGroup"
+	RemoteStack      = "OS::Heat::Stack"
+)
+
+// Nesting says how a built-in type nests others. One of Definition, Types,
+// Template and MemberType is set.
+type Nesting struct {
+	Type string
+	// Definition is the property that holds a type and its properties.
+	Definition string
+	// Types is the property that lists types, and Template the one that reads a file.
+	// Properties is the one that holds what they are given.
+	Types, Template, Properties string
+	// MemberType is that of a member for each of the resource's servers.
+	MemberType string
+
+	// Gathers are the attributes that a member's attribute follows.
+	Gathers []string
+	// Forwards says that a member's attribute may also be read directly.
+	Forwards bool
+}
+
+// Nestings lists every built-in type that nests others.
+var Nestings = []Nesting{
+	{Type: ResourceGroup, Definition: "resource_def", Gathers: []string{"attributes"}, Forwards: true},
+	{Type: ResourceChain, Types: "resources", Properties: "resource_properties", Gathers: []string{"attributes"}, Forwards: true},
+	{Type: AutoScalingGroup, Definition: "resource", Gathers: []string{"outputs", "outputs_list"}},
+	{Type: RemoteStack, Template: "template", Properties: "parameters", Gathers: []string{"outputs"}},
+	{Type: "OS::Heat::SoftwareDeploymentGroup", MemberType: "OS::Heat::SoftwareDeployment"},
+	{Type: "OS::Heat::SoftwareDeployments", MemberType: "OS::Heat::SoftwareDeployment"},
+	{Type: "OS::Heat::StructuredDeploymentGroup", MemberType: "OS::Heat::StructuredDeployment"},
+	{Type: "OS::Heat::StructuredDeployments", MemberType: "OS::Heat::StructuredDeployment"},
+}
+
+// NestingOf returns how a built-in type nests others, or nil if it does not.
+func NestingOf(typeName string) *Nesting {
+	for i := range Nestings {
+		if Nestings[i].Type == typeName {
+			return &Nestings[i]
+		}
+	}
+	return nil
+}
+
+// Part is a node, which may be nil, and its place.
+type Part struct {
+	Node  *syntax.Node
+	Place syntax.Place
+}
+
+// Key returns the part under a key.
+func (p Part) Key(name string) Part { return Part{p.Node.Get(name), p.Place.Key(name)} }
+
+// Written finds in a resource's properties what names its members' types, and what
+// they are given. For Types, that is a list or a call.
+func (n *Nesting) Written(properties Part) (types, given Part) {
+	switch {
+	case properties.Node.Get(n.Definition+n.Types+n.Template) == nil:
+		return Part{}, Part{}
+	case n.Definition != "":
+		return properties.Key(n.Definition).Key("type"), properties.Key(n.Definition).Key("properties")
+	case n.Template != "":
+		return properties.Key(n.Template).Key("get_file"), properties.Key(n.Properties)
+	default:
+		return properties.Key(n.Types), properties.Key(n.Properties)
+	}
+}

@@ -1,0 +1,174 @@
+package workspace
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"heat-ls/internal/analysis"
+	"heat-ls/internal/analysis/lint"
+	"heat-ls/internal/catalog"
+	"heat-ls/internal/diag"
+	"heat-ls/internal/discover"
+	"heat-ls/internal/files"
+	"heat-ls/internal/value"
+)
+
+// results keeps the latest result of each stack and file, for all snapshots of a workspace.
+type results struct {
+	cache *analysis.Cache
+	// parent is set for a throw-away snapshot.
+	parent *results
+	slots  sync.Map // slotKey to *slot
+}
+
+type slotKey struct {
+	file string
+	// stack is a stack's key, or else ownChecks or lints.
+	stack string
+	// doubted identifies the parameters that are taken as unknown, if any are.
+	doubted uint64
+}
+
+const (
+	ownChecks = "own"
+	lints     = "lints"
+)
+
+type slot struct {
+	// turn is held while the result is computed, so that it is computed once.
+	turn   chan struct{}
+	latest atomic.Pointer[kept]
+}
+
+// kept is a result, and all that it holds for.
+type kept struct {
+	result  *analysis.Result
+	read    []*files.File
+	catalog *catalog.Catalog
+	// version covers what else went into it.
+	version uint64
+}
+
+func newResults() *results { return &results{cache: analysis.NewCache()} }
+
+func (r *results) fork() *results { return &results{cache: r.cache, parent: r} }
+
+// latest returns the last result under a key, however old, or nil.
+func (r *results) latest(key slotKey) *kept {
+	for ; r != nil; r = r.parent {
+		if found, ok := r.slots.Load(key); ok {
+			if latest := found.(*slot).latest.Load(); latest != nil {
+				return latest
+			}
+		}
+	}
+	return nil
+}
+
+// keepOnly drops the results of the stacks and files that are gone.
+func (r *results) keepOnly(found *discover.Result) {
+	for key := range r.slots.Range {
+		k := key.(slotKey)
+		has := func(stack *discover.Stack) bool { return stack.Key() == k.stack }
+		root := found.RootAt(k.file)
+		switch {
+		case k.stack == ownChecks || k.stack == lints:
+			if found.MayHaveFindings(k.file) {
+				continue
+			}
+		case k.doubted != 0: // it rests on the names of parameters
+		case root != nil && (slices.ContainsFunc(root.Stacks, has) || slices.ContainsFunc(root.Unlisted, has)):
+			continue
+		case found.MayHaveFindings(k.file) && has(found.Alone(k.file).Stacks[0]):
+			continue
+		}
+		r.slots.Delete(key)
+	}
+}
+
+// cached returns the result under a key if it still holds, and otherwise computes it.
+// The result depends on its Files, on the catalog and on the version.
+func (s *Snapshot) cached(ctx context.Context, key slotKey, version uint64, compute func(*catalog.Catalog) (*analysis.Result, error)) (*analysis.Result, error) {
+	cat, version := s.Catalog(key.file), value.Mix(version, s.Discovery().Mappings())
+	holds := func(k *kept) bool {
+		return k != nil && k.catalog == cat && k.version == version && !slices.ContainsFunc(k.read, func(file *files.File) bool { return s.File(file.Path) != file })
+	}
+	if k := s.results.latest(key); holds(k) {
+		return k.result, nil
+	}
+	found, _ := s.results.slots.LoadOrStore(key, &slot{turn: make(chan struct{}, 1)})
+	sl := found.(*slot)
+	select {
+	case sl.turn <- struct{}{}:
+		defer func() { <-sl.turn }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	if k := sl.latest.Load(); holds(k) {
+		return k.result, nil
+	}
+	result, err := compute(cat)
+	if err != nil {
+		return nil, err
+	}
+	k := &kept{result: result, catalog: cat, version: version}
+	for _, path := range result.Files {
+		k.read = append(k.read, s.File(path))
+	}
+	sl.latest.Store(k)
+	return result, nil
+}
+
+// Analyze returns the result of one of the snapshot's stacks, as analysis gives
+// it. It is computed again only after a change to a file that the stack read.
+func (s *Snapshot) Analyze(ctx context.Context, stack *discover.Stack) (*analysis.Result, error) {
+	return s.analyze(ctx, stack, nil)
+}
+
+// analyze takes the doubted parameters as unknown.
+func (s *Snapshot) analyze(ctx context.Context, stack *discover.Stack, doubted []string) (*analysis.Result, error) {
+	key := slotKey{file: stack.Root, stack: stack.Key()}
+	if len(doubted) > 0 {
+		key.doubted = value.HashTexts(0, doubted...)
+	}
+	chosen := s.Discovery().IsComplete(stack)
+	return s.cached(ctx, key, value.Bit(chosen), func(cat *catalog.Catalog) (*analysis.Result, error) {
+		return s.results.cache.Analyze(ctx, s.Finder, analysis.Stack{
+			Root: stack.Root, Environments: stack.Environments, Arguments: stack.Arguments, Borrowed: stack.Borrowed,
+			Catalog: cat, Chosen: chosen, Deferred: slices.Concat(stack.Deferred, doubted), Mappings: s.Discovery().Mappings(),
+		})
+	})
+}
+
+// diagnosed is cached for what has only diagnostics.
+func (s *Snapshot) diagnosed(ctx context.Context, key slotKey, version uint64, compute func(*catalog.Catalog) (found []diag.Diagnostic, read []string)) ([]diag.Diagnostic, error) {
+	result, err := s.cached(ctx, key, version, func(cat *catalog.Catalog) (*analysis.Result, error) {
+		found, read := compute(cat)
+		return &analysis.Result{Diagnostics: found, Files: append(read, key.file)}, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return slices.Clone(result.Diagnostics), nil
+}
+
+// checkEnvironment finds what is wrong with an environment in any stack.
+func (s *Snapshot) checkEnvironment(ctx context.Context, path string) ([]diag.Diagnostic, error) {
+	return s.diagnosed(ctx, slotKey{file: path, stack: ownChecks}, 0, func(cat *catalog.Catalog) ([]diag.Diagnostic, []string) {
+		found, read := analysis.CheckEnvironment(s.Finder, path, cat)
+		found = slices.DeleteFunc(found, func(d diag.Diagnostic) bool { return d.Place.File != path })
+		return append(found, lint.RunEnvironment(s.File(path).Environment())...), read
+	})
+}
+
+// lintTemplate runs the lints, with the values of one use, which may be nil.
+func (s *Snapshot) lintTemplate(ctx context.Context, path string, use *analysis.Use) ([]diag.Diagnostic, error) {
+	found, err := s.diagnosed(ctx, slotKey{file: path, stack: lints}, use.Version(), func(cat *catalog.Catalog) ([]diag.Diagnostic, []string) {
+		return lint.Run(lint.InputFor(s.File(path).Template(), cat, use)), nil
+	})
+	return slices.DeleteFunc(found, func(d diag.Diagnostic) bool {
+		return d.Code == lint.UnusedParameter && s.Discovery().IsInterface(path, d.Place.Path.Step.Key)
+	}), err
+}
