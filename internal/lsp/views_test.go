@@ -64,7 +64,8 @@ func TestViewsRefuseWhatIsNoTemplateOfTheWorkspace(t *testing.T) {
 
 func TestGraphNestsATemplateInEachOfItsCallers(t *testing.T) {
 	e := lsptest.Start(t, siteStack)
-	e.Replace("main.yaml", "resources:", "resources:\n  spare: {type: web.yaml, condition: false, properties: {listen: 1, backlog: 1}}")
+	e.Replace("main.yaml", "resources:", "resources:\n  spare: {type: web.yaml, condition: false, properties: {listen: 1, backlog: 1}}"+
+		"\n  far: {type: OS::Heat::Stack, properties: {template: {get_file: web.yaml}, parameters: {listen: 1, backlog: 1}}}")
 	var graph struct {
 		Nodes []struct {
 			ID, Label, Parent, Template string
@@ -91,6 +92,7 @@ func TestGraphNestsATemplateInEachOfItsCallers(t *testing.T) {
 		"/spare true main.yaml:spare", "/net false main.yaml:net", "/web false main.yaml:web",
 		"/spare/config false web.yaml:config", "/web/config false web.yaml:config", "/web needs /net",
 		"/spare nests web.yaml", "/web nests web.yaml",
+		"/far false main.yaml:far", "/far/config false web.yaml:config", "/far nests web.yaml",
 	}
 	if !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
 		t.Errorf("got %q, want %q", got, want)

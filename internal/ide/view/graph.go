@@ -89,7 +89,7 @@ func build(files analysis.Files, root *analysis.Use, maxResources int, identify 
 					resources += 1 + len(files.File(child.File).Template().Resources.All)
 				}
 			}
-			g.addResources(&t, files, use.Resources(), func(resource, file string) string { return ids[identify(t.ID, resource, file)] })
+			g.addResources(&t, files, use, func(resource, file string) string { return ids[identify(t.ID, resource, file)] })
 		}
 		g.Templates = append(g.Templates, t)
 	}
@@ -98,8 +98,13 @@ func build(files analysis.Files, root *analysis.Use, maxResources int, identify 
 
 func templateID(index int) string { return "t" + strconv.Itoa(index) }
 
-func (g *Graph) addResources(t *Template, files analysis.Files, resources []analysis.Resource, nestedID func(resource, file string) string) {
-	file := files.File(t.File)
+func (g *Graph) addResources(t *Template, files analysis.Files, use *analysis.Use, nestedID func(resource, file string) string) {
+	file, resources := files.File(t.File), use.Resources()
+	// An OS::Heat::Stack has a child that is neither its type nor a member.
+	childFiles := map[string][]string{}
+	for _, child := range use.Children() {
+		childFiles[child.Resource] = append(childFiles[child.Resource], child.File)
+	}
 	ids := map[string]string{}
 	for i, resource := range resources {
 		ids[resource.Name] = t.ID + "r" + strconv.Itoa(i)
@@ -131,6 +136,9 @@ func (g *Graph) addResources(t *Template, files analysis.Files, resources []anal
 			if member.Written != "" && !slices.Contains(node.Members, member.Written) && outcome.MayName(files, t.File, member) {
 				node.Members = append(node.Members, member.Written)
 			}
+		}
+		for _, child := range childFiles[resource.Name] {
+			link(nestedID(resource.Name, child), Nests, "")
 		}
 		t.Resources = append(t.Resources, node)
 	}
