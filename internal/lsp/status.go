@@ -8,6 +8,7 @@ import (
 
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/files"
+	"heat-ls/internal/syntax"
 	"heat-ls/internal/template/environment"
 	"heat-ls/internal/workspace"
 )
@@ -55,7 +56,7 @@ func status(r *request, params *documentParams) (statusResult, error) {
 }
 
 // isAmbiguous recognises a template that Amazon could take too, and a file with nothing
-// but "parameters" that no stack uses.
+// but "parameters", none of which is one of its stacks'.
 func isAmbiguous(snapshot *workspace.Snapshot, path string) bool {
 	switch snapshot.Kind(path) {
 	case files.Template:
@@ -63,8 +64,19 @@ func isAmbiguous(snapshot *workspace.Snapshot, path string) bool {
 		return doc.Root.Get("AWSTemplateFormatVersion") != nil && !strings.Contains(doc.Text, "OS::")
 	case files.Environment:
 		root := snapshot.Doc(path).Root
-		return root.Get(environment.ParametersKey) != nil && len(root.Entries()) == 1 && len(snapshot.Discovery().Stacks(path)) == 0
+		given := root.Get(environment.ParametersKey)
+		return given != nil && len(root.Entries()) == 1 && !declaresAny(snapshot, path, given.Entries())
 	default:
 		return false
 	}
+}
+
+func declaresAny(snapshot *workspace.Snapshot, path string, given []syntax.Entry) bool {
+	for _, stack := range snapshot.Discovery().Stacks(path) {
+		parameters := &snapshot.File(stack.Root).Template().Parameters
+		if slices.ContainsFunc(given, func(entry syntax.Entry) bool { return parameters.Get(entry.Name) != nil }) {
+			return true
+		}
+	}
+	return false
 }

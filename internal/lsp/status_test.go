@@ -15,7 +15,7 @@ parameters: {size: {type: number}}
 parameters: {size: 1}
 -- defaults.yaml --
 parameter_defaults: {other: 1}
--- app/config/parameters.yml --
+-- parameters.yml --
 parameters: {database_host: localhost}
 -- aws/bucket.yaml --
 AWSTemplateFormatVersion: '2010-09-09'
@@ -27,7 +27,7 @@ Resources: {N: {Type: OS::Neutron::Net}}
 	e.Settle()
 	for name, want := range map[string]bool{
 		"main.yaml": false, "main.env": false, "defaults.yaml": false, "aws/mixed.yaml": false,
-		"app/config/parameters.yml": true, "aws/bucket.yaml": true,
+		"parameters.yml": true, "aws/bucket.yaml": true,
 	} {
 		var status struct {
 			Ambiguous bool
