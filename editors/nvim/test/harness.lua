@@ -1,8 +1,8 @@
--- What the tests share. Each test file has its own Neovim and its own copy of editors/testdata.
+-- What the tests share. Each test file has its own Neovim and its own copy of editors/testdata/site.
 local M = {}
 
 -- Only keeps a broken test from hanging.
-local patience_ms = 60000
+local patience_ms = tonumber(vim.env.PATIENCE or 60) * 1000
 
 vim.lsp.config('heat_ls', { cmd = { vim.fs.abspath(vim.env.HEAT_LS) } })
 vim.cmd.cd(vim.fn.fnameescape(vim.env.STACK))

@@ -29,8 +29,16 @@ async function bundle(dist: string): Promise<Set<string>> {
     build({ ...common, entryPoints: ['src/extension.ts'], outdir: dist, platform: 'node', target: 'node20', external: ['vscode'] }),
     build({ ...common, entryPoints: ['src/webview/graph.ts', 'src/webview/graph.css'], outdir: path.join(dist, 'webview') }),
   ]);
+  fs.copyFileSync(require.resolve('elkjs/lib/elk-worker.min.js'), path.join(dist, 'webview', 'elk.js'));
   const inputs = results.flatMap((result) => Object.keys(result.metafile.inputs));
   return new Set(inputs.flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []));
+}
+
+/** Names a package and where its source is, as the licence of ELK demands. */
+function titleOf(folder: string): string {
+  const text = fs.readFileSync(path.join(extension, folder, 'package.json'), 'utf8');
+  const { name, version, repository } = JSON.parse(text) as { name: string; version: string; repository?: string | { url: string } };
+  return [name, version, typeof repository === 'object' ? repository.url : repository].join(' ');
 }
 
 function licencesOf(packages: Set<string>): string {
@@ -40,7 +48,7 @@ function licencesOf(packages: Set<string>): string {
       fs
         .readdirSync(path.join(extension, folder))
         .filter((name) => /^licen[cs]e/i.test(name))
-        .map((name) => `# ${folder.replace(/^.*node_modules\//, '')}\n\n${fs.readFileSync(path.join(extension, folder, name), 'utf8')}`),
+        .map((name) => `# ${titleOf(folder)}\n\n${fs.readFileSync(path.join(extension, folder, name), 'utf8')}`),
     )
     .join('\n\n');
 }
@@ -78,11 +86,12 @@ async function packageAll(targets: string[], stage: string): Promise<void> {
   const dist = path.join(stage, 'dist');
   const clientLicences = licencesOf(await bundle(dist));
   fs.copyFileSync(path.join(extension, 'README.md'), path.join(stage, 'README.md'));
+  fs.cpSync(path.join(extension, 'language'), path.join(stage, 'language'), { recursive: true });
   const notices = ['LICENSE', 'NOTICE'];
   for (const name of notices) {
     fs.copyFileSync(path.join(repository, name), path.join(stage, name));
   }
-  const shipped = { ...manifest, version, scripts: undefined, devDependencies: undefined, files: ['dist', 'THIRD-PARTY.txt', ...notices] };
+  const shipped = { ...manifest, version, scripts: undefined, devDependencies: undefined, files: ['dist', 'language', 'THIRD-PARTY.txt', ...notices] };
   fs.writeFileSync(path.join(stage, 'package.json'), JSON.stringify(shipped, null, 2));
   for (const target of targets) {
     const server = placeServer(target, dist);

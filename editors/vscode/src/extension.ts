@@ -1,14 +1,27 @@
 import type * as vscode from 'vscode';
 import { registerGraph } from './graph';
+import { registerLanguage } from './language';
 import { registerResolved } from './resolved';
 import { Server } from './server';
+import { registerStartup } from './startup';
 import { registerStatus } from './status';
+
+/** Each part of the extension registers its commands and listeners, and returns them. */
+const parts: ((server: Server, context: vscode.ExtensionContext) => vscode.Disposable[])[] = [
+  registerStartup,
+  registerLanguage,
+  registerStatus,
+  registerResolved,
+  registerGraph,
+];
 
 let server: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   server = new Server(context);
-  context.subscriptions.push(...registerStatus(server), ...registerResolved(server), ...registerGraph(server, context.extensionUri));
+  for (const register of parts) {
+    context.subscriptions.push(...register(server, context));
+  }
 }
 
 export async function deactivate(): Promise<void> {

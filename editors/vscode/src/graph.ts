@@ -1,90 +1,135 @@
 import * as path from 'node:path';
 import * as vscode from 'vscode';
 import type { FromWebview, Graph, ToWebview } from './protocol';
-import { messageOf, toLocation, type Server } from './server';
+import { activeFile } from './resolved';
+import { messageOf, type Server } from './server';
+import { movedTo, paneOf, toLocation } from './sources';
+
+const viewType = 'heat-ls.graph';
 
 /** Offers a graph of a template's resources and nested stacks, which follows edits. */
-export function registerGraph(server: Server, extension: vscode.Uri): { dispose(): unknown }[] {
-  const panels = new Map<string, vscode.WebviewPanel>();
+export function registerGraph(server: Server, context: vscode.ExtensionContext): vscode.Disposable[] {
+  const views = new Set<GraphView>();
+  const assets = vscode.Uri.joinPath(context.extensionUri, 'dist', 'webview');
+
+  function fill(panel: vscode.WebviewPanel, source: vscode.Uri): void {
+    const view = new GraphView(server, panel, source);
+    views.add(view);
+    panel.onDidDispose(() => views.delete(view));
+    panel.webview.options = { enableScripts: true, localResourceRoots: [assets] };
+    panel.webview.html = page(panel.webview, assets);
+  }
+
   return [
-    vscode.commands.registerCommand('heat-ls.showGraph', (source = vscode.window.activeTextEditor?.document.uri) => {
+    vscode.commands.registerCommand('heat-ls.showGraph', (source = activeFile()) => {
       if (!(source instanceof vscode.Uri)) {
         return;
       }
-      const key = source.toString();
-      const shown = panels.get(key);
+      const shown = [...views].find((view) => view.source.toString() === source.toString());
       if (shown) {
-        shown.reveal(undefined, true);
-        return;
+        shown.panel.reveal(undefined, true);
+      } else {
+        // Kept while hidden, so that a view hears of a rename and has the new name to restore.
+        const options = { retainContextWhenHidden: true, enableFindWidget: true };
+        fill(vscode.window.createWebviewPanel(viewType, '', { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true }, options), source);
       }
-      const panel = openPanel(server, source, vscode.Uri.joinPath(extension, 'dist', 'webview'));
-      panels.set(key, panel);
-      panel.onDidDispose(() => panels.delete(key));
+    }),
+    vscode.window.registerWebviewPanelSerializer(viewType, {
+      async deserializeWebviewPanel(panel, state: { source?: string } | undefined) {
+        if (state?.source) {
+          fill(panel, vscode.Uri.parse(state.source));
+          await server.start();
+        } else {
+          panel.dispose();
+        }
+      },
+    }),
+    vscode.workspace.onDidRenameFiles((event) => {
+      for (const view of views) {
+        view.follow(movedTo(view.source, event) ?? view.source);
+      }
     }),
   ];
 }
 
-function openPanel(server: Server, source: vscode.Uri, assets: vscode.Uri): vscode.WebviewPanel {
-  const sourceColumn = vscode.window.activeTextEditor?.viewColumn ?? vscode.ViewColumn.One;
-  const panel = vscode.window.createWebviewPanel(
-    'heat-ls.graph',
-    `${path.posix.basename(source.path)} (graph)`,
-    { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
-    { enableScripts: true, localResourceRoots: [assets] },
-  );
-  const { webview } = panel;
-  let graph: Graph | undefined;
-  let latest = 0;
+/** Keeps one panel supplied with its template's graph. */
+class GraphView {
+  private graph: Graph | undefined;
+  private latest = 0;
+  private stale = false;
 
-  async function refresh(): Promise<void> {
-    if (!panel.visible) {
-      return; // A hidden view is unloaded, and says "ready" when it comes back.
-    }
-    const turn = ++latest;
-    const message: ToWebview = await server.ask('heat-ls/graph', source).then(
-      (answer) => ({ graph: answer }),
-      (error: unknown) => ({ problem: messageOf(error) }),
+  constructor(
+    private readonly server: Server,
+    readonly panel: vscode.WebviewPanel,
+    public source: vscode.Uri,
+  ) {
+    const subscriptions = vscode.Disposable.from(
+      server.onDidChange(() => this.refresh()),
+      panel.onDidChangeViewState(() => this.stale && this.refresh()),
+      panel.webview.onDidReceiveMessage((message: FromWebview) => this.answer(message)),
     );
-    if (turn === latest) {
-      graph = 'graph' in message ? message.graph : graph;
-      await webview.postMessage(message);
+    panel.onDidDispose(() => {
+      this.latest++;
+      subscriptions.dispose();
+    });
+    this.follow(source);
+  }
+
+  follow(source: vscode.Uri): void {
+    this.source = source;
+    this.panel.title = `${path.posix.basename(source.path)} (graph)`;
+    this.send({ type: 'source', source: source.toString() });
+    void this.refresh();
+  }
+
+  private send(message: ToWebview): void {
+    void this.panel.webview.postMessage(message);
+  }
+
+  private async refresh(): Promise<void> {
+    this.stale = !this.panel.visible;
+    if (this.stale) {
+      return;
+    }
+    const turn = ++this.latest;
+    const message = await this.server.ask('heat-ls/graph', this.source).then(
+      (graph): ToWebview => ({ type: 'graph', graph }),
+      (error: unknown): ToWebview => ({ type: 'problem', problem: messageOf(error) }),
+    );
+    if (turn === this.latest) {
+      this.graph = message.type === 'graph' ? message.graph : this.graph;
+      this.send(message);
     }
   }
 
-  async function reveal(id: string): Promise<void> {
-    const node = graph?.nodes.find((candidate) => candidate.id === id);
-    if (node) {
+  private async answer(message: FromWebview): Promise<void> {
+    if (message.type === 'ready') {
+      this.follow(this.source);
+      return;
+    }
+    const node = this.graph?.nodes.find(({ id }) => id === message.id);
+    const viewColumn = paneOf(this.source, this.panel.viewColumn);
+    if (message.type === 'openTemplate' && node?.template) {
+      await vscode.window.showTextDocument(vscode.Uri.parse(node.template), { viewColumn });
+    } else if (node) {
       const { uri, range } = toLocation(node.location);
-      await vscode.window.showTextDocument(uri, { viewColumn: sourceColumn, selection: range });
+      await vscode.window.showTextDocument(uri, { viewColumn, selection: range });
     }
   }
-
-  const subscriptions = vscode.Disposable.from(
-    server.onDidChange(refresh),
-    webview.onDidReceiveMessage((message: FromWebview) => ('reveal' in message ? reveal(message.reveal) : refresh())),
-  );
-  panel.onDidDispose(() => {
-    latest++;
-    subscriptions.dispose();
-  });
-  webview.html = page(webview, assets);
-  return panel;
 }
 
-/** The page holds none of the user's text: that arrives in messages, and is drawn on a canvas. */
+/** The page holds none of the user's text: that arrives in messages, and is set as text. */
 function page(webview: vscode.Webview, assets: vscode.Uri): string {
   const asset = (name: string) => webview.asWebviewUri(vscode.Uri.joinPath(assets, name)).toString();
-  // Finding that id on the style sheet, Cytoscape adds no inline one, which the policy would refuse.
+  const own = webview.cspSource;
   return `<!DOCTYPE html>
 <html lang="en">
 <head>
   <meta charset="utf-8">
-  <meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src ${webview.cspSource}; style-src ${webview.cspSource}">
-  <link id="__________cytoscape_stylesheet" rel="stylesheet" href="${asset('graph.css')}">
+  <meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src ${own}; style-src ${own}; connect-src ${own}; worker-src blob:">
+  <link rel="stylesheet" href="${asset('graph.css')}">
 </head>
-<body>
-  <div id="graph" role="img" aria-label="Resources, with an arrow to each one that they depend on"></div>
-  <p id="note" role="status"></p>
+<body data-worker="${asset('elk.js')}">
   <script src="${asset('graph.js')}"></script>
 </body>
 </html>`;

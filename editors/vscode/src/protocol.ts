@@ -14,8 +14,12 @@ export interface Location {
 export interface Status {
   version: string;
   kind: 'foreign' | 'template' | 'environment' | 'settings' | 'jinja';
+  /** Set when the file may as well be another tool's. */
+  ambiguous?: boolean;
   release: string;
   releases: string[];
+  /** Has those releases that are named by a number. */
+  codeNames?: Record<string, string>;
   /** Empty when all variants are checked. */
   variant: string;
   variants: string[];
@@ -27,6 +31,8 @@ export interface GraphNode {
   type: string;
   /** The resource whose nested template holds this one. */
   parent?: string;
+  /** The URI of the template that this resource nests. */
+  template?: string;
   /** Set when a condition switches the resource off. */
   disabled?: boolean;
   location: Location;
@@ -44,6 +50,6 @@ export interface Graph {
   edges: GraphEdge[];
 }
 
-export type ToWebview = { graph: Graph } | { problem: string };
+export type ToWebview = { type: 'source'; source: string } | { type: 'graph'; graph: Graph } | { type: 'problem'; problem: string };
 
-export type FromWebview = { ready: true } | { reveal: string };
+export type FromWebview = { type: 'ready' } | { type: 'openResource' | 'openTemplate'; id: string };

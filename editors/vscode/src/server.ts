@@ -4,23 +4,10 @@ import type { Graph, Location, Status } from './protocol';
 
 // Heat files have any name, and other extensions give them any language. The
 // server looks at the content, and says nothing about what is not Heat's.
-const documentSelector = ['file', 'untitled'].flatMap((scheme) => [
-  ...['yaml', 'json', 'plaintext'].map((language) => ({ scheme, language })),
+export const documentSelector = ['file', 'untitled'].flatMap((scheme) => [
+  ...['heat', 'yaml', 'json', 'plaintext'].map((language) => ({ scheme, language })),
   { scheme, pattern: '**/*.{yaml,yml,json,template,hot,env}' },
 ]) satisfies DocumentSelector;
-
-const heatKey =
-  /\b(heat_template_version|(Heat|AWS)TemplateFormatVersion|resource_registry|parameter_defaults)["']?\s*:|^(\{\s*")?parameters"?:/m;
-
-/** Says whether a document is worth starting the server for. */
-function mayBeHeat(document: vscode.TextDocument): boolean {
-  if (vscode.languages.match(documentSelector, document) === 0) {
-    return false;
-  }
-  const text = document.getText();
-  const wantsSkeleton = document.languageId === 'yaml' && text.trim() === '';
-  return wantsSkeleton || heatKey.test(text) || document.uri.path.endsWith('/.heat-ls.yaml');
-}
 
 /** Lets the server open the list of completions again, after one such as "type: ". */
 const triggerSuggest: StaticFeature = {
@@ -39,28 +26,20 @@ interface Answers {
   'heat-ls/graph': Graph;
 }
 
-/** The heat-ls process, which starts when the first Heat file is opened. */
+/** The heat-ls process. */
 export class Server {
   private client: LanguageClient | undefined;
+  private launched: Promise<void> | undefined;
   private restarting = Promise.resolve();
-  private readonly output = vscode.window.createOutputChannel('OpenStack Heat', { log: true });
+  readonly output = vscode.window.createOutputChannel('OpenStack Heat', { log: true });
   private readonly changed = new vscode.EventEmitter<void>();
   /** Fires when earlier answers may be out of date. */
   readonly onDidChange = this.changed.event;
 
   constructor(private readonly context: vscode.ExtensionContext) {
-    const startFor = (document: vscode.TextDocument) => {
-      if (!this.client && mayBeHeat(document)) {
-        void this.start();
-      }
-    };
     context.subscriptions.push(
       this.output,
       this.changed,
-      vscode.workspace.onDidOpenTextDocument(startFor),
-      vscode.workspace.onDidChangeTextDocument((event) => {
-        startFor(event.document);
-      }),
       vscode.workspace.onDidChangeConfiguration((event) => {
         if (this.client && event.affectsConfiguration('heat-ls.server.path')) {
           void this.restart();
@@ -68,10 +47,19 @@ export class Server {
       }),
       vscode.commands.registerCommand('heat-ls.restart', () => this.restart()),
     );
-    vscode.workspace.textDocuments.forEach(startFor);
+  }
+
+  get started(): boolean {
+    return this.launched !== undefined;
+  }
+
+  /** Starts the server unless that was done, and waits until it runs or has failed. */
+  start(): Promise<void> {
+    return (this.launched ??= this.launch());
   }
 
   async ask<Method extends keyof Answers>(method: Method, uri: vscode.Uri, position?: vscode.Position): Promise<Answers[Method]> {
+    await this.launched;
     if (!this.client?.isRunning()) {
       throw new Error('heat-ls is not running');
     }
@@ -94,12 +82,12 @@ export class Server {
   private restart(): Promise<void> {
     this.restarting = this.restarting.then(async () => {
       await this.stop();
-      await this.start();
+      await (this.launched = this.launch());
     });
     return this.restarting;
   }
 
-  private async start(): Promise<void> {
+  private async launch(): Promise<void> {
     const settings = () => vscode.workspace.getConfiguration('heat-ls');
     // VS Code hides an untrusted workspace's value, as package.json asks it to.
     const chosen = settings().get<string>('server.path', '');
@@ -139,8 +127,4 @@ export class Server {
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
-}
-
-export function toLocation({ uri, range: { start, end } }: Location): vscode.Location {
-  return new vscode.Location(vscode.Uri.parse(uri), new vscode.Range(start.line, start.character, end.line, end.character));
 }

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Status } from './protocol';
+import { activeFile } from './resolved';
 import type { Server } from './server';
 
 type Setting = 'release' | 'variant';
@@ -8,24 +9,23 @@ type Setting = 'release' | 'variant';
 const unset = { release: 'As in .heat-ls.yaml, or the newest', variant: 'All variants' };
 
 /** Shows the release and variant of the active file, and offers to change them. */
-export function registerStatus(server: Server): { dispose(): unknown }[] {
+export function registerStatus(server: Server): vscode.Disposable[] {
   const item = vscode.window.createStatusBarItem('status', vscode.StatusBarAlignment.Right, 100);
   item.name = 'Heat Release and Variant';
   item.command = 'heat-ls.selectSetting';
   let status: Status | undefined;
   let latest = 0;
-  const recognised = new Set<string>();
 
   async function refresh(): Promise<void> {
     const turn = ++latest;
-    const document = vscode.window.activeTextEditor?.document;
-    const answer = document && (await server.ask('heat-ls/status', document.uri).catch(() => undefined));
+    const file = activeFile();
+    const answer = file && (await server.ask('heat-ls/status', file).catch(() => undefined));
     if (turn !== latest) {
       return;
     }
     status = answer?.kind === 'foreign' ? undefined : answer;
     void vscode.commands.executeCommand('setContext', 'heat-ls.kind', status?.kind);
-    if (!document || !status) {
+    if (!status) {
       item.hide();
       return;
     }
@@ -34,28 +34,16 @@ export function registerStatus(server: Server): { dispose(): unknown }[] {
     item.text = `Heat: ${[status.release, variant].filter(Boolean).join(' · ').replaceAll('$(', '\\$(')}`;
     item.tooltip = `heat-ls ${status.version}. Click to change the release or variant.`;
     item.show();
-    // Only once, so that the user's own choice of language stands.
-    if (!recognised.has(document.uri.toString())) {
-      recognised.add(document.uri.toString());
-      await highlight(document);
-    }
   }
 
   return [
-    item,
+    vscode.Disposable.from(item),
     server.onDidChange(refresh),
     vscode.window.onDidChangeActiveTextEditor(refresh),
     vscode.commands.registerCommand('heat-ls.selectRelease', () => status && select('release', status)),
     vscode.commands.registerCommand('heat-ls.selectVariant', () => status && select('variant', status)),
     vscode.commands.registerCommand('heat-ls.selectSetting', () => status && selectSetting(status)),
   ];
-}
-
-/** Gives a language to a Heat file whose name misleads VS Code. */
-async function highlight(document: vscode.TextDocument): Promise<void> {
-  if (['plaintext', 'dotenv', 'properties'].includes(document.languageId)) {
-    await vscode.languages.setTextDocumentLanguage(document, document.getText().trimStart().startsWith('{') ? 'json' : 'yaml');
-  }
 }
 
 async function selectSetting(status: Status): Promise<void> {
@@ -77,8 +65,12 @@ async function select(setting: Setting, status: Status): Promise<void> {
     void vscode.window.showInformationMessage('There is no variant to choose. Name some in .heat-ls.yaml.');
     return;
   }
+  const labelOf = (name: string) => {
+    const codeName = setting === 'release' && status.codeNames?.[name];
+    return codeName ? `${name} (${codeName})` : name || unset[setting];
+  };
   const choice = await vscode.window.showQuickPick(
-    ['', ...names].map((name) => ({ label: name || unset[setting], description: name === status[setting] ? 'in use' : '', name })),
+    ['', ...names].map((name) => ({ label: labelOf(name), description: name === status[setting] ? 'in use' : '', name })),
     { title: `Heat ${setting}` },
   );
   if (choice) {

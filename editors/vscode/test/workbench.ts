@@ -1,62 +1,18 @@
-// Runs the packaged extension in code-server, and opens it in Chromium.
-// CODE_SERVER and CHROMIUM name the two programs if they are not on PATH.
-import { execFileSync, spawn, type ChildProcess } from 'node:child_process';
-import { once } from 'node:events';
+// One window of the editor, on a folder of its own.
+import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
-import * as os from 'node:os';
 import * as path from 'node:path';
-import { chromium, type Browser, type Locator, type Page } from 'playwright-core';
-import { extension, hostTarget, vsixPath } from '../scripts/layout';
+import type { Locator, Page } from 'playwright-core';
+import { extension } from '../scripts/layout';
+import type { CodeServer } from './code-server';
+
+export const testdata = path.join(extension, '..', 'testdata');
+
+/** Steps that run in their order in one window, which the first of them opens. */
+export type Job = Record<string, (bench: Workbench) => Promise<void>>;
 
 /** Long enough for a slow and busy machine. Nothing waits this long when all is well. */
-export const patience = 120_000;
-
-const userSettings = {
-  'workbench.startupEditor': 'none',
-  'workbench.colorTheme': 'Dark Modern',
-  'workbench.secondarySideBar.defaultVisibility': 'hidden',
-  'workbench.editor.enablePreview': false,
-  'chat.disableAIFeatures': true,
-  'telemetry.telemetryLevel': 'off',
-  'extensions.autoCheckUpdates': false,
-  'extensions.autoUpdate': false,
-  'json.schemaDownload.enable': false,
-  'security.workspace.trust.startupPrompt': 'never',
-  'security.workspace.trust.banner': 'never',
-  'workbench.activityBar.location': 'hidden',
-  'editor.hover.above': false,
-  'editor.minimap.enabled': false,
-  'editor.quickSuggestions': { other: 'off', strings: 'off' },
-  'editor.suggestOnTriggerCharacters': false,
-  'files.autoSave': 'off',
-};
-
-function findProgram(variable: string, ...names: string[]): string {
-  const folders = (process.env.PATH ?? '').split(path.delimiter);
-  const found = process.env[variable] ?? names.flatMap((name) => folders.map((folder) => path.join(folder, name))).find(fs.existsSync);
-  if (!found) {
-    throw new Error(`cannot find ${names.join(' or ')} on PATH, and ${variable} is not set`);
-  }
-  return found;
-}
-
-function addressOf(codeServer: ChildProcess): Promise<URL> {
-  return new Promise((resolve, reject) => {
-    let output = '';
-    const read = (chunk: Buffer) => {
-      output += chunk.toString();
-      const address = /listening on (http:\S+)\s/.exec(output)?.[1];
-      if (address) {
-        resolve(new URL(address));
-      }
-    };
-    codeServer.stdout?.on('data', read);
-    codeServer.stderr?.on('data', read);
-    codeServer.on('exit', () => {
-      reject(new Error(`code-server ended:\n${output}`));
-    });
-  });
-}
+const patience = Number(process.env.PATIENCE ?? 120) * 1000;
 
 /** Retries a check, or an action that the workbench may drop while it is busy. */
 export async function eventually<T>(attempt: () => T | Promise<T>): Promise<T> {
@@ -73,16 +29,21 @@ export async function eventually<T>(attempt: () => T | Promise<T>): Promise<T> {
   }
 }
 
-/** A window on a copy of the editors' test stack, which is not trusted. */
+/** The window does not trust its folder. */
 export class Workbench {
-  private readonly scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'heat-ls-browser-')));
-  readonly folder = path.join(this.scratch, 'site');
+  readonly folder: string;
   page!: Page;
-  private codeServer: ChildProcess | undefined;
-  private browser: Browser | undefined;
 
-  constructor() {
-    fs.cpSync(path.join(extension, '..', 'testdata'), this.folder, { recursive: true });
+  constructor(
+    readonly host: CodeServer,
+    name: string,
+  ) {
+    this.folder = path.join(host.scratch, 'folders', name);
+    fs.mkdirSync(this.folder, { recursive: true });
+  }
+
+  copySite(): void {
+    fs.cpSync(path.join(testdata, 'site'), this.folder, { recursive: true });
   }
 
   write(name: string, text: string, mode?: number): void {
@@ -91,73 +52,83 @@ export class Workbench {
     fs.writeFileSync(file, text, { mode });
   }
 
-  async start(firstFile: string): Promise<void> {
-    const address = await this.startCodeServer();
-    this.browser = await chromium.launch({
-      executablePath: findProgram('CHROMIUM', 'chromium', 'chromium-browser'),
-      args: ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update', '--disable-sync'],
-    });
-    this.page = await this.browser.newPage({ viewport: { width: 1360, height: 800 }, colorScheme: 'dark' });
+  async start(firstFile?: string): Promise<void> {
+    const address = new URL(this.host.address);
+    this.page = await this.host.browser.newPage({ viewport: { width: 1360, height: 800 }, colorScheme: 'dark' });
     this.page.setDefaultTimeout(patience);
     // A web view's files have a made-up host, for which VS Code's service worker answers.
     await this.page.route(
-      (url) => url.host !== address.host && !url.hostname.includes('vscode-resource'),
+      (url) => url.protocol !== 'blob:' && url.host !== address.host && !url.hostname.includes('vscode-resource'),
       (route) => route.abort(),
     );
     address.searchParams.set('folder', this.folder);
-    address.searchParams.set('payload', JSON.stringify([['openFile', `vscode-remote://${address.host}${this.folder}/${firstFile}`]]));
     await this.page.goto(address.href);
-    await this.editor(firstFile).waitFor();
-  }
-
-  private startCodeServer(): Promise<URL> {
-    const program = findProgram('CODE_SERVER', 'code-server');
-    const data = path.join(this.scratch, 'data');
-    fs.mkdirSync(path.join(data, 'User'), { recursive: true });
-    fs.writeFileSync(path.join(data, 'User', 'settings.json'), JSON.stringify(userSettings));
-    const env = {
-      ...process.env,
-      // Its launcher takes the first node that it finds, and needs its own.
-      PATH: [path.dirname(program), process.env.PATH].join(path.delimiter),
-      EXTENSIONS_GALLERY: '{}',
-      XDG_DATA_HOME: this.scratch,
-      XDG_CONFIG_HOME: this.scratch,
-    };
-    const common = ['--config', `${this.scratch}/config.yaml`, '--user-data-dir', data, '--extensions-dir', `${this.scratch}/extensions`];
-    // Its launcher also splits arguments at spaces, which the checkout's path may have.
-    const vsix = path.join(this.scratch, 'heat-ls.vsix');
-    fs.copyFileSync(vsixPath(hostTarget), vsix);
-    execFileSync(program, [...common, '--install-extension', vsix], { env, stdio: 'pipe' });
-    const serve = ['--bind-addr', '127.0.0.1:0', '--auth', 'none', '--disable-telemetry', '--disable-update-check', '--disable-proxy'];
-    this.codeServer = spawn(program, [...common, ...serve], { env, detached: true });
-    return addressOf(this.codeServer);
+    await this.statusItem('status.problems').waitFor();
+    if (firstFile) {
+      await this.open(firstFile);
+    }
   }
 
   async stop(): Promise<void> {
-    await this.browser?.close();
-    if (this.codeServer?.pid && this.codeServer.exitCode === null) {
-      process.kill(-this.codeServer.pid, 'SIGKILL');
-      await once(this.codeServer, 'exit');
+    await (this.page as Page | undefined)?.close();
+  }
+
+  async reload(): Promise<void> {
+    await Promise.all([this.page.waitForEvent('load'), this.run('Developer: Reload Window')]);
+  }
+
+  /** Keeps a picture of the window, if SCREENSHOTS names a folder. */
+  async picture(name: string): Promise<void> {
+    if (process.env.SCREENSHOTS) {
+      await this.page.screenshot({ path: path.join(process.env.SCREENSHOTS, `${name}.png`), animations: 'disabled' });
     }
-    fs.rmSync(this.scratch, { recursive: true, force: true, maxRetries: 5 });
   }
 
-  /** Lists the heat-ls processes that this window's extension has started. */
-  serverPids(): number[] {
-    return execFileSync('ps', ['-e', '-ww', '-o', 'pid=,args='], { encoding: 'utf8' })
-      .split('\n')
-      .filter((line) => line.includes(`${this.scratch}/extensions/`) && line.endsWith('heat-ls serve'))
-      .map((line) => parseInt(line, 10));
+  statusItem(id = 'heat-ls.heat-ls.status'): Locator {
+    return this.page.locator(`[id="${id}"]`);
   }
 
-  /** Returns what the extension and its host have logged. */
-  logs(): string {
-    const folder = path.join(this.scratch, 'data', 'logs');
-    return fs
-      .readdirSync(folder, { recursive: true, encoding: 'utf8' })
-      .filter((name) => /(remoteexthost|OpenStack Heat)\.log$/.test(name))
-      .map((name) => fs.readFileSync(path.join(folder, name), 'utf8'))
-      .join('\n');
+  async expectStatus(text: string | RegExp): Promise<void> {
+    await this.page.locator('.statusbar-item', { hasText: text }).waitFor();
+  }
+
+  async expectLanguage(name: string): Promise<void> {
+    await this.statusItem('status.editor.mode').getByText(name, { exact: true }).waitFor();
+  }
+
+  async expectErrors(name: string, count: number): Promise<void> {
+    await eventually(async () => {
+      assert.equal(await this.editor(name).locator('.squiggly-error').count(), count, `squiggles in ${name}`);
+    });
+  }
+
+  /** Waits until the whole workspace has that many errors. */
+  async expectProblems(errors: number): Promise<void> {
+    await this.statusItem('status.problems')
+      .filter({ hasText: new RegExp(`^\\s*${String(errors)}\\s`) })
+      .waitFor();
+  }
+
+  /** Saves the active file and compares it. */
+  async expectText(name: string, text: string): Promise<void> {
+    await this.press('Control+s');
+    await eventually(() => {
+      assert.equal(fs.readFileSync(path.join(this.folder, name), 'utf8'), text);
+    });
+  }
+
+  /** Waits until the panes have these tabs, from the left. */
+  async expectTabs(...panes: string[][]): Promise<void> {
+    await eventually(async () => {
+      const groups = await this.page.locator('.editor-group-container').all();
+      assert.deepEqual(await Promise.all(groups.map((group) => group.locator('.tab .label-name').allInnerTexts())), panes);
+    });
+  }
+
+  async press(...keys: string[]): Promise<void> {
+    for (const key of keys) {
+      await this.page.keyboard.press(key);
+    }
   }
 
   editor(name: string): Locator {
@@ -186,28 +157,67 @@ export class Workbench {
     await this.quickOpen(`>${command}`, command);
   }
 
+  /** Opens a file from the explorer, in a tab that stays. */
   async open(name: string): Promise<void> {
-    await this.quickOpen(name, name);
-    await this.editor(name).waitFor();
+    await this.explorerRow(name).dblclick();
+    await this.editor(name).and(this.page.locator('.focused')).waitFor();
+  }
+
+  /** Renames a file that another refers to, and lets that reference follow. */
+  async renameFile(name: string, newName: string): Promise<void> {
+    await this.explorerRow(name).click();
+    await this.press('F2');
+    await this.page.locator('.explorer-folders-view input').fill(newName);
+    await this.press('Enter');
+    await this.page.locator('.monaco-dialog-box').getByRole('button', { name: 'OK' }).click();
+    await this.explorerRow(newName).waitFor();
+  }
+
+  private explorerRow(name: string): Locator {
+    return this.page.locator('.explorer-folders-view').getByText(name, { exact: true });
+  }
+
+  async hover(name: string, line: string, word: string, text: RegExp): Promise<Locator> {
+    const hover = this.page.locator('.monaco-hover:visible', { hasText: text });
+    await eventually(async () => {
+      const { x, y } = await this.pointAt(this.editor(name), line, word);
+      await this.page.mouse.move(0, 0);
+      await this.page.mouse.move(x, y, { steps: 4 });
+      await hover.waitFor({ timeout: 5000 });
+    });
+    return hover;
   }
 
   /** Returns the middle of a word on the screen, on the first line that holds the given text. */
   async pointAt(editor: Locator, line: string, word: string): Promise<{ x: number; y: number }> {
     const row = editor.locator('.view-line', { hasText: line }).first();
-    const box = await row.locator('span > span', { hasText: word }).first().boundingBox();
-    if (!box) {
+    return row.evaluate((element, word) => {
+      const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+      for (let text = texts.nextNode(); text; text = texts.nextNode()) {
+        const start = text.textContent?.indexOf(word) ?? -1;
+        if (start >= 0) {
+          const range = new Range();
+          range.setStart(text, start);
+          range.setEnd(text, start + word.length);
+          const { x, y, width, height } = range.getBoundingClientRect();
+          return { x: x + width / 2, y: y + height / 2 };
+        }
+      }
       throw new Error(`"${word}" is not on the screen`);
-    }
-    return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+    }, word);
   }
 
-  /** Selects a word with a double click, and types over it. */
-  async retype(name: string, line: string, word: string, text: string): Promise<void> {
+  /** Selects a word with a double click. */
+  async select(name: string, line: string, word: string): Promise<void> {
     await eventually(async () => {
       const { x, y } = await this.pointAt(this.editor(name), line, word);
       await this.page.mouse.dblclick(x, y);
       await this.page.locator('.statusbar-item', { hasText: `(${String(word.length)} selected)` }).waitFor({ timeout: 5000 });
     });
+  }
+
+  async retype(name: string, line: string, word: string, text: string): Promise<void> {
+    await this.select(name, line, word);
     await this.page.keyboard.insertText(text);
   }
 }

@@ -1,177 +1,172 @@
-import cytoscape from 'cytoscape';
-import dagre from 'cytoscape-dagre';
+// The graph's page: its controls, and the state that outlives edits and reloads.
 import type { FromWebview, Graph, ToWebview } from '../protocol';
+import { html } from './dom';
+import { readableScale } from './label';
+import { arrange, isUnfolded, layOut, scaleToFit, type Arrangement } from './layout';
+import { drawStack, legend, type Actions } from './picture';
+import { resourcesOf, treeOf, type Resource, type Stack } from './tree';
+import { Viewport, type Sight } from './viewport';
 
-/** Beyond this many resources the layout takes seconds, so the deepest levels are folded. */
-const maxNodes = 400;
-const fontSize = 12;
-const margin = 20;
-const largestFit = 1.2;
+interface State {
+  source?: string;
+  /** Until the user zooms or folds, the picture is arranged anew to suit the pane. */
+  adjusted?: boolean;
+  arrangement?: Arrangement;
+  sight?: Sight;
+}
 
-const host = acquireVsCodeApi();
-const container = element('graph');
-const note = element('note');
-const ruler = new OffscreenCanvas(1, 1).getContext('2d');
+const zoomStep = 1.25;
+const largestFit = 1.25;
 
-function element(id: string): HTMLElement {
-  const found = document.getElementById(id);
-  if (!found) {
-    throw new Error(`the page has no #${id}`);
-  }
-  return found;
+const host = acquireVsCodeApi<State>();
+const state = host.getState() ?? {};
+const viewport = new Viewport(() => {
+  save({ adjusted: true, sight: viewport.sight });
+});
+const note = html('p', { id: 'note', role: 'status' });
+const allArrows = html('input', { type: 'checkbox', checked: state.arrangement?.allArrows ?? false });
+let stack: Stack | undefined;
+let drawn = '';
+
+function save(change: State): void {
+  host.setState(Object.assign(state, change));
 }
 
 function send(message: FromWebview): void {
   host.postMessage(message);
 }
 
-function theme(name: string): string {
-  return getComputedStyle(document.body).getPropertyValue(`--vscode-${name}`);
+function resourceAt(key: string): Resource | undefined {
+  return stack && resourcesOf(stack).find((resource) => resource.key === key);
 }
 
-function widthOf(label: string): number {
-  if (!ruler) {
-    return label.length * fontSize;
-  }
-  ruler.font = `${String(fontSize)}px sans-serif`;
-  return Math.max(...label.split('\n').map((line) => ruler.measureText(line).width));
+function boxAt(key: string | undefined): HTMLElement | undefined {
+  return [...document.querySelectorAll<HTMLElement>('.box')].find((box) => box.dataset.key === key);
 }
 
-function style(): cytoscape.StylesheetJson {
-  const line = theme('editorLineNumber-foreground');
-  const accent = theme('textLink-foreground');
-  return [
-    {
-      selector: 'node',
-      style: {
-        label: 'data(label)',
-        shape: 'round-rectangle',
-        width: 'data(width)',
-        height: 2 * fontSize,
-        padding: '10px',
-        color: theme('editor-foreground'),
-        'background-color': theme('editorWidget-background'),
-        'border-color': accent,
-        'border-width': 1,
-        'font-family': 'sans-serif',
-        'font-size': fontSize,
-        'line-height': 1.25,
-        'text-valign': 'center',
-        'text-wrap': 'wrap',
-      },
-    },
-    {
-      selector: ':parent',
-      style: {
-        label: 'data(title)',
-        'background-color': accent,
-        'background-opacity': 0.07,
-        'border-color': line,
-        'text-valign': 'top',
-        'text-margin-y': -4,
-        'text-background-color': theme('editor-background'),
-        'text-background-opacity': 0.85,
-      },
-    },
-    { selector: 'node[?disabled]', style: { opacity: 0.5, 'border-style': 'dashed' } },
-    {
-      selector: 'edge',
-      style: { width: 1.5, 'curve-style': 'bezier', 'line-color': line, 'target-arrow-color': line, 'target-arrow-shape': 'triangle' },
-    },
-    { selector: 'edge[?implicit]', style: { 'line-style': 'dashed' } },
-  ];
-}
-
-/** Keeps whole levels of nesting, from the top, for as long as they fit. */
-function fold({ nodes, edges }: Graph): Graph {
-  let kept = nodes.filter((node) => node.parent === undefined);
-  for (;;) {
-    const ids = new Set(kept.map((node) => node.id));
-    const deeper = nodes.filter((node) => node.parent === undefined || ids.has(node.parent));
-    if (deeper.length === kept.length || deeper.length > maxNodes) {
-      return { nodes: kept, edges: edges.filter((edge) => ids.has(edge.from) && ids.has(edge.to)) };
+const actions: Actions = {
+  openResource(key) {
+    send({ type: 'openResource', id: resourceAt(key)?.node.id ?? '' });
+  },
+  openTemplate(key) {
+    send({ type: 'openTemplate', id: resourceAt(key)?.node.id ?? '' });
+  },
+  toggle(key) {
+    const [resource, { arrangement }] = [resourceAt(key), state];
+    if (resource && arrangement) {
+      rearrange({ unfolded: { ...arrangement.unfolded, [key]: !isUnfolded(resource, arrangement) } }, key);
     }
-    kept = deeper;
+  },
+};
+
+function rearrange(change: Partial<Arrangement>, toggled?: string): void {
+  if (state.arrangement) {
+    save({ adjusted: true, arrangement: { ...state.arrangement, ...change } });
+    redraw(toggled);
   }
 }
 
-function elementsOf({ nodes, edges }: Graph): cytoscape.ElementsDefinition {
-  return {
-    nodes: nodes.map(({ id, parent, label, type, disabled }) => {
-      const text = `${label}\n${type}`;
-      return { data: { id, parent, disabled, label: text, title: `${label} (${type})`, width: widthOf(text) } };
-    }),
-    edges: edges.map(({ from, to, implicit }) => ({ data: { source: from, target: to, implicit } })),
-  };
-}
-
-/**
- * Dagre cannot rank a box of nodes, so an arrow to or from a nested stack is
- * laid out as arrows to its first or from its last resources.
- */
-function layOut(): void {
-  const ends = (node: cytoscape.NodeSingular, pick: 'roots' | 'leaves'): cytoscape.NodeSingular[] =>
-    node.isParent() ? node.children()[pick]().toArray().flatMap((child) => ends(child, pick)) : [node];
-  const direct = view.edges().filter((edge) => edge.source().isChildless() && edge.target().isChildless());
-  const standIns = view.add(
-    view
-      .edges()
-      .difference(direct)
-      .edges()
-      .toArray()
-      .flatMap((edge) =>
-        ends(edge.source(), 'leaves').flatMap((from) =>
-          ends(edge.target(), 'roots').map((to) => ({ data: { source: from.id(), target: to.id() } })),
-        ),
-      ),
-  );
-  const options = { name: 'dagre', rankDir: 'TB', nodeSep: 24, rankSep: 56, fit: false };
-  view.nodes().union(direct).union(standIns).layout(options).run();
-  standIns.remove();
-}
-
-function fit(): void {
-  view.resize().fit(undefined, margin);
-  view.zoom(Math.min(view.zoom(), largestFit)).center();
-}
-
-let drawn = '';
-
-function draw(whole: Graph): void {
-  const graph = fold(whole);
-  const elements = elementsOf(graph);
-  const folded = whole.nodes.length - graph.nodes.length;
-  note.textContent =
-    whole.nodes.length === 0
-      ? 'This template has no resources.'
-      : 'An arrow points to what a resource depends on. Click a resource to go to it.' +
-        (folded > 0 ? ` ${String(folded)} nested resources are folded: open a nested template's own graph to see them.` : '');
-  // Most edits only move lines, and should leave the user's zoom alone.
-  if (JSON.stringify(elements) !== drawn) {
-    drawn = JSON.stringify(elements);
-    view.elements().remove();
-    view.add(elements);
-    layOut();
-    fit();
+async function draw(shown: Stack, toggled: string | undefined): Promise<void> {
+  const { pane } = viewport;
+  const kept = state.adjusted ? state.arrangement : undefined;
+  const { arrangement, layout } = kept ? { arrangement: kept, layout: await layOut(shown, kept) } : await arrange(shown, pane, allArrows.checked);
+  const isFirst = !state.sight;
+  if (!state.adjusted || !state.arrangement) {
+    const scale = Math.max(readableScale, Math.min(largestFit, scaleToFit(layout, pane)));
+    save({ arrangement, sight: { ...(state.sight ?? viewport.sight), scale } });
+  }
+  const before = boxAt(toggled)?.getBoundingClientRect();
+  viewport.show(drawStack(shown, layout, actions), layout, state.sight ?? viewport.sight);
+  if (isFirst) {
+    // The corner of a large picture may be empty.
+    const [nearest] = (layout.children ?? []).map(({ id, x = 0, y = 0 }) => ({ id, distance: x + y })).sort((a, b) => a.distance - b.distance);
+    boxAt(nearest?.id)?.firstElementChild?.scrollIntoView({ block: 'center', inline: 'center' });
+  }
+  const box = boxAt(toggled);
+  if (before && box) {
+    const after = box.getBoundingClientRect();
+    viewport.element.scrollBy(after.x - before.x, after.y - before.y);
+    box.querySelector('button')?.focus();
   }
 }
 
-cytoscape.use(dagre);
-const view = cytoscape({ container, style: style(), autoungrabify: true, autounselectify: true, maxZoom: 3 });
-view.on('tap', 'node', (event: cytoscape.EventObjectNode) => {
-  send({ reveal: event.target.id() });
+let drawing = Promise.resolve();
+let latest = 0;
+
+/** Draws once the layout under way has ended, unless another change has come by then. */
+function redraw(toggled?: string): void {
+  const turn = ++latest;
+  viewport.element.ariaBusy = 'true';
+  drawing = drawing.then(async () => {
+    try {
+      if (turn === latest && stack && viewport.pane.width > 0) {
+        await draw(stack, toggled);
+      }
+    } catch (error) {
+      note.textContent = `The graph cannot be drawn: ${String(error)}`;
+    }
+    viewport.element.ariaBusy = String(turn !== latest);
+  });
+}
+
+function receive(graph: Graph): void {
+  stack = treeOf(graph);
+  note.textContent = graph.nodes.length === 0 ? 'This template has no resources.' : '';
+  // Most edits only move lines.
+  const content = JSON.stringify(graph, (name, value: unknown) => (name === 'location' ? undefined : value));
+  if (content !== drawn) {
+    drawn = content;
+    redraw();
+  }
+}
+
+function control(text: string, title: string, onclick: () => void): HTMLElement {
+  return html('button', { title, ariaLabel: title, onclick }, text);
+}
+
+const controls = html(
+  'header',
+  { role: 'toolbar' },
+  control('−', 'Zoom out', () => {
+    viewport.zoom(viewport.sight.scale / zoomStep);
+  }),
+  control('+', 'Zoom in', () => {
+    viewport.zoom(viewport.sight.scale * zoomStep);
+  }),
+  control('Fit', 'Fit the whole graph in the pane', () => {
+    viewport.zoom(Math.min(largestFit, scaleToFit(viewport.size, viewport.pane)));
+  }),
+  control('Fold all', 'Fold all nested stacks', () => {
+    rearrange({ depth: 0, unfolded: {} });
+  }),
+  control('Unfold all', 'Unfold all nested stacks', () => {
+    rearrange({ depth: Number.MAX_SAFE_INTEGER, unfolded: {} });
+  }),
+  html('label', { title: 'Also draw a dependency that a chain of others implies' }, allArrows, 'All arrows'),
+);
+document.body.append(controls, note, viewport.element, legend());
+
+allArrows.onchange = () => {
+  save({ arrangement: state.arrangement && { ...state.arrangement, allArrows: allArrows.checked } });
+  redraw();
+};
+viewport.element.onscroll = () => {
+  if (viewport.pane.width > 0) {
+    save({ sight: viewport.sight });
+  }
+};
+window.addEventListener('resize', () => {
+  if (!state.adjusted || viewport.size.width === 0) {
+    redraw();
+  }
 });
-view.on('mouseover mouseout', 'node', (event) => {
-  container.classList.toggle('over-node', event.type === 'mouseover');
-});
-window.addEventListener('resize', fit);
-// VS Code sets a theme's colours on the root element.
-new MutationObserver(() => view.style(style())).observe(document.documentElement, { attributeFilter: ['style'] });
 window.addEventListener('message', ({ data }: MessageEvent<ToWebview>) => {
-  if ('graph' in data) {
-    draw(data.graph);
+  if (data.type === 'source') {
+    save({ source: data.source });
+  } else if (data.type === 'graph') {
+    receive(data.graph);
   } else {
     note.textContent = data.problem;
   }
 });
-send({ ready: true });
+send({ type: 'ready' });
