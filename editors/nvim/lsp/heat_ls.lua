@@ -1,7 +1,16 @@
 ---@type vim.lsp.Config
 return {
   cmd = { 'heat-ls' },
-  filetypes = { 'yaml.heat', 'json.heat', 'yaml' },
+  filetypes = { 'yaml.heat', 'json.heat', 'yaml', 'json' },
+  init_options = { notifyAnalyzed = true },
+  handlers = {
+    ['heat-ls/analyzed'] = function(_, _, context)
+      local client = vim.lsp.get_client_by_id(context.client_id)
+      if client then
+        require('heat-ls.filetype').settle(client)
+      end
+    end,
+  },
   -- Opens the list of completions again, after one such as "type: ".
   capabilities = { experimental = { triggerSuggest = true } },
   commands = {
@@ -10,9 +19,8 @@ return {
     end,
   },
   root_dir = function(buf, on_dir)
-    -- Of plain YAML only an empty buffer is served, so that it can offer a skeleton.
-    local empty = vim.api.nvim_buf_line_count(buf) == 1 and vim.fn.getbufoneline(buf, 1) == ''
-    if vim.bo[buf].filetype ~= 'yaml' or empty then
+    -- An empty buffer is served so that it can offer a skeleton.
+    if vim.endswith(vim.bo[buf].filetype, '.heat') or require('heat-ls.filetype').is_undecided(buf) then
       on_dir(vim.fs.root(buf, { '.heat-ls.yaml', '.git' }))
     end
   end,

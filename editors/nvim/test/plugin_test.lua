@@ -12,6 +12,9 @@ h.test('file types follow the content', function()
     { 'f.env', 'parameters:\n  image: debian', 'yaml.heat' },
     { 'g.yml', 'resource_registry:\n  My::Web: web.yaml\nparamters: {}', 'yaml.heat' },
     { 'pipeline.yml', 'parameters:\n  - name: x\nsteps: []', 'yaml' },
+    { 'parameters.yml', 'parameters:\n  database_host: localhost', 'yaml' },
+    { 'steps.yml', 'parameters:\n  - name: x', 'yaml' },
+    { 'arm.json', '{"parameters": {}}', 'json' },
     { 'nested.yaml', 'data:\n  heat_template_version: wallaby', 'yaml' },
     { 'nested.json', '{"data": {"heat_template_version": "wallaby"}}', 'json' },
     { 'notes.md', '```\nheat_template_version: wallaby\n```', 'markdown' },
@@ -40,6 +43,21 @@ h.test('foreign YAML is left alone', function()
   h.open('main.yaml')
   h.equal(h.findings('pod.yaml'), {})
   h.equal(vim.lsp.get_clients({ bufnr = vim.fn.bufnr('pod.yaml') }), {})
+end)
+
+h.test('a file with nothing but parameters is retyped only if a template has them', function()
+  vim.fn.mkdir('shop')
+  vim.fn.writefile({ 'heat_template_version: wallaby', 'parameters: {size: {type: number}}' }, 'shop/stack.yaml')
+  vim.fn.writefile({ 'parameters:', '  size: 1' }, 'shop/env.yaml')
+  vim.fn.writefile({ 'parameters:', '  database_host: localhost' }, 'shop/parameters.yml')
+  h.open('shop/parameters.yml')
+  h.open('shop/env.yaml')
+  h.eventually(function()
+    return vim.bo.filetype
+  end, 'yaml.heat')
+  h.request('heat-ls/settle')
+  h.equal(vim.bo[vim.fn.bufnr('shop/parameters.yml')].filetype, 'yaml')
+  h.open('main.yaml')
 end)
 
 h.test('three mistakes show together, each on its word, and go when mended', function()
@@ -83,6 +101,14 @@ h.test('the picker changes the variant', function()
   vim.cmd.HeatResolved()
   assert(h.has('flavor: m1.small'), h.text())
   vim.cmd.close()
+end)
+
+h.test('the picker gives code names', function()
+  local offered = h.will_choose('caracal')
+  vim.cmd.HeatRelease()
+  assert(vim.list_contains(offered, '2024.1 caracal'), vim.inspect(offered))
+  h.request('heat-ls/settle')
+  h.equal(h.request('heat-ls/status', vim.empty_dict()).release, '2024.1')
 end)
 
 h.test('the health check reports the server, and a missing one', function()

@@ -62,7 +62,8 @@ function M.select(setting, name)
     vim.ui.select(vim.list_extend({ unset[setting] }, choices), {
       prompt = 'Heat ' .. setting,
       format_item = function(choice)
-        return choice == status[setting] and choice .. ' (in use)' or choice
+        local code_name = setting == 'release' and (status.codeNames or {})[choice]
+        return choice .. (code_name and ' ' .. code_name or '') .. (choice == status[setting] and ' (in use)' or '')
       end,
     }, apply)
   end
