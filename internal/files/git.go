@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -44,16 +45,21 @@ func git(folder string, args ...string) *exec.Cmd {
 
 // gitPaths runs a command that prints relative paths, each ended by a zero byte.
 func gitPaths(folder string, args ...string) ([]string, error) {
-	out, err := git(folder, args...).Output()
-	if exit := (*exec.ExitError)(nil); errors.As(err, &exit) {
-		line, _, _ := strings.Cut(string(exit.Stderr), "\n")
-		return nil, fmt.Errorf("git %s: %s", args[0], line)
-	}
+	out, err := gitOutput(folder, args...)
 	var paths []string
-	for name := range strings.SplitSeq(string(out), "\x00") {
+	for name := range strings.SplitSeq(out, "\x00") {
 		if name != "" {
 			paths = append(paths, filepath.Join(folder, name))
 		}
 	}
 	return paths, err
+}
+
+func gitOutput(folder string, args ...string) (string, error) {
+	out, err := git(folder, args...).Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		line, _, _ := strings.Cut(string(exit.Stderr), "\n")
+		return "", fmt.Errorf("git %s: %s", args[0], cmp.Or(line, exit.String()))
+	}
+	return string(out), err
 }
