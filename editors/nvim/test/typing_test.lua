@@ -34,7 +34,7 @@ local function type_text(text)
   for char in text:gmatch('.') do
     press(char == '<' and '<lt>' or char)
     if char:find('[ :/.%%"]') then
-      vim.wait(35)
+      lua('vim.wait(35)') -- On that Neovim's own clock, so its timer of 25 ms has sent the request however busy it is.
       lua("vim.lsp.get_clients({ bufnr = 0 })[1]:request_sync('heat-ls/settle')")
     end
   end
