@@ -21,6 +21,8 @@ type Files interface {
 	// Locate turns a reference written in the file from into a path. Base is the
 	// registry's base_url, if any. It fails for a URL that maps to no folder.
 	Locate(from, base, reference string) (path string, ok bool)
+	// RealPath follows the links in a path.
+	RealPath(path string) string
 }
 
 // Stack is what `openstack stack create` would be given.
@@ -31,6 +33,8 @@ type Stack struct {
 	Catalog      *catalog.Catalog
 	// Chosen says that the environments are all there is, as opposed to a guess.
 	Chosen bool
+	// Described says that the settings name the stack, so that its root needs every value.
+	Described bool
 	// Deferred parameters arrive at deployment. They are unknown at every depth,
 	// unless a template passes them to its child.
 	Deferred []string
@@ -39,6 +43,9 @@ type Stack struct {
 	Borrowed []Borrowed
 	// Mappings must differ whenever Files.Locate may answer differently.
 	Mappings uint64
+
+	// isEnginesView says that the arguments are what the engine makes of the real ones.
+	isEnginesView bool
 }
 
 // Borrowed names a general entry of an environment's registry.
@@ -62,6 +69,8 @@ type Result struct {
 
 	uses       map[string][]*Use
 	structures []*structure
+	// enginesView keeps the instances of that second look in the cache.
+	enginesView *Result
 }
 
 // setting is what all instances of a stack share.
@@ -87,6 +96,10 @@ type run struct {
 	interfaces map[string]*target
 	structures map[string]*structure
 	findings   []finding
+	// endless are the templates that the client reads in a loop.
+	endless map[string]bool
+	// enginesArguments are set if the engine would take other values than the arguments.
+	enginesArguments []Argument
 }
 
 // fileLog notes which files are asked for.
@@ -113,6 +126,7 @@ func newRun(ctx context.Context, cache *Cache, source Files, setting *setting) *
 		instances:  map[instanceKey]*instance{},
 		interfaces: map[string]*target{},
 		structures: map[string]*structure{},
+		endless:    map[string]bool{},
 	}
 }
 
@@ -131,32 +145,46 @@ func (c *Cache) Analyze(ctx context.Context, source Files, stack Stack) (*Result
 	}
 	result.Diagnostics, result.Files = diagnosticsOf(r.findings), r.files.paths()
 	result.structures = slices.Collect(maps.Values(r.structures))
+	if r.enginesArguments != nil {
+		if err := c.addEnginesView(ctx, source, stack, result, r.enginesArguments); err != nil {
+			return nil, err
+		}
+	}
 	return result, nil
 }
 
 func (r *run) analyzeRoot(root *files.File, stack Stack) *Use {
 	sent := r.newRequestBody()
-	sent.addTemplate(root, root.Doc().Top(root.Path))
+	sent.addRoot(root)
 	var environments []*environment.File
 	for _, path := range stack.Environments {
 		if env := sent.addEnvironment(r.files.File(path)); env != nil {
 			environments = append(environments, env)
 		}
 	}
-	sent.checkSize(root)
+	sent.checkSize(root, stack.Arguments)
 	if !isUsableTemplate(root) {
 		r.reportStructure(root, template.Instantiated, false)
 		return nil
 	}
 
-	merged := environment.Merge(environments, sent.parameterType)
+	merging := environment.Merging{TypeOf: sent.parameterType, Forgetful: !stack.Catalog.AtLeast("wallaby")}
+	merged := merging.Merge(environments)
 	r.report(merged.Problems...)
+	sent.checkDefaults(environments)
 	r.setting.defaults, r.setting.hash = merged.Defaults, merged.Hash
 	for name, setting := range merged.Defaults {
 		setting.Value = r.valueOf(setting)
 		merged.Defaults[name] = setting
 	}
 	r.setting.hash = value.HashTexts(value.Mix(r.setting.hash, stack.Mappings), stack.Deferred...)
+	inputs := r.rootInputs(root.Template(), merged, stack.Arguments)
+	if stack.Described && len(environments) == len(stack.Environments) {
+		r.checkUnset(root.Template(), inputs, environments)
+	}
+	if stack.Chosen && len(stack.Arguments) > 0 && !stack.isEnginesView {
+		r.enginesArguments = r.compareArguments(root.Template(), environments, stack.Arguments, merging)
+	}
 	lender := &environment.File{}
 	for _, b := range stack.Borrowed {
 		entries := r.files.File(b.Environment).Environment().Entries
@@ -168,7 +196,7 @@ func (r *run) analyzeRoot(root *files.File, stack Stack) *Use {
 		file:     root.Path,
 		role:     asRoot,
 		registry: environment.NewRegistry(slices.Insert(environments, 0, lender), stack.Catalog.Aliases()),
-		inputs:   r.rootInputs(root.Template(), merged, stack.Arguments),
+		inputs:   inputs,
 	}}
 	in, _ := r.instantiate(top)
 	if in == nil || r.ctx.Err() != nil {

@@ -212,7 +212,7 @@ func (r *run) exhausted() string {
 // recursion reports a template that is nested in itself with the same inputs, unless
 // some condition on the way may stop it.
 func (r *run) recursion(c *call, loop []frame) *diag.Diagnostic {
-	if !c.sure || c.role == asPreview || slices.ContainsFunc(loop[1:], func(f frame) bool { return !f.sure }) {
+	if !c.sure || c.role == asPreview || r.endless[c.file] || slices.ContainsFunc(loop[1:], func(f frame) bool { return !f.sure }) {
 		return nil
 	}
 	var names []string

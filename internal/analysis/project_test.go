@@ -33,6 +33,8 @@ func (memoryFiles) Locate(from, _, reference string) (string, bool) {
 	return path.Join(path.Dir(from), reference), !strings.Contains(reference, "://")
 }
 
+func (memoryFiles) RealPath(path string) string { return path }
+
 // project is a stack in memory, rooted at main.yaml, that is edited and checked again.
 type project struct {
 	tb     testing.TB

@@ -8,6 +8,7 @@ import (
 	"heat-ls/internal/analysis/properties"
 	"heat-ls/internal/diag"
 	"heat-ls/internal/syntax"
+	"heat-ls/internal/template"
 	"heat-ls/internal/template/environment"
 	"heat-ls/internal/value"
 )
@@ -159,6 +160,12 @@ const templateSymbol = "the template "
 
 // fileText gives what get_file reads. A file that cannot be read is reported with the uploads.
 func (b *builder) fileText(reference string) value.Value {
+	switch r := template.ParseReference(reference); {
+	case r.Fault != "":
+		return value.NewFailed()
+	case r.Scheme == "data" && utf8.ValidString(r.Data):
+		return value.NewString(r.Data)
+	}
 	path, ok := b.run.files.Locate(b.file, "", reference)
 	if !ok {
 		return value.NewUnknown(value.String)

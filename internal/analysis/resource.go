@@ -13,6 +13,7 @@ import (
 )
 
 func (e *evaluation) resource(r *template.Resource) {
+	e.checkOptionalValues(r)
 	s, enabled := e.resourceScope(r)
 	if enabled == value.No {
 		e.parseOnly(r)

@@ -145,7 +145,7 @@ func supportProblems(written string, typ *catalog.Type, cat *catalog.Catalog) []
 	switch status := typ.Support.Status; {
 	case typ.Unavailable:
 		d = newProblem(diag.UnknownType, "your cloud does not offer %s, according to the schema pulled from it", name)
-	case typ.AnyProperties && typ.Name != noneType:
+	case typ.IsRetired():
 		d = newProblem(diag.RetiredType, "%s is retired in release %s: Heat accepts it and creates nothing", name, cat.Release())
 		if others := cat.Elsewhere(func(c *catalog.Catalog) bool { return c.Has(typ.Name) && !c.Type(typ.Name).AnyProperties }); others != "" {
 			d = d.Advising("it works in %s", others)

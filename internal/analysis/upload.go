@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"heat-ls/internal/diag"
@@ -18,11 +19,20 @@ type requestBody struct {
 	*run
 	added     map[string]bool
 	templates []*files.File
-	others    []*files.File
 	types     map[string]value.ParameterType
+	// top is the file of -t or -e that is being read, and reading the templates on the way from there.
+	top     string
+	reading []string
+	// size is that of the request, in bytes.
+	size int
 }
 
 func (r *run) newRequestBody() *requestBody { return &requestBody{run: r, added: map[string]bool{}} }
+
+func (b *requestBody) addRoot(file *files.File) {
+	b.top = file.Path
+	b.addTemplate(file, templateSize(file), file.Doc().Top(file.Path))
+}
 
 func (b *requestBody) addEnvironment(file *files.File) *environment.File {
 	if file.Unreadable != "" {
@@ -35,6 +45,9 @@ func (b *requestBody) addEnvironment(file *files.File) *environment.File {
 		return nil
 	}
 	b.report(env.Problems...)
+	b.top = file.Path
+	b.count(file, environmentSize(file).encoded(), env.Doc.Top(file.Path))
+	b.size += environmentSize(file).json // it is sent merged with the others too
 	for _, entry := range env.Entries {
 		if entry.IsFile {
 			b.follow(template.Name{Text: entry.Target, Place: entry.Place}, entry.Base, false)
@@ -43,42 +56,93 @@ func (b *requestBody) addEnvironment(file *files.File) *environment.File {
 	return env
 }
 
-func (b *requestBody) addTemplate(file *files.File, namedAt syntax.Place) {
+func (b *requestBody) addTemplate(file *files.File, size sentSize, namedAt syntax.Place) {
 	if b.added[file.Path] || b.ctx.Err() != nil {
+		b.checkLoop(file, namedAt)
 		return
 	}
 	b.added[file.Path] = true
 	b.report(syntaxErrors(file, file.Doc())...)
+	earlier := len(b.findings)
 	b.reportStructure(file, template.Uploaded, false)
+	for i := earlier; i < len(b.findings) && isNamedBy(namedAt, "get_file"); i++ {
+		b.findings[i].Note = "Heat reads the version and parameters of every template that is sent, also by get_file"
+	}
 	if !isUsableTemplate(file) {
 		return
 	}
 	b.templates = append(b.templates, file)
-	if len(file.Text) > heatMaxFileSize/2 && mostAsJSON(file.Doc().Root) > heatMaxFileSize {
-		b.checkFileSize(file, sizeAsJSON(file), namedAt)
-	}
+	b.count(file, size, namedAt)
+	b.reading = append(b.reading, file.Path)
 	for _, upload := range file.Template().Uploads {
 		b.follow(upload.Name, "", upload.AsType)
 	}
+	b.reading = b.reading[:len(b.reading)-1]
+}
+
+func isNamedBy(place syntax.Place, key string) bool {
+	return place.Path != nil && place.Path.Step.Key == key
+}
+
+// checkLoop reports templates that name each other. The client notes a file only once it has read all that the file names.
+func (b *requestBody) checkLoop(file *files.File, namedAt syntax.Place) {
+	start := slices.Index(b.reading, file.Path)
+	if start < 0 {
+		return
+	}
+	var names []string
+	for _, path := range b.reading[start:] {
+		names, b.endless[path] = append(names, baseName(path)), true
+	}
+	d := diag.New(diag.RecursiveTemplate, namedAt, "the client reads these templates without end, whatever the conditions: %s -> %s", strings.Join(names, " -> "), names[0])
+	if isNamedBy(namedAt, "type") {
+		d = d.Advising("a template can nest itself only by a name from the registry")
+	}
+	b.report(d)
 }
 
 // follow reads a referenced file. One that is named as a type has to be a template.
 func (b *requestBody) follow(reference template.Name, base string, asType bool) {
-	path, ok := b.files.Locate(reference.Place.File, base, reference.Text)
+	from, parsed := reference.Place.File, template.ParseReference(reference.Text)
+	path, ok := b.files.Locate(from, base, reference.Text)
+	if parsed.Fault != "" && (!ok || parsed.Scheme == "" || parsed.Scheme == "file") {
+		b.report(unopenable(reference, parsed))
+		return
+	}
 	if !ok {
 		return
+	}
+	// The client follows links in the paths of -t and -e, and in no other.
+	if real := b.files.RealPath(from); real != from && b.files.RealPath(b.top) == b.top && base == "" {
+		if name := template.Unescape(parsed.URL); path == filepath.Join(filepath.Dir(real), name) {
+			path = filepath.Join(filepath.Dir(from), name)
+		}
 	}
 	switch file := b.files.File(path); {
 	case file.Generated:
 	case file.Unreadable != "":
 		b.report(unreadable(file, reference.Place, reference.Text))
 	case asType || isSentAsTemplate(file):
-		b.addTemplate(file, reference.Place)
+		b.addTemplate(file, templateSize(file).encoded(), reference.Place)
 	case !b.added[path]:
 		b.added[path] = true
-		b.others = append(b.others, file)
-		b.checkFileSize(file, len(file.Text), reference.Place)
+		b.count(file, contentSize(file), reference.Place)
 	}
+}
+
+func unopenable(reference template.Name, parsed template.Reference) diag.Diagnostic {
+	d := diag.New(diag.MissingFile, reference.Place, "the client reads %q as a URL, and it %s", reference.Text, parsed.Fault)
+	if parsed.Scheme == "" || slices.Contains(template.Schemes, parsed.Scheme) {
+		return d
+	}
+	rest := parsed.URL[len(parsed.Scheme):]
+	if !strings.HasPrefix(rest, "://") {
+		return d.Advising(`put "./" before a file's name that has a colon`)
+	}
+	if near := diag.NearMiss(parsed.Scheme, template.Schemes); near != "" {
+		return d.Meaning(near + rest)
+	}
+	return d
 }
 
 // isSentAsTemplate reports whether the client takes a file for a template, when
@@ -88,67 +152,12 @@ var isSentAsTemplate = files.Derive(func(f *files.File) bool {
 	return hasVersionKey && len(f.Doc().Errors) == 0 && f.Doc().Root.Get(f.Template().Dialect.VersionKey) != nil
 })
 
-// sizeAsJSON measures a template as it is sent: the client encodes it anew.
-var sizeAsJSON = files.Derive(func(f *files.File) int {
-	text, _ := value.JSONText(value.FromNode(f.Doc().Root))
-	return len(text)
-})
-
-// mostAsJSON bounds a node's size as JSON from above, far faster than sizeAsJSON measures it.
-func mostAsJSON(n *syntax.Node) int {
-	const punctuation, longestEscape, longestNumber = len(`"": `), len(`\u0000`), 24
-	size := punctuation + len(n.Text)
-	if n.Kind != syntax.String && n.Kind != syntax.List && n.Kind != syntax.Map {
-		size += longestNumber
-	}
-	for _, char := range []byte(n.Text) {
-		if char < ' ' || char > '~' || char == '"' || char == '\\' {
-			size += longestEscape
-		}
-	}
-	for _, item := range n.Items() {
-		size += mostAsJSON(item)
-	}
-	for _, entry := range n.Entries() {
-		size += mostAsJSON(entry.Key) + mostAsJSON(entry.Value)
-	}
-	return size
-}
-
 func unreadable(file *files.File, place syntax.Place, reference string) diag.Diagnostic {
 	d := diag.New(diag.MissingFile, place, "the file %q %s", reference, file.Unreadable)
 	if near, err := filepath.Rel(filepath.Dir(place.File), file.Similar); file.Similar != "" && err == nil {
 		return d.Meaning(filepath.ToSlash(near))
 	}
 	return d
-}
-
-func (b *requestBody) checkFileSize(file *files.File, size int, namedAt syntax.Place) {
-	if size > heatMaxFileSize {
-		b.report(diag.New(diag.HeatLimit, namedAt, "%s is sent as %d bytes, and Heat's max_template_size is %d unless the operator raised it",
-			baseName(file.Path), size, heatMaxFileSize))
-	}
-}
-
-func (b *requestBody) checkSize(root *files.File) {
-	others, templates := 0, 0
-	for _, file := range b.others {
-		others += len(file.Text)
-	}
-	for _, file := range b.templates {
-		templates += len(file.Text)
-	}
-	if others+templates <= heatMaxRequest {
-		return
-	}
-	size := others
-	for _, file := range b.templates {
-		size += sizeAsJSON(file)
-	}
-	if size > heatMaxRequest {
-		b.report(diag.New(diag.HeatLimit, root.Doc().Top(root.Path), "this stack's files make a request of over %d bytes, "+
-			"which is Heat's max_json_body_size unless the operator raised it", heatMaxRequest))
-	}
 }
 
 // parameterType returns the type that some template of the request gives a parameter, or "".

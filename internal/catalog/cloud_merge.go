@@ -25,6 +25,7 @@ func (c *Cloud) over(base *Catalog) *Catalog {
 	}
 	merged := newCatalog(sync.OnceValue(func() *facts { return c.factsOver(base.facts()) }), types)
 	merged.age = base.age
+	merged.correct()
 	return merged
 }
 

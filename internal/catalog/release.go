@@ -89,6 +89,7 @@ func builtIn(age int) *Catalog {
 		must(err)
 		r.catalog = readRelease(text)
 		r.catalog.age = age
+		r.catalog.correct()
 	})
 	return r.catalog
 }

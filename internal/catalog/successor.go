@@ -12,6 +12,8 @@ func successorOf(name string) string {
 }
 
 var successors = map[string]string{
+	"OS::Aodh::Alarm":                 "OS::Aodh::GnocchiAggregationByResourcesAlarm",
+	"OS::Neutron::RouterGateway":      "OS::Neutron::Router",
 	"OS::Aodh::CombinationAlarm":      "OS::Aodh::CompositeAlarm",
 	"OS::Designate::Domain":           "OS::Designate::Zone",
 	"OS::Designate::Record":           "OS::Designate::RecordSet",

@@ -45,6 +45,10 @@ type Type struct {
 	Description string
 }
 
+// IsRetired reports whether Heat keeps the type only as a stub that creates nothing.
+// What is hidden and still works is called deprecated.
+func (t *Type) IsRetired() bool { return t.AnyProperties && t.Name != "OS::Heat::None" }
+
 // Attribute is what get_attr can read from a resource.
 type Attribute struct {
 	// Type is as declared, which Heat does not enforce. It may be empty.

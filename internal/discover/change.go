@@ -106,6 +106,7 @@ func (r *Result) differences(other *Result) []string {
 			paths = append(paths, path)
 		}
 	}
+	paths = append(paths, r.defaultingAnew(other)...)
 	if r.environmentsHash == other.environmentsHash {
 		return paths
 	}
@@ -127,4 +128,19 @@ func (r *Result) differences(other *Result) []string {
 		}
 	}
 	return paths
+}
+
+// defaultingAnew lists the environments with a default for a name that some template declares in r and not in other.
+func (r *Result) defaultingAnew(other *Result) []string {
+	names := map[string]bool{}
+	for path, t := range r.templateOutlines {
+		if old := other.templateOutlines[path]; old != t {
+			for _, name := range t.parameters {
+				if r.defaulted[name] && (old == nil || !slices.Contains(old.parameters, name)) {
+					names[name] = true
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(r.environments), func(path string) bool { return countIn(names, r.environmentOutlines[path].defaults) == 0 })
 }

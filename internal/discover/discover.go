@@ -130,6 +130,7 @@ func Update(previous *Result, in Input) *Result {
 	edited := files.NewPathSet(changed...)
 	maps.Copy(edited, previous.edited)
 	if slices.ContainsFunc(changed, func(path string) bool { return previous.isAffectedBy(in, path) }) {
+		previous.addChoosers(edited)
 		return &Result{Input: in, layout: newPlanner(in, previous.layout, edited).run()}
 	}
 	return &Result{in, previous.layout, edited}

@@ -58,6 +58,7 @@ type locatedTemplate struct {
 	// callees holds the path for each type that is a file.
 	callees map[string]string
 	reads   []upload
+	choices choices
 }
 
 type upload struct {
@@ -69,6 +70,7 @@ type locatedEnvironment struct {
 	*environmentOutline
 	// targets holds the path for each entry that names a file.
 	targets map[*environment.Entry]string
+	choices choices
 }
 
 // planner makes a layout, from an earlier one where it can.
@@ -130,13 +132,13 @@ func (p *planner) template(path string) *locatedTemplate {
 	t := &locatedTemplate{templateOutline: outlineTemplate(p.File(path)), callees: map[string]string{}}
 	for _, call := range t.calls {
 		if _, done := t.callees[call.Type.Text]; call.isFile && !done {
-			if callee, ok := p.Locate(path, "", call.Type.Text); ok {
+			if callee, ok := p.locate(path, "", call.Type.Text, &t.choices); ok {
 				t.callees[call.Type.Text] = callee
 			}
 		}
 	}
 	for _, u := range t.uploads {
-		if file, ok := p.Locate(path, "", u.Text); ok {
+		if file, ok := p.locate(path, "", u.Text, &t.choices); ok {
 			t.reads = append(t.reads, upload{file, u.AsType})
 		}
 	}
@@ -149,10 +151,11 @@ func (p *planner) environment(path string) *locatedEnvironment {
 		return e
 	}
 	p.fact(path)
-	e := &locatedEnvironment{outlineEnvironment(p.File(path)), map[*environment.Entry]string{}}
+	e := &locatedEnvironment{environmentOutline: outlineEnvironment(p.File(path)), targets: map[*environment.Entry]string{}}
 	for i := range e.entries {
-		if target, ok := p.TargetOf(&e.entries[i]); ok {
-			e.targets[&e.entries[i]] = target
+		entry := &e.entries[i]
+		if _, ok := p.TargetOf(entry); ok {
+			e.targets[entry], _ = p.locate(path, entry.Base, entry.Target, &e.choices)
 		}
 	}
 	p.environmentOutlines[path] = e

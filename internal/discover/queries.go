@@ -236,6 +236,18 @@ func (r *Result) IsInterface(path, parameter string) bool {
 // IsDefaulted reports whether any environment has a name in its parameter_defaults.
 func (r *Result) IsDefaulted(parameter string) bool { return r.defaulted[parameter] }
 
+// IsDeclared reports whether any template may have a parameter of that name.
+func (r *Result) IsDeclared(parameter string) bool {
+	return !r.Loaded() ||
+		slices.ContainsFunc(r.templates, func(path string) bool { return r.File(path).Template().Parameters.Get(parameter) != nil }) ||
+		slices.ContainsFunc(r.sources, func(path string) bool { return strings.Contains(r.File(path).Text, " "+parameter+":") })
+}
+
+// IsOnlyRead reports whether a template is known only as the text of another's get_file.
+func (r *Result) IsOnlyRead(path string) bool {
+	return !r.nested[path] && !r.IsNamed(path) && slices.ContainsFunc(r.reaching[path], func(root *Root) bool { return root.Path != path })
+}
+
 // IsHiddenName reports whether any template has a hidden parameter of that name.
 func (r *Result) IsHiddenName(parameter string) bool { return r.hidden[parameter] }
 

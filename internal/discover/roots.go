@@ -11,6 +11,7 @@ import (
 )
 
 func (p *planner) run() *layout {
+	defer p.hashChoices()
 	p.index()
 	environments := p.Environments
 	for _, path := range p.templates {

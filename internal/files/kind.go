@@ -105,13 +105,25 @@ func isBrokenTemplate(name string, doc *syntax.Document) bool {
 		slices.ContainsFunc(template.Dialects(), func(d *template.Dialect) bool { return strings.Contains(doc.Text, d.VersionKey) })
 }
 
-// isAnotherTools recognises Kubernetes objects, encrypted files and dotenv files.
+// describesVersion recognises a file that is about templates, such as an API's list of fields.
+func describesVersion(doc *syntax.Document) bool {
+	isCollection := func(key string) bool { return doc.Root.Get(key).Is(syntax.Map) || doc.Root.Get(key).Is(syntax.List) }
+	hasResources := func(key string) bool {
+		section := doc.Root.Get(key)
+		return section.Is(syntax.Map) && slices.ContainsFunc(section.Entries(), func(entry syntax.Entry) bool {
+			return entry.Value.Get("type") != nil || entry.Value.Get("Type") != nil
+		})
+	}
+	return len(doc.Errors) == 0 && !doc.Jinja && slices.ContainsFunc(versionKeys, isCollection) && !hasResources("resources") && !hasResources("Resources")
+}
+
+// isAnotherTools recognises Kubernetes objects, encrypted files, dotenv files and manuals.
 func isAnotherTools(file *File) bool {
 	root := file.Doc().Root
 	if root.Is(syntax.String) && strings.Contains(root.Text, "=") {
 		return true
 	}
-	return root.Get("sops").Get("mac") != nil ||
+	return root.Get("sops").Get("mac") != nil || describesVersion(file.Doc()) ||
 		root.Get("apiVersion") != nil && root.Get("kind") != nil ||
 		strings.HasPrefix(file.Text, "$ANSIBLE_VAULT") || strings.HasPrefix(file.Text, "\x00GITCRYPT")
 }

@@ -98,7 +98,7 @@ func (c *call) demand(v value.Value, r requirement) bool {
 		return false
 	}
 	if declared := v.Declared() &^ value.Null; declared != 0 && declared&r.kinds == 0 && !c.again {
-		c.report(c.about(v, "needs %s, but this attribute is documented as %s", r.what, declared.Phrase()).Doubting(diag.Because("Heat does not enforce an attribute's type")))
+		c.report(c.about(v, "needs %s, but this attribute is known as %s", r.what, declared.Phrase()).Doubting(diag.Because("Heat does not enforce an attribute's type")))
 	}
 	return true
 }

@@ -110,25 +110,34 @@ func (e *Expr) collect(items []value.Value) value.Value {
 // ParseProblems reports only what Heat meets while it parses e, which is all
 // that it does to a disabled resource. That includes deciding each "if".
 func ParseProblems(e *Expr, s Scope) {
-	e.Walk(func(e *Expr) bool {
+	WalkParsed(e, s, func(e *Expr, _ value.Answer, s Scope) {
 		for _, problem := range e.Problems {
 			if problem.Stage == Parsing {
 				s.Report(problem)
 			}
 		}
+	})
+}
+
+// WalkParsed visits the parts of e that Heat may parse: all but the branches that are not taken.
+// For an "if", holds is its condition's answer, and for all else it is Yes.
+func WalkParsed(e *Expr, s Scope, visit func(e *Expr, holds value.Answer, s Scope)) {
+	e.Walk(func(e *Expr) bool {
 		if !e.chooses() {
+			visit(e, value.Yes, s)
 			return e.Form != Call || e.Function.Role != Chooses
 		}
 		arg := e.Parts[0]
 		condition, then, otherwise := arg.Item(0), arg.Item(1), arg.Item(2)
-		switch Decide(condition, s) {
+		holds := Decide(condition, s)
+		switch visit(e, holds, s); holds {
 		case value.Yes:
-			ParseProblems(then, s)
+			WalkParsed(then, s, visit)
 		case value.No:
-			ParseProblems(otherwise, s)
+			WalkParsed(otherwise, s, visit)
 		case value.Maybe:
-			ParseProblems(then, s.Assume(condition, true))
-			ParseProblems(otherwise, s.Assume(condition, false))
+			WalkParsed(then, s.Assume(condition, true), visit)
+			WalkParsed(otherwise, s.Assume(condition, false), visit)
 		}
 		return false
 	})

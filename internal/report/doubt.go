@@ -21,6 +21,7 @@ var (
 	unseenCaller       = diag.Because("unless a caller passes other values").SettledBy("name its stack in %s", settings.FileName)
 	unseenEnvironments = diag.Doubt{Why: diag.Textf("unless the environments of an unseen caller supply it"), Remedy: unseenCaller.Remedy, Slight: true}
 	renderedFile       = diag.Doubt{Why: diag.Textf("unless it is rendered along with the Jinja sources that name files like it"), Slight: true}
+	onlyText           = diag.Because("unless it is only the text of a get_file").SettledBy("name its stack in %s, or exclude it", settings.FileName)
 	anotherMachine     = diag.Because("it may be on another machine").SettledBy("add it to the mappings in %s", settings.FileName)
 )
 
@@ -39,6 +40,8 @@ func (r *Reporter) Weigh(root *discover.Root, stack *discover.Stack, all []diag.
 		case d.Code == diag.MissingParameter && root.Open:
 			d = d.Doubting(unseenEnvironments)
 		case !d.IsError():
+		case !stack.Paired && r.IsOnlyRead(root.Path):
+			d = d.Doubting(onlyText)
 		case r.isReplaceableDefault(root, d.Place):
 			d = d.Doubting(replacedDefault)
 		case d.Code == diag.UnknownType && r.definerOf(d.Place) != "":
@@ -181,6 +184,8 @@ func (r *Reporter) doubtAbsence(d diag.Diagnostic, doc *syntax.Document) diag.Di
 		return d.Doubting(renderedFile)
 	case settings.IsAbsolute(reference) && !r.IsInside(path) && !r.IsMapped(path):
 		return d.Doubting(anotherMachine)
+	case !settings.IsAbsolute(reference):
+		return r.proposeMapping(d, path)
 	}
 	return d
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"heat-ls/internal/analysis"
 	"heat-ls/internal/diag"
 	"heat-ls/internal/discover"
 	"heat-ls/internal/files"
@@ -70,6 +71,9 @@ func (r *Reporter) Findings(path string, runs []Run) []Finding {
 	ignored, severities := Ignored(doc), r.For(path).Severities
 	var findings []Finding
 	for _, m := range merged {
+		if m.Code == analysis.MisspeltDefault && r.IsDeclared(m.Place.Path.Step.Key) { // it is for another stack
+			continue
+		}
 		m.Diagnostic = r.doubtAbsence(m.Diagnostic, doc)
 		severity, set := severities[m.Code]
 		if !set {

@@ -24,7 +24,7 @@ var (
 		deferredKey,
 		{Name: "exclude", Summary: "Patterns for the files and folders that are not checked."},
 		{Name: "severities", Summary: "For a rule's code: error, warning, hint or off."},
-		{Name: "mappings", Summary: "For the start of a URL or an absolute path: the folder that holds those files."},
+		{Name: "mappings", Summary: "For the start of a URL or a path: the folder that holds those files."},
 	}
 	VariantKeys = template.Keys{
 		{Name: "environments", Summary: "Environment files, in the order of their -e options."},
@@ -162,11 +162,15 @@ func (r reader) readSeverity(f field) {
 }
 
 func (r reader) readMapping(f field) {
-	if !strings.Contains(f.name, "://") && !strings.HasPrefix(f.name, "/") && !filepath.IsAbs(f.name) {
-		r.report(diag.New(diag.BadSettings, f.place.AsKey(), "%q must be the start of a URL or of an absolute path", f.name))
-	} else if folder, ok := r.ref(f); ok {
-		r.Mappings = append(r.Mappings, Mapping{f.name, folder.Path, f.place})
+	folder, ok := r.ref(f)
+	if !ok {
+		return
 	}
+	mapping := Mapping{Prefix: f.name, Folder: folder.Path, Place: f.place}
+	if !IsAbsolute(f.name) {
+		mapping.Built = filepath.Join(filepath.Dir(r.Path), f.name)
+	}
+	r.Mappings = append(r.Mappings, mapping)
 }
 
 func (r reader) report(d diag.Diagnostic) { r.Problems = append(r.Problems, d) }

@@ -71,10 +71,12 @@ type Parameter struct {
 	Value value.Value
 }
 
-// Mapping finds in a local folder what a URL or an absolute path refers to.
+// Mapping finds in a local folder what a URL or a path refers to.
 type Mapping struct {
 	Prefix, Folder string
-	Place          syntax.Place
+	// Built is the folder that a relative prefix names, which a build fills. It is "" for any other.
+	Built string
+	Place syntax.Place
 }
 
 // Rest returns what follows the prefix in a reference. The prefix must end where a

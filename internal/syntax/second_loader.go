@@ -44,7 +44,7 @@ func (m *mender) secondLoaderErrors(doc *Document) (errors []Error) {
 	case m.second.questionMark:
 		obstacle = `an unquoted "?" in brackets`
 	case m.hasBareDate(doc):
-		obstacle = "an unquoted date"
+		obstacle = "an unquoted date, which clients before release 2024.2 then cannot send"
 	default:
 		return nil
 	}
@@ -56,7 +56,8 @@ func (m *mender) secondLoaderErrors(doc *Document) (errors []Error) {
 
 var datePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d{4}-\d\d-\d\d$`) })
 
-// hasBareDate finds what the second loader does not keep as text, and the client then cannot send.
+// hasBareDate finds what the second loader does not keep as text, and a client
+// with oslo.serialization before 5.5 then cannot send.
 func (m *mender) hasBareDate(doc *Document) (found bool) {
 	walkWritten(doc.Root, func(n *Node, _ bool) {
 		found = found || n.Kind == String && n.Style == Plain && datePattern().MatchString(n.Text) && !strings.Contains(m.text, "!!str "+n.Text)

@@ -31,6 +31,7 @@ func (d *Dialect) Read(file string, doc *syntax.Document) *Template {
 
 	handled := r.readVersion(root)
 	top := r.readFields(root, form{noun: "a template", keys: func(d *Dialect) Keys { return d.TopKeys }}, handled...)
+	top.partial = top.partial || handled == nil // with no version it may be a fragment, whose names are elsewhere
 	for _, key := range r.Dialect.TopKeys {
 		if section := top.byRole[key.Role]; section.node != nil && r.Dialect.TopKeys.Find(section.name) == nil {
 			r.Misspelt = value.Mix(r.Misspelt, value.HashText(section.name))

@@ -137,7 +137,7 @@ func (s *Snapshot) analyze(ctx context.Context, stack *discover.Stack, doubted [
 	return s.cached(ctx, key, value.Bit(chosen), func(cat *catalog.Catalog) (*analysis.Result, error) {
 		return s.results.cache.Analyze(ctx, s.Finder, analysis.Stack{
 			Root: stack.Root, Environments: stack.Environments, Arguments: stack.Arguments, Borrowed: stack.Borrowed,
-			Catalog: cat, Chosen: chosen, Deferred: slices.Concat(stack.Deferred, doubted), Mappings: s.Discovery().Mappings(),
+			Catalog: cat, Chosen: chosen, Described: stack.Variant != "" && !stack.Guessed, Deferred: slices.Concat(stack.Deferred, doubted), Mappings: s.Discovery().Mappings(),
 		})
 	})
 }

@@ -59,7 +59,12 @@ func entryLine(name string, schema *catalog.Schema, facts ...Line) Line {
 }
 
 func typeHeading(t *catalog.Type) Description {
-	d := Heading(t.Name, words("resource type")).Prose(cmp.Or(catalog.Summary(t.Name), t.Description)).Paragraph(support(t.Support))
+	d := Heading(t.Name, words("resource type")).Prose(cmp.Or(catalog.Summary(t.Name), t.Description))
+	if t.IsRetired() {
+		d = d.Paragraph(Join(" ", Sentence(Strong("Retired"), words("and creates nothing")), useInstead(t.Support.Substitute)))
+	} else {
+		d = d.Paragraph(support(t.Support))
+	}
 	if t.Unavailable {
 		d = d.Paragraph(Strong("Your cloud does not offer this type."))
 	}
@@ -80,12 +85,14 @@ func attributeNames(t *catalog.Type) []string {
 }
 
 func support(s catalog.Support) Line {
-	status := map[catalog.Status]string{catalog.Deprecated: "Deprecated", catalog.Hidden: "Retired", catalog.Unsupported: "Unsupported"}[s.Status]
+	status := map[catalog.Status]string{catalog.Deprecated: "Deprecated", catalog.Hidden: "Deprecated", catalog.Unsupported: "Unsupported"}[s.Status]
 	if status == "" {
 		return nil
 	}
 	var since Line
-	if s.Version != "" {
+	if s.Version != "" && s.Status == catalog.Hidden {
+		since = Text("and left out of Heat's documentation since Heat %s", s.Version)
+	} else if s.Version != "" {
 		since = Text("since Heat %s", s.Version)
 	}
 	return Join(" ", Sentence(Strong(status), since), useInstead(s.Substitute))

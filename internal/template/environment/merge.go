@@ -3,6 +3,7 @@ package environment
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"heat-ls/internal/diag"
@@ -73,17 +74,28 @@ func (f *File) strategyFor(setting Setting, fixed map[string]strategy) strategy 
 	return chosen
 }
 
+// Merging is how one stack's environments are combined.
+type Merging struct {
+	// TypeOf gives a parameter's type in any uploaded template, and "" if none declares it.
+	TypeOf func(parameter string) value.ParameterType
+	// Given are the request's own parameters, which the files are merged over.
+	Given map[string]Setting
+	// Forgetful is the way of Heat before Wallaby: the first file's strategies do not
+	// count, and each later file has to repeat those of the files before it.
+	Forgetful bool
+}
+
 type merger struct {
 	*Merged
-	typeOf func(string) value.ParameterType
+	Merging
 	// fixed holds each parameter's strategy, which the first file that sets it decides.
 	fixed map[string]strategy
 }
 
-// Merge combines environments in order. typeOf gives a parameter's type in any
-// uploaded template, and "" if none declares it.
-func Merge(files []*File, typeOf func(parameter string) value.ParameterType) *Merged {
-	m := merger{&Merged{Parameters: map[string]Setting{}, Defaults: map[string]Setting{}}, typeOf, map[string]strategy{}}
+// Merge combines environments in order.
+func (how Merging) Merge(files []*File) *Merged {
+	m := merger{&Merged{Parameters: map[string]Setting{}, Defaults: map[string]Setting{}}, how, map[string]strategy{}}
+	maps.Copy(m.Parameters, how.Given)
 	filled := map[string]syntax.Place{}
 	for _, file := range files {
 		m.add(m.Parameters, file.Parameters, file)
@@ -108,12 +120,12 @@ func (m *merger) add(into map[string]Setting, settings []Setting, file *File) {
 	first := len(into) == 0
 	m.Hash = value.Mix(m.Hash, value.HashText(file.Name), value.HashText(settings[0].Place.Path.Parent.String()))
 	for _, setting := range settings {
-		parameterType := m.typeOf(setting.Name)
+		parameterType := m.TypeOf(setting.Name)
 		counts := parameterType != "" && !setting.Value.Is(value.Null)
 		if !counts && !first {
 			continue
 		}
-		if counts {
+		if counts && (!first || !m.Forgetful) {
 			if s := m.fix(setting, file); !first && (s.name == merge || s.name == deepMerge) {
 				setting.Value = m.combine(into[setting.Name], setting, parameterType, s)
 			}
@@ -125,6 +137,9 @@ func (m *merger) add(into map[string]Setting, settings []Setting, file *File) {
 
 func (m *merger) fix(setting Setting, file *File) strategy {
 	asked := file.strategyFor(setting, m.fixed)
+	if m.Forgetful {
+		asked = file.strategyFor(setting, nil)
+	}
 	earlier, ok := m.fixed[setting.Name]
 	if !ok {
 		m.fixed[setting.Name] = asked
@@ -132,7 +147,7 @@ func (m *merger) fix(setting Setting, file *File) strategy {
 	}
 	if asked.name != earlier.name {
 		m.Problems = append(m.Problems, diag.New(diag.BadMerge, asked.place,
-			"%q cannot change its strategy to %s: the first environment that sets it fixed %s", setting.Name, asked.name, earlier.name).
+			"%q cannot change its strategy to %s: an earlier environment fixed %s", setting.Name, asked.name, earlier.name).
 			Relating(earlier.place, "the strategy is fixed here"))
 	}
 	return earlier

@@ -11,6 +11,8 @@ func typeOf(name string) value.ParameterType {
 	return map[string]value.ParameterType{"s": "string", "n": "number", "b": "boolean", "l": "comma_delimited_list", "j": "json"}[name]
 }
 
+var merging = environment.Merging{TypeOf: typeOf}
+
 func sets(strategies, values string) string {
 	return "parameter_merge_strategies: {" + strategies + "}\nparameters: {" + values + "}"
 }
@@ -41,7 +43,7 @@ func TestMerge(t *testing.T) {
 		{merge, `j: '{"a": 1}'`, "", "j: {b: 2}", "j", fails},
 		{merge, "j: [1]", "", "j: [2]", "j", fails},
 	} {
-		merged := environment.Merge(read(sets(c.firstStrategies, c.first), sets(c.laterStrategies, c.later)), typeOf)
+		merged := merging.Merge(read(sets(c.firstStrategies, c.first), sets(c.laterStrategies, c.later)))
 		got := value.Show(merged.Parameters[c.name].Value)
 		if len(merged.Problems) == 1 {
 			got = fails
@@ -53,7 +55,7 @@ func TestMerge(t *testing.T) {
 }
 
 func TestMergedPartsKeepTheirPlaces(t *testing.T) {
-	list := environment.Merge(read(sets("l: merge", "l: [a]"), sets("", "l: [b]")), typeOf).Parameters["l"].Value
+	list := merging.Merge(read(sets("l: merge", "l: [a]"), sets("", "l: [b]"))).Parameters["l"].Value
 	for i, want := range []string{"0.yaml", "1.yaml"} {
 		if got := list.Index(i).Origin().Place; got.File != want || got.Path.String() != "parameters.l.0" {
 			t.Errorf("item %d is at %s %s", i, got.File, got.Path)
@@ -62,13 +64,13 @@ func TestMergedPartsKeepTheirPlaces(t *testing.T) {
 }
 
 func TestListSectionsDoNotMerge(t *testing.T) {
-	if got := environment.Merge(read("encrypted_param_names: [a]", "encrypted_param_names: []", "encrypted_param_names: [b]"), typeOf).Problems; len(got) != 1 {
+	if got := merging.Merge(read("encrypted_param_names: [a]", "encrypted_param_names: []", "encrypted_param_names: [b]")).Problems; len(got) != 1 {
 		t.Errorf("got %v, want one problem", got)
 	}
 }
 
 func TestMergedHash(t *testing.T) {
-	hash := func(texts ...string) uint64 { return environment.Merge(read(texts...), typeOf).Hash }
+	hash := func(texts ...string) uint64 { return merging.Merge(read(texts...)).Hash }
 	base := hash("parameters: {s: a}")
 	if hash("# note\nparameters:\n  s: 'a'") != base {
 		t.Error("layout changes the hash")
