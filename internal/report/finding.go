@@ -61,7 +61,7 @@ type Reporter struct {
 // Findings gives what is shown in one file, in the order of the text.
 func (r *Reporter) Findings(path string, runs []Run) []Finding {
 	doc := r.Doc(path)
-	if kind := r.Kind(path); kind == files.Template || kind == files.Environment {
+	if kind := r.Kind(path); kind == files.Template || kind == files.Environment || doc.IsPlainText() {
 		runs = append(slices.Clip(runs), Run{Diagnostics: badIgnores(path, doc)})
 	}
 	merged := Merge(doc, runs)

@@ -78,7 +78,7 @@ func Ignored(doc *syntax.Document) func(d diag.Diagnostic) bool {
 	covered := map[diag.Code][]syntax.Span{}
 	for _, d := range all {
 		span := syntax.Span{End: len(doc.Text)}
-		if line := targetLine(doc, d.comment); !d.wholeFile && doc.Root != nil && d.comment.Start > doc.Root.Span.Start {
+		if line := targetLine(doc, d.comment); !d.wholeFile && (doc.IsPlainText() || doc.Root != nil && d.comment.Start > doc.Root.Span.Start) {
 			span = doc.Lines().Line(line)
 			span.End = max(span.End, ends[line])
 		}

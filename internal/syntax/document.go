@@ -68,6 +68,7 @@ type rules uint8
 const (
 	templateRules rules = iota
 	yamlRules
+	noRules
 )
 
 const byteOrderMark = "\uFEFF"

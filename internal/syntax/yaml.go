@@ -71,6 +71,9 @@ func shift(e Error, by int) Error {
 }
 
 func findComments(d *Document) []Span {
+	if d.IsPlainText() {
+		return plainComments(d.Text)
+	}
 	if isUTF16(d.Text) {
 		return nil
 	}
