@@ -12,6 +12,7 @@ import (
 
 	"heat-ls/internal/cloud"
 	"heat-ls/internal/inventory"
+	"heat-ls/internal/settings"
 )
 
 const defaultInventoryFile = "heat-inventory.json"
@@ -27,22 +28,29 @@ func (a *app) inventoryCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.pullInventory(cmd.Context(), &flags, output) },
 	}
-	pull.Flags().StringVarP(&output, "output", "o", "", "write to `FILE` (default: "+defaultInventoryFile+")")
+	pull.Flags().StringVarP(&output, "output", "o", "", "write to `FILE` (default: the inventory that "+settings.FileName+" names, or "+defaultInventoryFile+")")
 	flags.addTo(pull.Flags())
 	return pullParent("inventory", "Work with what your project has in its cloud", pull)
 }
 
 func (a *app) pullInventory(ctx context.Context, flags *cloudFlags, output string) error {
-	path := cmp.Or(output, defaultInventoryFile)
+	s, named, err := settingsHere()
+	if err != nil {
+		return err
+	}
+	path := s.absolute(cmp.Or(output, named.Inventory.Path, defaultInventoryFile))
 	pulled, err := download[*inventory.Inventory]{
 		fetch: (*cloud.Connection).Inventory, steps: "lists and sets of quotas", kind: "an inventory", isKind: inventory.Resembles,
-		path: path, shownPath: path, chosen: output != "",
+		path: path, shownPath: s.relative(path), chosen: output != "",
 	}.run(ctx, a, flags)
 	if err != nil {
 		return err
 	}
 	a.notePassedOver(pulled.PassedOver)
-	_, err = fmt.Fprintln(a.stdout, visible(fmt.Sprintf("Saved the inventory of project %s (%s) to %s.", pulled.Project, summarizeInventory(pulled), path)))
+	_, err = fmt.Fprintln(a.stdout, visible(fmt.Sprintf("Saved the inventory of project %s (%s) to %s.", pulled.Project, summarizeInventory(pulled), s.relative(path))))
+	if !named.NamesPulled(path) {
+		a.adviseSetting(s, named, "inventory", path)
+	}
 	return err
 }
 

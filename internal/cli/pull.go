@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,7 +12,9 @@ import (
 
 	"heat-ls/internal/cloud"
 	"heat-ls/internal/files"
+	"heat-ls/internal/settings"
 	"heat-ls/internal/syntax"
+	"heat-ls/internal/workspace"
 )
 
 // pullParent returns the command whose only use is "heat-ls NAME pull".
@@ -94,4 +97,20 @@ func (d download[T]) checkTarget() error {
 		return fmt.Errorf("it is not %s; to replace it, name it with --output", d.kind)
 	}
 	return nil
+}
+
+// settingsHere returns the settings of the working directory, which may name the file of a pull.
+func settingsHere() (*session, *settings.File, error) {
+	cwd, err := os.Getwd()
+	if err != nil {
+		return nil, nil, fmt.Errorf("cannot find the working directory: %w", err)
+	}
+	return &session{cwd: cwd}, workspace.New([]string{cwd}, workspace.Options{}).Snapshot().In(cwd), nil
+}
+
+// adviseSetting says how to put a pulled file to use.
+func (a *app) adviseSetting(s *session, current *settings.File, key, path string) {
+	settingsPath := cmp.Or(current.Path, s.absolute(settings.FileName))
+	from := session{cwd: filepath.Dir(settingsPath)}
+	a.note("to use them, put this line in %s: %s: %s", s.relative(settingsPath), key, from.relative(path))
 }

@@ -4,15 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/cloud"
 	"heat-ls/internal/settings"
-	"heat-ls/internal/workspace"
 )
 
 const defaultSchemaFile = "heat-schema.json"
@@ -33,12 +30,10 @@ func (a *app) schemaCommand() *cobra.Command {
 }
 
 func (a *app) pullSchema(ctx context.Context, flags *cloudFlags, output string) error {
-	cwd, err := os.Getwd()
+	s, named, err := settingsHere()
 	if err != nil {
-		return fmt.Errorf("cannot find the working directory: %w", err)
+		return err
 	}
-	s := &session{cwd: cwd}
-	named := workspace.New([]string{cwd}, workspace.Options{}).Snapshot().In(cwd)
 	path := s.absolute(cmp.Or(output, named.Schema.Path, defaultSchemaFile))
 	pulled, err := download[*catalog.Cloud]{
 		fetch: (*cloud.Connection).Schema, steps: "resource types", kind: "a schema", isKind: catalog.LooksLikeCloud,
@@ -50,9 +45,7 @@ func (a *app) pullSchema(ctx context.Context, flags *cloudFlags, output string) 
 
 	_, err = fmt.Fprintf(a.stdout, "Saved %s to %s.\n", summarizeCloud(pulled), visible(s.relative(path)))
 	if path != named.Schema.Path {
-		settingsPath := cmp.Or(named.Path, s.absolute(settings.FileName))
-		from := session{cwd: filepath.Dir(settingsPath)}
-		a.note("to use them, put this line in %s: schema: %s", s.relative(settingsPath), from.relative(path))
+		a.adviseSetting(s, named, "schema", path)
 	}
 	return err
 }

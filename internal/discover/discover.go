@@ -52,6 +52,8 @@ type Stack struct {
 	// Deferred are the parameters that arrive at deployment.
 	Deferred []string
 	Borrowed []analysis.Borrowed
+	// Inventory has no Path unless the settings name one.
+	Inventory settings.Ref
 }
 
 // Lenders lists the environments that only lend the stack a registry entry, sorted.
@@ -71,7 +73,7 @@ func (st *Stack) HasArgument(name string) bool {
 
 // Key is equal for stacks that are given the same.
 func (st *Stack) Key() string {
-	hash := value.HashTexts(value.HashTexts(value.HashTexts(0, st.Root, st.Variant), st.Environments...), st.Deferred...)
+	hash := value.HashTexts(value.HashTexts(value.HashTexts(0, st.Root, st.Variant, st.Inventory.Path), st.Environments...), st.Deferred...)
 	hash = value.Mix(hash, value.Bit(st.Guessed), value.Bit(st.Paired), value.Bit(st.Sample))
 	for _, b := range st.Borrowed {
 		hash = value.HashTexts(hash, b.Environment, b.Type)
@@ -148,7 +150,7 @@ func (r *Result) changesIn(in Input) (changed []string, comparable bool) {
 		changed = slices.Concat(changed, missingFrom(in.Listing.Files, r.Listing.Files), missingFrom(r.Listing.Files, in.Listing.Files))
 	}
 	return changed, comparable && !slices.ContainsFunc(changed, func(path string) bool {
-		return filepath.Base(path) == settings.FileName || slices.ContainsFunc(r.settings, func(file *settings.File) bool { return path == file.Schema.Path })
+		return filepath.Base(path) == settings.FileName || slices.ContainsFunc(r.settings, func(file *settings.File) bool { return file.NamesPulled(path) })
 	})
 }
 

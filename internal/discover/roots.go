@@ -129,6 +129,9 @@ func (p *planner) newRoot(path string, stacks ...*Stack) *Root {
 	root := &Root{Path: path, Stacks: stacks, Reach: map[string]bool{}, nests: map[string]bool{}, byName: map[edge]bool{}}
 	for _, stack := range stacks {
 		stack.Deferred = slices.DeleteFunc(slices.Concat(p.For(path).Deferred, stack.Deferred), stack.HasArgument)
+		if stack.Inventory.Path == "" {
+			stack.Inventory = p.For(path).Inventory
+		}
 		p.trace(root, stack)
 	}
 	return root
@@ -180,7 +183,7 @@ func (p *planner) configuredStacks() map[string][]*Stack {
 				continue
 			}
 			for _, variant := range named.Variants {
-				stack := &Stack{Root: root, Variant: variant.Name, Deferred: variant.Deferred}
+				stack := &Stack{Root: root, Variant: variant.Name, Deferred: variant.Deferred, Inventory: variant.Inventory}
 				for _, ref := range variant.Environments {
 					if p.chosen[ref.Path] = true; p.fact(ref.Path).readable {
 						stack.Environments = append(stack.Environments, ref.Path)

@@ -16,7 +16,10 @@ type Identity struct {
 func (i Identity) identity() Identity { return i }
 
 // Item is a type that embeds Identity.
-type Item interface{ identity() Identity }
+type Item interface {
+	identity() Identity
+	facts() []string
+}
 
 // Outcome is what a search for a name tells.
 type Outcome uint8

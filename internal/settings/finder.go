@@ -144,24 +144,36 @@ type schema struct {
 }
 
 func (f *Finder) schemaOf(settings *File) schema {
-	path := settings.Schema.Path
-	if path == "" {
+	if settings.Schema.Path == "" {
 		return schema{}
 	}
-	if files.NewPathSet(f.RealFolder(filepath.Dir(settings.Path))).Holds(f.RealPath(path)) {
-		return readSchema(f.Unscoped(path)) // the settings may lie above the workspace
+	return readSchema(f.pulled(settings.Schema))
+}
+
+// pulled returns a file that a pull wrote and the settings name.
+func (f *Finder) pulled(ref Ref) *files.File {
+	if files.NewPathSet(f.RealFolder(filepath.Dir(ref.Place.File))).Holds(f.RealPath(ref.Path)) {
+		return f.Unscoped(ref.Path) // the settings may lie above the workspace
 	}
-	return readSchema(f.File(path))
+	return f.File(ref.Path)
+}
+
+// whyUnread completes "the file ..." for a pulled file that cannot be read, or gives "".
+func whyUnread(file *files.File) string {
+	switch {
+	case file.Unreadable != "":
+		return file.Unreadable
+	case file.Outside:
+		return "is outside the workspace"
+	case len(file.Text) > syntax.MaxFileSize:
+		return fmt.Sprintf("is larger than the %d MiB that heat-ls reads", syntax.MaxFileSize>>20)
+	}
+	return ""
 }
 
 var readSchema = files.Derive(func(file *files.File) schema {
-	switch {
-	case file.Unreadable != "":
-		return schema{fault: file.Unreadable}
-	case file.Outside:
-		return schema{fault: "is outside the workspace"}
-	case len(file.Text) > syntax.MaxFileSize:
-		return schema{fault: fmt.Sprintf("is larger than the %d MiB that heat-ls reads", syntax.MaxFileSize>>20)}
+	if fault := whyUnread(file); fault != "" {
+		return schema{fault: fault}
 	}
 	cloud, err := catalog.ReadCloud(file.Text)
 	if err != nil {
@@ -190,6 +202,7 @@ func (f *Finder) Problems(path string) []diag.Diagnostic {
 	if fault := f.schemaOf(settings).fault; fault != "" {
 		problems = append(problems, diag.New(diag.BadSettings, settings.Schema.Place, "the schema %q %s", settings.Schema.Text, fault))
 	}
+	problems = append(problems, f.inventoryProblems(settings)...)
 	for _, stack := range settings.Stacks {
 		check(stack.Template, files.Environment)
 		for _, variant := range stack.Variants {

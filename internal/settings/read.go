@@ -20,6 +20,7 @@ var (
 	TopKeys = template.Keys{
 		{Name: "release", Summary: "The OpenStack release whose resource types are used."},
 		{Name: "schema", Summary: "The file of a cloud's own resource types that heat-ls schema pull wrote."},
+		inventoryKey,
 		{Name: "stacks", Summary: "Root templates by name, each with its environments and variants."},
 		deferredKey,
 		{Name: "exclude", Summary: "Patterns for the files and folders that are not checked."},
@@ -29,6 +30,7 @@ var (
 	VariantKeys = template.Keys{
 		{Name: "environments", Summary: "Environment files, in the order of their -e options."},
 		{Name: "parameters", Summary: "Values for the root's parameters, as -P gives them."},
+		inventoryKey,
 		deferredKey,
 	}
 	StackKeys = slices.Concat(template.Keys{
@@ -36,7 +38,8 @@ var (
 		{Name: "variants", Summary: "Ways to deploy the stack, by name, each adding environments and parameters."},
 	}, VariantKeys)
 
-	deferredKey = template.Key{Name: "deferred", Summary: "Parameters whose values arrive at deployment, and so are unknown."}
+	inventoryKey = template.Key{Name: "inventory", Summary: "The file of a project's images, flavors, networks and quotas that heat-ls inventory pull wrote."}
+	deferredKey  = template.Key{Name: "deferred", Summary: "Parameters whose values arrive at deployment, and so are unknown."}
 )
 
 // SeverityNames are the values allowed under "severities".
@@ -61,6 +64,7 @@ func Read(path, text string) *File {
 	r.checkKeys(top, TopKeys)
 	r.readRelease(top.get("release"))
 	r.Schema, _ = r.ref(top.get("schema"))
+	r.Inventory, _ = r.ref(top.get("inventory"))
 	r.Deferred = r.texts(top.get("deferred"))
 	for _, stack := range r.entries(top.get("stacks")) {
 		r.readStack(stack)
@@ -101,7 +105,7 @@ func (r reader) readStack(f field) {
 		return
 	}
 	stack := Stack{Template: root}
-	shared := r.readVariant(f, Variant{Name: f.name})
+	shared := r.readVariant(f, Variant{Name: f.name, Inventory: r.Inventory})
 	for _, variant := range r.entries(f.get("variants")) {
 		r.checkKeys(variant, VariantKeys)
 		v := r.readVariant(variant, shared)
@@ -125,6 +129,9 @@ func (r reader) readVariant(f field, v Variant) Variant {
 	for _, parameter := range r.entries(f.get("parameters")) {
 		v.Parameters = slices.DeleteFunc(v.Parameters, func(p Parameter) bool { return p.Name == parameter.name })
 		v.Parameters = append(v.Parameters, Parameter{parameter.name, value.FromNode(parameter.node).Written(parameter.place)})
+	}
+	if ref, ok := r.ref(f.get("inventory")); ok {
+		v.Inventory = ref
 	}
 	v.Deferred = slices.Concat(v.Deferred, r.texts(f.get("deferred")))
 	return v

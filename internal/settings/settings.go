@@ -28,7 +28,9 @@ type File struct {
 	Release string
 	// Schema is the file that "schema pull" wrote. Its Path is "" if none is named.
 	Schema Ref
-	Stacks []Stack
+	// Inventory is the file that "inventory pull" wrote, for the stacks that name none of their own.
+	Inventory Ref
+	Stacks    []Stack
 	// Deferred are the parameters that arrive at deployment.
 	Deferred   []string
 	Severities map[diag.Code]diag.Severity
@@ -63,6 +65,7 @@ type Variant struct {
 	Environments []Ref
 	Parameters   []Parameter
 	Deferred     []string
+	Inventory    Ref
 }
 
 // Parameter is a value for a parameter of the root, with its origin.

@@ -54,7 +54,7 @@ func wordsAt(site *meaning.Site, s *slot) []suggestion {
 	case meaning.Setting:
 		return settings(site, asWord(site))
 	}
-	return slices.Concat(constants(schemasOf(site)), indexVariable(site, s.Prefix))
+	return slices.Concat(constants(schemasOf(site)), cloudNames(site), indexVariable(site, s.Prefix))
 }
 
 // asWord makes suggestions for the scalar at a site.

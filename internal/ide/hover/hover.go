@@ -42,7 +42,7 @@ func At(ctx context.Context, snapshot *workspace.Snapshot, path string, offset i
 	if found, ok := indexVariable(word, offset); ok {
 		return found, true
 	}
-	d := h.word(word)
+	d := cloudName(word).Then(h.word(word))
 	return Hover{word.Span(), d}, len(d) > 0
 }
 

@@ -28,6 +28,8 @@ type File struct {
 	Use  func() *analysis.Use
 	Uses func() []*analysis.Use
 
+	// open gives another file, for the same request.
+	open      func(path string) *File
 	targets   map[[2]string]analysis.Target
 	templates map[bool][]*template.Template
 }
@@ -38,6 +40,7 @@ func Open(ctx context.Context, snapshot *workspace.Snapshot, path string) *File 
 		Snapshot: snapshot, Path: path, Kind: snapshot.Kind(path), Doc: snapshot.Doc(path),
 		Use:     sync.OnceValue(func() *analysis.Use { return snapshot.Use(ctx, path) }),
 		Uses:    sync.OnceValue(func() []*analysis.Use { return snapshot.Uses(ctx, path) }),
+		open:    func(other string) *File { return Open(ctx, snapshot, other) },
 		targets: map[[2]string]analysis.Target{}, templates: map[bool][]*template.Template{},
 	}
 	if f.Kind == files.Jinja {

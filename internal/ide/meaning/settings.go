@@ -17,7 +17,7 @@ func settingsField(s *Site) {
 	switch s.name() {
 	case "release":
 		s.expectChoice(catalog.Releases()...)
-	case "schema", "template":
+	case "schema", "inventory", "template":
 		s.expectScalar(FileName)
 	case "environments", "exclude":
 		s.expectListOf(FileName)

@@ -1,0 +1,122 @@
+package meaning
+
+import (
+	"path"
+	"slices"
+
+	"heat-ls/internal/files"
+	"heat-ls/internal/functions"
+	"heat-ls/internal/inventory"
+	"heat-ls/internal/settings"
+	"heat-ls/internal/template"
+	"heat-ls/internal/value"
+)
+
+// CloudName says what kind of thing in the cloud a site names, and gives the inventories of the
+// file's stacks. The kind is nil if it names none, is a secret, or there is no inventory.
+func (s *Site) CloudName() (*inventory.Kind, []*inventory.Inventory) {
+	inventories := s.inventories()
+	if len(inventories) == 0 {
+		return nil, nil
+	}
+	return kindFinder{s.File, map[*template.Parameter]bool{}}.at(s), inventories
+}
+
+func (s *Site) inventories() []*inventory.Inventory {
+	f := s.File
+	var refs []settings.Ref
+	if f.Kind == files.Settings {
+		refs = s.variantInventories()
+	} else {
+		for _, stack := range f.Snapshot.Discovery().Stacks(f.Path) {
+			if f.Kind != files.Environment || slices.Contains(stack.Environments, f.Path) {
+				refs = append(refs, stack.Inventory)
+			}
+		}
+	}
+	if len(refs) == 0 {
+		refs = append(refs, f.Snapshot.For(f.Path).Inventory)
+	}
+	var all []*inventory.Inventory
+	for _, ref := range refs {
+		if found := f.Snapshot.Inventory(ref); found != nil && !slices.Contains(all, found) {
+			all = append(all, found)
+		}
+	}
+	return all
+}
+
+// variantInventories gives those of the variants that a site of the settings stands in.
+func (s *Site) variantInventories() []settings.Ref {
+	steps := s.Path.Steps()
+	if len(steps) < 4 {
+		return nil
+	}
+	name := steps[1].Key
+	if steps[2].Key == "variants" {
+		name += "/" + steps[3].Key
+	}
+	var refs []settings.Ref
+	for _, stack := range s.File.Snapshot.For(s.File.Path).Stacks {
+		for _, variant := range stack.Variants {
+			if variant.Name == name || path.Dir(variant.Name) == name {
+				refs = append(refs, variant.Inventory)
+			}
+		}
+	}
+	return refs
+}
+
+// kindFinder follows a parameter to the properties that read it, since few have a custom constraint.
+type kindFinder struct {
+	from *File
+	seen map[*template.Parameter]bool
+}
+
+func (k kindFinder) at(s *Site) *inventory.Kind {
+	switch {
+	case s.Path == nil:
+	case s.Owner != nil && s.Owner.Target().File != "" && len(s.PropertyPath) == 1:
+		if child := k.from.Snapshot.File(s.Owner.Target().File); !child.Outside {
+			return k.ofParameter(child.Template(), s.PropertyPath[0])
+		}
+	case s.Schema != nil && s.Owner != nil && s.Owner.Type() != nil:
+		return inventory.KindFor(s.Schema.Constraints, s.Owner.Type().Name, s.PropertyPath)
+	case s.Role == template.RoleDefault:
+		return k.ofParameter(s.File.Template, s.Definition)
+	case s.Key().Kind == Setting:
+		for _, t := range s.Templates() {
+			if kind := k.ofParameter(t, s.Definition); kind != nil {
+				return kind
+			}
+		}
+	case s.Path.IsIndex() && s.Call == nil:
+		return k.at(s.Parent)
+	}
+	return nil
+}
+
+func (k kindFinder) ofParameter(t *template.Template, name string) *inventory.Kind {
+	p := t.Parameters.Get(name)
+	if p == nil || p.Type == value.JSONParameter || k.seen[p] || k.from.Snapshot.Secrets().Parameter(t.File, name) {
+		return nil
+	}
+	k.seen[p] = true
+	if kind := inventory.KindFor(p.Constraints, "", nil); kind != nil {
+		return kind
+	}
+	file := k.from
+	if file.Path != t.File {
+		file = file.open(t.File)
+	}
+	for e := range t.Expressions() {
+		for _, read := range functions.References(e) {
+			if read.Name == name && len(read.Path) == 0 && (read.Role == functions.ReadsParameter || read.Role == functions.ReadsEither) {
+				if kind := k.at(file.At(read.Call.Place.Path)); kind != nil {
+					return kind
+				}
+			}
+		}
+	}
+	return nil
+}
