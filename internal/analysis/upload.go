@@ -45,6 +45,7 @@ func (b *requestBody) addEnvironment(file *files.File) *environment.File {
 		return nil
 	}
 	b.report(env.Problems...)
+	b.checkOldClient(file.Path, env.Doc)
 	b.top = file.Path
 	b.count(file, environmentSize(file).encoded(), env.Doc.Top(file.Path))
 	b.size += environmentSize(file).json // it is sent merged with the others too
@@ -63,6 +64,7 @@ func (b *requestBody) addTemplate(file *files.File, size sentSize, namedAt synta
 	}
 	b.added[file.Path] = true
 	b.report(syntaxErrors(file, file.Doc())...)
+	b.checkOldClient(file.Path, file.Doc())
 	earlier := len(b.findings)
 	b.reportStructure(file, template.Uploaded, false)
 	for i := earlier; i < len(b.findings) && isNamedBy(namedAt, "get_file"); i++ {
@@ -78,6 +80,18 @@ func (b *requestBody) addTemplate(file *files.File, size sentSize, namedAt synta
 		b.follow(upload.Name, "", upload.AsType)
 	}
 	b.reading = b.reading[:len(b.reading)-1]
+}
+
+// checkOldClient takes the client to be of the cloud's release, though it may be older.
+func (b *requestBody) checkOldClient(path string, doc *syntax.Document) {
+	const mendedIn = "2024.2"
+	for _, e := range doc.OldClientErrors {
+		d := diag.New(diag.Syntax, syntax.Place{File: path, Part: syntax.AtOffsets, Span: e.Span}, "%s", e.Message)
+		if b.setting.catalog.AtLeast(mendedIn) {
+			d = d.Doubting(diag.Because("unless the openstack client is of release %s or later", mendedIn))
+		}
+		b.report(d)
+	}
 }
 
 func isNamedBy(place syntax.Place, key string) bool {

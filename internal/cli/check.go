@@ -23,6 +23,7 @@ type checkFlags struct {
 	writeBaseline, stats    bool
 	failOnWarnings, noHints bool
 	listStacks, staged      bool
+	noBaseline              bool
 }
 
 func (a *app) checkCommand() *cobra.Command {
@@ -48,7 +49,8 @@ func (a *app) checkCommand() *cobra.Command {
 	flags.BoolVar(&f.failOnWarnings, "fail-on-warnings", false, "exit with status 1 on a warning too")
 	flags.BoolVar(&f.noHints, "no-hints", false, "leave hints out")
 	flags.StringVar(&f.baseline, "baseline", "", "leave out the findings that `FILE` lists")
-	flags.BoolVar(&f.writeBaseline, "write-baseline", false, "put the present errors and warnings in the file of --baseline")
+	flags.BoolVar(&f.writeBaseline, "write-baseline", false, "put the present errors and warnings in the baseline")
+	flags.BoolVar(&f.noBaseline, "no-baseline", false, "show the findings that the settings' baseline lists too")
 	flags.BoolVar(&f.staged, "staged-deletions", false, "also check what names a file that the next commit deletes; with no path, only that")
 	flags.BoolVar(&f.stats, "stats", false, "print the counts of files, stacks and passes on standard error")
 	flags.BoolVar(&f.listStacks, "list-stacks", false, "print each stack with its environments, and check nothing")
@@ -56,8 +58,8 @@ func (a *app) checkCommand() *cobra.Command {
 }
 
 func (a *app) check(ctx context.Context, f *checkFlags, args []string) error {
-	if f.writeBaseline && f.baseline == "" {
-		return errors.New("--write-baseline needs --baseline FILE")
+	if f.noBaseline && (f.writeBaseline || f.baseline != "") {
+		return errors.New("--no-baseline cannot go with --baseline or --write-baseline")
 	}
 	if f.listStacks && (f.format.chosen != "text" || f.fix || f.diff || f.writeBaseline) {
 		return errors.New("--list-stacks checks nothing, and so takes no --format, --fix, --diff or --write-baseline")
@@ -106,10 +108,8 @@ func (a *app) check(ctx context.Context, f *checkFlags, args []string) error {
 	if f.noHints {
 		checked.Findings = slices.DeleteFunc(checked.Findings, func(found report.Finding) bool { return found.Severity == diag.Hint })
 	}
-	if f.baseline != "" {
-		if err := a.applyBaseline(s, checked, f.baseline, f.writeBaseline); err != nil {
-			return err
-		}
+	if err := a.applyBaselines(f, s, checked); err != nil {
+		return err
 	}
 	out := &output{session: s, checked: checked, version: a.version, failing: diag.Error}
 	if f.failOnWarnings {

@@ -21,6 +21,7 @@ const defaultStdinName = "<stdin>"
 type stackFlags struct {
 	environments, parameters    []string
 	release, variant, stdinName string
+	parameterFiles              []string
 	isolated                    bool
 	// deleted are paths to check that need not exist.
 	deleted []string
@@ -30,6 +31,7 @@ func (f *stackFlags) addTo(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringArrayVarP(&f.environments, "environment", "e", nil, "use the environment `FILE`; repeat it to merge several in order")
 	flags.StringArrayVarP(&f.parameters, "parameter", "P", nil, "set a parameter of the root, as `NAME=VALUE`; may be repeated")
+	flags.StringArrayVar(&f.parameterFiles, "parameter-file", nil, "set a parameter of the root to a file's text, as `NAME=FILE`, from the template's folder")
 	addRelease(cmd, &f.release)
 	flags.StringVar(&f.variant, "variant", "", "use only the variant `NAME` of the stacks in .heat-ls.yaml that have it")
 	flags.BoolVar(&f.isolated, "isolated", false, "use no settings file and no discovery: each named file is a root")

@@ -56,7 +56,11 @@ func (a *app) open(ctx context.Context, flags *stackFlags, args []string, progre
 	}
 	s.paths = append(s.paths, flags.deleted...)
 	options.Named = s.paths
-	s.workspace = workspace.New(s.projects(flags.isolated), options)
+	projects := s.projects(flags.isolated)
+	if options.Arguments, err = s.withParameterFiles(options.Arguments, flags.parameterFiles, projects); err != nil {
+		return nil, err
+	}
+	s.workspace = workspace.New(projects, options)
 
 	if s.stdin != "" {
 		text, err := io.ReadAll(io.LimitReader(a.stdin, 2*syntax.MaxFileSize))
@@ -90,15 +94,8 @@ func (s *session) absolute(name string) string {
 // holds the path and is not a home or root folder, or else from the path's own folder.
 func (s *session) projects(isolated bool) []string {
 	home, _ := os.UserHomeDir()
-	var folders, marked, unmarked []string
-	for _, path := range s.paths {
-		if !isFolder(path) {
-			path = filepath.Dir(path)
-		}
-		folders = append(folders, path)
-	}
-	slices.Sort(folders)
-	for _, folder := range slices.Compact(folders) {
+	var marked, unmarked []string
+	for _, folder := range s.folders() {
 		if project := discover.ProjectOf(folder); project != "" {
 			marked = append(marked, project)
 		} else if licensed := discover.LicensedFolder(folder); licensed != "" {
@@ -118,6 +115,19 @@ func (s *session) projects(isolated bool) []string {
 	}
 	slices.Sort(marked)
 	return slices.Compact(marked)
+}
+
+// folders lists the paths that are folders, and the folders of the others.
+func (s *session) folders() []string {
+	var folders []string
+	for _, path := range s.paths {
+		if !isFolder(path) {
+			path = filepath.Dir(path)
+		}
+		folders = append(folders, path)
+	}
+	slices.Sort(folders)
+	return slices.Compact(folders)
 }
 
 func isFolder(path string) bool {

@@ -42,7 +42,7 @@ func sameWhere(a, b []string, counts func(string) bool) bool {
 func (r *Result) Affected(old *Result) []string {
 	affected := map[string]bool{}
 	changed, comparable := old.changesIn(r.Input)
-	if !comparable {
+	if !comparable || slices.ContainsFunc(r.settings, func(file *settings.File) bool { return slices.Contains(changed, file.Baseline.Path) }) {
 		r.addAll(affected)
 		if old != nil {
 			old.addAll(affected)

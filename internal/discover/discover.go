@@ -41,6 +41,8 @@ type Stack struct {
 	Environments []string
 	// Variant is "stack" or "stack/variant" for a stack that the settings name.
 	Variant string
+	// Release is set if the stack or the variant has its own.
+	Release string
 	// Guessed says that neither -e nor the settings chose the environments.
 	Guessed bool
 	// Paired says that the guessed environment has the root's own stem, so that its values count.
@@ -74,7 +76,7 @@ func (st *Stack) HasArgument(name string) bool {
 // Key is equal for stacks that are given the same.
 func (st *Stack) Key() string {
 	hash := value.HashTexts(value.HashTexts(value.HashTexts(0, st.Root, st.Variant, st.Inventory.Path), st.Environments...), st.Deferred...)
-	hash = value.Mix(hash, value.Bit(st.Guessed), value.Bit(st.Paired), value.Bit(st.Sample))
+	hash = value.Mix(hash, value.Bit(st.Guessed), value.Bit(st.Paired), value.Bit(st.Sample), value.HashText(st.Release))
 	for _, b := range st.Borrowed {
 		hash = value.HashTexts(hash, b.Environment, b.Type)
 	}

@@ -56,7 +56,7 @@ func (p *planner) rootFor(path string, configured []*Stack, receiver bool) *Root
 	var root *Root
 	switch {
 	case receiver && len(p.Environments) > 0:
-		root = p.newRoot(path, &Stack{Root: path, Environments: p.Environments})
+		root = p.newRoot(path, &Stack{Root: path, Environments: p.Environments, Release: sharedRelease(configured)})
 	case configured != nil:
 		root = p.configuredRoot(path, configured)
 		for _, file := range p.settings {
@@ -191,6 +191,7 @@ func (p *planner) configuredStacks() map[string][]*Stack {
 						stack.Guessed = true // what it lacks is reported once, in the settings
 					}
 				}
+				stack.Release = variant.Release
 				for _, parameter := range variant.Parameters {
 					stack.Arguments = append(stack.Arguments, analysis.Argument{Name: parameter.Name, Value: parameter.Value})
 				}
@@ -213,11 +214,19 @@ func (p *planner) configuredRoot(path string, all []*Stack) *Root {
 	}
 	root := p.newRoot(path, all...)
 	for _, paired := range p.paired[path] {
-		stack := &Stack{Root: path, Environments: []string{paired.environment}, Guessed: true, Sample: paired.sample, Deferred: all[0].Deferred}
+		stack := &Stack{Root: path, Environments: []string{paired.environment}, Guessed: true, Sample: paired.sample, Deferred: all[0].Deferred, Release: sharedRelease(all)}
 		root.Unlisted = append(root.Unlisted, stack)
 		p.trace(root, stack)
 	}
 	return root
+}
+
+// sharedRelease is the release that all of a root's variants have, or "".
+func sharedRelease(stacks []*Stack) string {
+	if len(stacks) == 0 || slices.ContainsFunc(stacks, func(st *Stack) bool { return st.Release != stacks[0].Release }) {
+		return ""
+	}
+	return stacks[0].Release
 }
 
 // selects reports whether a user's choice of variant means the one with this name.

@@ -95,7 +95,7 @@ func (p publication) touchedBy(edits []protocol.Range) bool {
 
 // diagnostics converts a file's findings. The result is never nil, which Neovim cannot take.
 func (s *server) diagnostics(st state, path string, findings []report.Finding) []protocol.Diagnostic {
-	findings = slices.Clone(findings)
+	findings = st.snapshot.Faded(path, findings)
 	if st.documents[path] == nil { // hints are for the text in front of the user
 		findings = slices.DeleteFunc(findings, func(f report.Finding) bool { return f.Severity == diag.Hint })
 	}
@@ -141,7 +141,7 @@ func (s *server) diagnostic(st state, finding report.Finding) protocol.Diagnosti
 	case diag.DeprecatedProperty, diag.DeprecatedAttribute, diag.DeprecatedType, diag.RetiredType:
 		tag = protocol.DiagnosticTagDeprecated
 	}
-	if finding.Code.Rule().Unneeded {
+	if finding.Code.Rule().Unneeded || finding.Accepted {
 		tag = protocol.DiagnosticTagUnnecessary
 	}
 	if tag != 0 && s.client.lists(diagnosticCapabilities+"tagSupport.valueSet", tag) {

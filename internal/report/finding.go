@@ -33,6 +33,8 @@ type Finding struct {
 	Subjects []string
 	// Variants are those of the settings that have the finding.
 	Variants []string
+	// Accepted marks an error or a warning that is shown as a hint, since a baseline lists it.
+	Accepted bool
 }
 
 // Note is a related place of a finding.
@@ -65,6 +67,7 @@ func (r *Reporter) Findings(path string, runs []Run) []Finding {
 		runs = append(slices.Clip(runs), Run{Diagnostics: badIgnores(path, doc)})
 	}
 	merged := Merge(doc, runs)
+	merged = append(merged, r.unusedIgnores(path, runs, merged)...)
 	if len(merged) == 0 {
 		return nil
 	}

@@ -70,22 +70,9 @@ func badIgnores(path string, doc *syntax.Document) (found []diag.Diagnostic) {
 // covers what starts on its own line, or on the next line if it stands alone, and all
 // that is below that. Above the first key, or as ignore-file, it covers the file.
 func Ignored(doc *syntax.Document) func(d diag.Diagnostic) bool {
-	all := directives(doc)
-	if len(all) == 0 {
-		return func(diag.Diagnostic) bool { return false }
-	}
-	ends := endsByLine(doc)
 	covered := map[diag.Code][]syntax.Span{}
-	for _, d := range all {
-		span := syntax.Span{End: len(doc.Text)}
-		if line := targetLine(doc, d.comment); !d.wholeFile && (doc.IsPlainText() || doc.Root != nil && d.comment.Start > doc.Root.Span.Start) {
-			span = doc.Lines().Line(line)
-			span.End = max(span.End, ends[line])
-		}
-		for _, code := range d.codes {
-			name := diag.Code(doc.Source(code))
-			covered[name] = append(covered[name], span)
-		}
+	for _, silence := range silences(doc) {
+		covered[silence.code] = append(covered[silence.code], silence.covers)
 	}
 	return func(d diag.Diagnostic) bool {
 		spans := covered[d.Code]
@@ -95,6 +82,31 @@ func Ignored(doc *syntax.Document) func(d diag.Diagnostic) bool {
 		start := doc.Range(d.Place).Start
 		return slices.ContainsFunc(spans, func(span syntax.Span) bool { return span.Touches(start) })
 	}
+}
+
+// silence is one code of a directive, with where it is written.
+type silence struct {
+	code       diag.Code
+	at, covers syntax.Span
+}
+
+func silences(doc *syntax.Document) (found []silence) {
+	all := directives(doc)
+	if len(all) == 0 {
+		return nil
+	}
+	ends := endsByLine(doc)
+	for _, d := range all {
+		span := syntax.Span{End: len(doc.Text)}
+		if line := targetLine(doc, d.comment); !d.wholeFile && (doc.IsPlainText() || doc.Root != nil && d.comment.Start > doc.Root.Span.Start) {
+			span = doc.Lines().Line(line)
+			span.End = max(span.End, ends[line])
+		}
+		for _, code := range d.codes {
+			found = append(found, silence{diag.Code(doc.Source(code)), code, span})
+		}
+	}
+	return found
 }
 
 // targetLine returns the comment's own line, or the next one with more than a comment on it.

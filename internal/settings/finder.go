@@ -61,7 +61,7 @@ func (f *Finder) In(folder string) *File {
 	}
 	var settings *File
 	if file := f.Unscoped(filepath.Join(folder, FileName)); file.Exists() {
-		settings = parsed(file)
+		settings = f.expanded(parsed(file))
 	} else {
 		settings = f.In(files.Parent(folder))
 	}
@@ -119,10 +119,13 @@ func (f *Finder) IsOutside(path string) bool {
 }
 
 // Catalog returns the resource types that a file is checked against.
-func (f *Finder) Catalog(path string) *catalog.Catalog {
+func (f *Finder) Catalog(path string) *catalog.Catalog { return f.CatalogWith(path, "") }
+
+// CatalogWith is Catalog for a stack with a release of its own, which may be "".
+func (f *Finder) CatalogWith(path, own string) *catalog.Catalog {
 	settings := f.For(path)
 	cat, release := catalog.Default(), ""
-	for _, name := range []string{settings.Release, f.release} {
+	for _, name := range []string{settings.Release, own, f.release} {
 		if name == "" {
 			continue
 		}
@@ -184,10 +187,11 @@ var readSchema = files.Derive(func(file *files.File) schema {
 
 // Problems adds to a settings file's own problems those of the files that it names.
 func (f *Finder) Problems(path string) []diag.Diagnostic {
-	settings := parsed(f.Unscoped(path))
+	settings := f.expanded(parsed(f.Unscoped(path)))
 	problems := slices.Clone(settings.Problems)
 	check := func(ref Ref, wrong files.Kind) {
 		switch named := f.File(ref.Path); {
+		case wrong == files.Template && f.isPattern(ref): // expanded has said why
 		case named.Unreadable != "" && !named.Generated:
 			problem := diag.New(diag.BadSettings, ref.Place, "the file %q %s", ref.Text, named.Unreadable)
 			if named.Similar != "" {

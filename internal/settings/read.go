@@ -18,26 +18,29 @@ import (
 // The keys of each kind of map in the file.
 var (
 	TopKeys = template.Keys{
-		{Name: "release", Summary: "The OpenStack release whose resource types are used."},
+		releaseKey,
 		{Name: "schema", Summary: "The file of a cloud's own resource types that heat-ls schema pull wrote."},
 		inventoryKey,
 		{Name: "stacks", Summary: "Root templates by name, each with its environments and variants."},
 		deferredKey,
 		{Name: "exclude", Summary: "Patterns for the files and folders that are not checked."},
 		{Name: "severities", Summary: "For a rule's code: error, warning, hint or off."},
+		{Name: "baseline", Summary: "The file of accepted findings, which check leaves out and the editor fades."},
 		{Name: "mappings", Summary: "For the start of a URL or a path: the folder that holds those files."},
 	}
 	VariantKeys = template.Keys{
-		{Name: "environments", Summary: "Environment files, in the order of their -e options."},
+		releaseKey,
+		{Name: "environments", Summary: "Environment files, in the order of their -e options. A pattern makes a variant of each file."},
 		{Name: "parameters", Summary: "Values for the root's parameters, as -P gives them."},
 		inventoryKey,
 		deferredKey,
 	}
 	StackKeys = slices.Concat(template.Keys{
 		{Name: "template", Summary: "The root template."},
-		{Name: "variants", Summary: "Ways to deploy the stack, by name, each adding environments and parameters."},
+		{Name: "variants", Summary: "Ways to deploy the stack, by name, each adding environments and parameters. Or a pattern such as env/*.yaml, for one with each file."},
 	}, VariantKeys)
 
+	releaseKey   = template.Key{Name: "release", Summary: "The OpenStack release whose resource types are used."}
 	inventoryKey = template.Key{Name: "inventory", Summary: "The file of a project's images, flavors, networks and quotas that heat-ls inventory pull wrote."}
 	deferredKey  = template.Key{Name: "deferred", Summary: "Parameters whose values arrive at deployment, and so are unknown."}
 )
@@ -62,13 +65,14 @@ func Read(path, text string) *File {
 	r := reader{&File{Path: path, Doc: doc, Problems: diag.SyntaxErrors(path, doc), Severities: map[diag.Code]diag.Severity{}}}
 	top := field{FileName, doc.Root, syntax.Place{File: path}}
 	r.checkKeys(top, TopKeys)
-	r.readRelease(top.get("release"))
+	r.Release = r.release(top.get("release"))
 	r.Schema, _ = r.ref(top.get("schema"))
 	r.Inventory, _ = r.ref(top.get("inventory"))
 	r.Deferred = r.texts(top.get("deferred"))
 	for _, stack := range r.entries(top.get("stacks")) {
 		r.readStack(stack)
 	}
+	r.Baseline, _ = r.ref(top.get("baseline"))
 	for _, pattern := range r.items(top.get("exclude")) {
 		r.readExclude(pattern)
 	}
@@ -82,16 +86,16 @@ func Read(path, text string) *File {
 	return r.File
 }
 
-// readRelease goes by the text as written, since 2024.1 looks like a number.
-func (r reader) readRelease(f field) {
+// release goes by the text as written, since 2024.1 looks like a number.
+func (r reader) release(f field) string {
 	if !f.node.Is(syntax.Float) && !r.is(f, syntax.String, "the name of a release") {
-		return
+		return ""
 	}
 	if _, err := catalog.Load(f.node.Text); err != nil {
 		r.report(diag.New(diag.BadSettings, f.place, "%v", err))
-		return
+		return ""
 	}
-	r.Release = f.node.Text
+	return f.node.Text
 }
 
 func (r reader) readStack(f field) {
@@ -106,21 +110,42 @@ func (r reader) readStack(f field) {
 	}
 	stack := Stack{Template: root}
 	shared := r.readVariant(f, Variant{Name: f.name, Inventory: r.Inventory})
-	for _, variant := range r.entries(f.get("variants")) {
-		r.checkKeys(variant, VariantKeys)
-		v := r.readVariant(variant, shared)
-		v.Name += "/" + variant.name
-		stack.Variants = append(stack.Variants, v)
-	}
-	if len(stack.Variants) == 0 {
+	if stack.Variants = r.readVariants(f.get("variants"), shared); len(stack.Variants) == 0 {
 		stack.Variants = []Variant{shared}
 	}
 	r.Stacks = append(r.Stacks, stack)
 }
 
+// readVariants takes a map, or for short the environments that make one variant each.
+func (r reader) readVariants(f field, shared Variant) (variants []Variant) {
+	environments := []field{f}
+	if f.node.Is(syntax.List) {
+		environments = r.items(f)
+	} else if !f.node.Is(syntax.String) {
+		for _, variant := range r.entries(f) {
+			r.checkKeys(variant, VariantKeys)
+			v := r.readVariant(variant, shared)
+			v.Name += "/" + variant.name
+			variants = append(variants, v)
+		}
+		return variants
+	}
+	for _, environment := range environments {
+		if ref, ok := r.ref(environment); ok {
+			v := shared
+			if v.Environments = append(slices.Clip(v.Environments), ref); !ref.hasWildcard() {
+				v.Name += "/" + stem(ref.Path)
+			}
+			variants = append(variants, v)
+		}
+	}
+	return variants
+}
+
 // readVariant returns v with what f adds to it.
 func (r reader) readVariant(f field, v Variant) Variant {
 	v.Environments, v.Parameters = slices.Clone(v.Environments), slices.Clone(v.Parameters)
+	v.Release = cmp.Or(r.release(f.get("release")), v.Release)
 	for _, item := range r.items(f.get("environments")) {
 		if ref, ok := r.ref(item); ok {
 			v.Environments = append(v.Environments, ref)

@@ -3,6 +3,7 @@ package settings
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -36,6 +37,8 @@ type File struct {
 	Severities map[diag.Code]diag.Severity
 	// Mappings have the longest prefix first.
 	Mappings []Mapping
+	// Baseline is the file of accepted findings. Its Path is "" if none is named.
+	Baseline Ref
 	// Problems include syntax errors.
 	Problems []diag.Diagnostic
 
@@ -61,11 +64,20 @@ type Stack struct {
 // Variant is one way to deploy a stack. It includes what all variants share.
 type Variant struct {
 	// Name is "stack/variant", or "stack" for a stack that lists no variants.
-	Name         string
+	Name string
+	// Release is "" unless the variant or its stack has its own.
+	Release      string
 	Environments []Ref
 	Parameters   []Parameter
 	Deferred     []string
 	Inventory    Ref
+}
+
+// HasOwnReleases reports whether any stack or variant names a release.
+func (f *File) HasOwnReleases() bool {
+	return slices.ContainsFunc(f.Stacks, func(stack Stack) bool {
+		return slices.ContainsFunc(stack.Variants, func(v Variant) bool { return v.Release != "" })
+	})
 }
 
 // Parameter is a value for a parameter of the root, with its origin.

@@ -50,6 +50,9 @@ type Document struct {
 	rules rules
 	// outOfOrder says that some entry is merged in, or has its key on lines of its own.
 	outOfOrder bool
+	// OldClientErrors stop only a client before release 2024.2. The tree is whole in spite of them.
+	OldClientErrors []Error
+
 	// needsSecondLoader says that whether Heat reads one part depends on all the others.
 	needsSecondLoader bool
 	// anchored leads from an alias to the node that it stands for.

@@ -68,11 +68,10 @@ var brokenYAML = []brokenCase{
 	{"«  »a: 1\n  b: 2", "strips the indentation", "{a: 1, b: 2}"},
 
 	// What only Heat's second loader reads, in a file that this loader fails on.
-	{"a: 2018-08-31\nb: |\n  «\t»x\nc: 1", "unquoted date", `{a: '2018-08-31', b: '\tx\n', c: 1}`},
 	{"a:\t1\nb: >\n\n  «\t»x", "another tab", `{a: 1, b: '\n\tx'}`},
 	{"a: [b?]\nb: |\n  «\t»x", `unquoted "?"`, `{a: ['b?'], b: '\tx'}`},
-	{"a: 2018-08-31\nb: {c«:»[1], 'd':[2]}", "space after this colon", "{a: '2018-08-31', b: {c: [1], d: [2]}}"},
-	{"a: 2018-08-31\nb: \"«\\ud83d\\ude80»\"", "surrogate", "{a: '2018-08-31', b: '🚀'}"},
+	{"a:\t1\nb: {c«:»[1], 'd':[2]}", "space after this colon", "{a: 1, b: {c: [1], d: [2]}}"},
+	{"a:\t1\nb: \"«\\ud83d\\ude80»\"", "surrogate", "{a: 1, b: '🚀'}"},
 
 	// Documents, anchors, tags and characters.
 	{"a: 1\n«---»\nb: 2", "second document", "{a: 1, …}"},

@@ -32,7 +32,8 @@ func (m *mender) needSecondLoader(span Span, message string) {
 }
 
 // secondLoaderErrors reports the forms that need the second loader, if the file fails with it.
-func (m *mender) secondLoaderErrors(doc *Document) (errors []Error) {
+// With oldClient, it fails only in a client before release 2024.2.
+func (m *mender) secondLoaderErrors(doc *Document) (errors []Error, oldClient bool) {
 	tabs := strings.Count(m.text, "\t") - m.second.textTabs
 	for _, comment := range m.comments {
 		tabs -= strings.Count(m.text[comment.Start:comment.End], "\t")
@@ -44,14 +45,14 @@ func (m *mender) secondLoaderErrors(doc *Document) (errors []Error) {
 	case m.second.questionMark:
 		obstacle = `an unquoted "?" in brackets`
 	case m.hasBareDate(doc):
-		obstacle = "an unquoted date, which clients before release 2024.2 then cannot send"
+		obstacle, oldClient = "an unquoted date", true
 	default:
-		return nil
+		return nil, false
 	}
 	for _, e := range m.second.needed {
 		errors = append(errors, Error{Span: e.Span, Message: fmt.Sprintf("%s in a file that has %s", e.Message, obstacle)})
 	}
-	return errors
+	return errors, oldClient
 }
 
 var datePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d{4}-\d\d-\d\d$`) })

@@ -50,7 +50,14 @@ func mayIndentWithTabs(text string) bool {
 func finish(root *yaml.Node, mended *draft, m *mender, text string) *Document {
 	doc, _ := convert(root, mended)
 	if doc.needsSecondLoader = len(m.second.needed) > 0; doc.needsSecondLoader && len(m.errors)+len(doc.Errors) == 0 {
-		m.errors = m.secondLoaderErrors(doc)
+		errors, oldClient := m.secondLoaderErrors(doc)
+		for _, e := range errors {
+			if oldClient {
+				doc.OldClientErrors = append(doc.OldClientErrors, shift(e, mended.base))
+			} else {
+				m.errors = append(m.errors, e)
+			}
+		}
 	}
 	for _, e := range m.errors {
 		doc.Errors = append(doc.Errors, shift(e, mended.base))

@@ -90,8 +90,8 @@ func (r *results) keepOnly(found *discover.Result) {
 
 // cached returns the result under a key if it still holds, and otherwise computes it.
 // The result depends on its Files, on the catalog and on the version.
-func (s *Snapshot) cached(ctx context.Context, key slotKey, version uint64, compute func(*catalog.Catalog) (*analysis.Result, error)) (*analysis.Result, error) {
-	cat, version := s.Catalog(key.file), value.Mix(version, s.Discovery().Mappings())
+func (s *Snapshot) cached(ctx context.Context, key slotKey, cat *catalog.Catalog, version uint64, compute func(*catalog.Catalog) (*analysis.Result, error)) (*analysis.Result, error) {
+	version = value.Mix(version, s.Discovery().Mappings())
 	holds := func(k *kept) bool {
 		return k != nil && k.catalog == cat && k.version == version && !slices.ContainsFunc(k.read, func(file *files.File) bool { return s.File(file.Path) != file })
 	}
@@ -134,7 +134,7 @@ func (s *Snapshot) analyze(ctx context.Context, stack *discover.Stack, doubted [
 		key.doubted = value.HashTexts(0, doubted...)
 	}
 	chosen := s.Discovery().IsComplete(stack)
-	return s.cached(ctx, key, value.Bit(chosen), func(cat *catalog.Catalog) (*analysis.Result, error) {
+	return s.cached(ctx, key, s.CatalogWith(stack.Root, stack.Release), value.Bit(chosen), func(cat *catalog.Catalog) (*analysis.Result, error) {
 		return s.results.cache.Analyze(ctx, s.Finder, analysis.Stack{
 			Root: stack.Root, Environments: stack.Environments, Arguments: stack.Arguments, Borrowed: stack.Borrowed,
 			Catalog: cat, Chosen: chosen, Described: stack.Variant != "" && !stack.Guessed, Deferred: slices.Concat(stack.Deferred, doubted), Mappings: s.Discovery().Mappings(),
@@ -144,7 +144,7 @@ func (s *Snapshot) analyze(ctx context.Context, stack *discover.Stack, doubted [
 
 // diagnosed is cached for what has only diagnostics.
 func (s *Snapshot) diagnosed(ctx context.Context, key slotKey, version uint64, compute func(*catalog.Catalog) (found []diag.Diagnostic, read []string)) ([]diag.Diagnostic, error) {
-	result, err := s.cached(ctx, key, version, func(cat *catalog.Catalog) (*analysis.Result, error) {
+	result, err := s.cached(ctx, key, s.Catalog(key.file), version, func(cat *catalog.Catalog) (*analysis.Result, error) {
 		found, read := compute(cat)
 		return &analysis.Result{Diagnostics: found, Files: append(read, key.file)}, nil
 	})

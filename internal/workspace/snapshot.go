@@ -102,6 +102,16 @@ func (s *Snapshot) WithText(path, text string) *Snapshot {
 	return s.WithTexts(map[string]string{path: text})
 }
 
+// Catalog returns the resource types of the first stack that a file is part of.
+func (s *Snapshot) Catalog(path string) *catalog.Catalog {
+	if s.For(path).HasOwnReleases() {
+		if stacks := s.Discovery().Stacks(path); len(stacks) > 0 {
+			return s.CatalogWith(path, stacks[0].Release)
+		}
+	}
+	return s.Finder.Catalog(path)
+}
+
 // Options returns the options in force.
 func (s *Snapshot) Options() Options { return *s.options }
 

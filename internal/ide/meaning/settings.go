@@ -4,6 +4,7 @@ import (
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/diag"
 	"heat-ls/internal/settings"
+	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 )
 
@@ -17,14 +18,18 @@ func settingsField(s *Site) {
 	switch s.name() {
 	case "release":
 		s.expectChoice(catalog.Releases()...)
-	case "schema", "inventory", "template":
+	case "baseline", "schema", "inventory", "template":
 		s.expectScalar(FileName)
 	case "environments", "exclude":
 		s.expectListOf(FileName)
 	case "stacks":
 		named(settings.StackKeys)
 	case "variants":
-		named(settings.VariantKeys)
+		if s.Node.Is(syntax.List) {
+			s.expectListOf(FileName)
+		} else {
+			named(settings.VariantKeys)
+		}
 	case "parameters":
 		s.expectValues(true)
 	case "mappings":
