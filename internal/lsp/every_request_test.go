@@ -1,6 +1,7 @@
 package lsp_test
 
 import (
+	"encoding/json"
 	"maps"
 	"testing"
 
@@ -95,14 +96,14 @@ func TestEveryRequestAtEveryOffset(t *testing.T) {
 			e := lsptest.Start(t, everyKindOfFile, lsptest.WithCapabilities(fullClient))
 			e.Open(file.Name)
 			e.Settle()
-			askEverything(t, e, file.Name, lsptest.Position{Line: 1 << 20, Character: 1 << 30}, waiting)
+			askEverything(t, e, file.Name, cursor(lsptest.Position{Line: 1 << 20, Character: 1 << 30}), waiting)
 			for offset := range text {
-				askEverything(t, e, file.Name, e.PositionOf(file.Name, offset), positionless)
+				askEverything(t, e, file.Name, cursor(e.PositionOf(file.Name, offset)), positionless)
 			}
 			// The file is typed from its start, with the cursor at its end.
 			for offset := range text {
 				e.Replace(file.Name, e.Text(file.Name), text[:offset])
-				askEverything(t, e, file.Name, e.PositionOf(file.Name, offset), waiting)
+				askEverything(t, e, file.Name, cursor(e.PositionOf(file.Name, offset)), waiting)
 			}
 			e.Settle()
 			for _, logged := range lsptest.Received[struct{ Message string }](e, "window/logMessage") {
@@ -113,9 +114,9 @@ func TestEveryRequestAtEveryOffset(t *testing.T) {
 }
 
 // askEverything sends each method the union of the parameters that any of them takes.
-func askEverything(t *testing.T, e *lsptest.Editor, name string, at lsptest.Position, except string) {
+func askEverything(t *testing.T, e *lsptest.Editor, name string, here lsptest.Range, except string) (answers map[string]json.RawMessage) {
 	t.Helper()
-	here := lsptest.Range{Start: at, End: at}
+	at := here.Start
 	params := e.Document(name)
 	maps.Copy(params, lsptest.Object{
 		"position": at, "positions": []lsptest.Position{at}, "range": here,
@@ -124,8 +125,10 @@ func askEverything(t *testing.T, e *lsptest.Editor, name string, at lsptest.Posi
 		"item":  lsptest.Object{"uri": e.URI(name), "range": here, "selectionRange": here},
 		"files": []lsptest.Object{{"oldUri": e.URI(name), "newUri": e.URI("moved/" + name)}},
 	})
-	var asked int
-	if refusal := e.Send("test/everyMethod", lsptest.Object{"except": except, "params": params})(&asked); refusal != nil || asked == 0 {
+	if refusal := e.Send("test/everyMethod", lsptest.Object{"except": except, "params": params})(&answers); refusal != nil || len(answers) == 0 {
 		t.Fatalf("at %v: %v\n%s\n%s", at, refusal, e.Text(name), lsptest.Received[struct{ Message string }](e, "window/logMessage"))
 	}
+	return answers
 }
+
+func cursor(at lsptest.Position) lsptest.Range { return lsptest.Range{Start: at, End: at} }

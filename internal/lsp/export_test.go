@@ -28,7 +28,8 @@ type everyMethodParams struct {
 
 // askEveryMethod spares a round trip for each method. A refusal that the user is
 // meant to read counts as an answer.
-func askEveryMethod(r *request, params *everyMethodParams) (asked int, err error) {
+func askEveryMethod(r *request, params *everyMethodParams) (answers map[string]any, err error) {
+	answers = map[string]any{}
 	except := regexp.MustCompile(params.Except)
 	for method, handler := range requestHandlers {
 		if strings.HasPrefix(method, "test/") || except.MatchString(method) {
@@ -36,14 +37,13 @@ func askEveryMethod(r *request, params *everyMethodParams) (asked int, err error
 		}
 		result, err := handler(r, &params.Params)
 		if errors.As(err, new(*jsonrpc2.Error)) {
-			return asked, fmt.Errorf("%s: %w", method, err)
+			return nil, fmt.Errorf("%s: %w", method, err)
 		}
-		if _, err := json.Marshal(result); err != nil {
-			return asked, fmt.Errorf("%s: %w", method, err)
+		if answers[method] = result; err != nil {
+			answers[method] = err.Error()
 		}
-		asked++
 	}
-	return asked, nil
+	return answers, nil
 }
 
 // Requests that let tests see inside the server, and make it misbehave.

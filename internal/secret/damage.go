@@ -26,8 +26,8 @@ func isDamagedEnvironment(file *files.File) bool {
 }
 
 var (
-	// keyLike matches a word where a key may stand, and what parts it from its value.
-	keyLike = regexp.MustCompile(`(?m)(?:^|[{\[,])[ \t#?"'\x{FEFF}-]*(\w[\w.-]*)["']?[ \t]*[:=]?[ \t]*`)
+	// keyLike matches a word, and what would part it from its value.
+	keyLike = regexp.MustCompile(`(\w[\w.-]*)["']?[ \t]*(:?)=?[ \t]*`)
 	word    = regexp.MustCompile(`\w[\w.-]*`)
 	denial  = regexp.MustCompile(`^["']?(?i:false|no|off)\b`)
 )
@@ -68,28 +68,42 @@ func restOfEntry(doc *syntax.Document, offset int) syntax.Span {
 	return span
 }
 
-func hasErrorOn(doc *syntax.Document, line int) bool {
-	return slices.ContainsFunc(doc.Errors, func(e syntax.Error) bool { return lineAt(doc, e.Span.Start) == line })
+// looseKey is a word that has a colon after it, or stands where a key may.
+type looseKey struct {
+	name         string
+	start, value int
+}
+
+func looseKeys(doc *syntax.Document, region syntax.Span) (keys []looseKey) {
+	for _, match := range keyLike.FindAllStringSubmatchIndex(doc.Source(region), -1) {
+		start := region.Start + match[2]
+		before := strings.TrimRight(doc.Text[:start], " \t#?\"'\uFEFF-")
+		if match[4] < match[5] || before == "" || strings.ContainsAny(before[len(before)-1:], "\r\n{[,") {
+			keys = append(keys, looseKey{doc.Text[start : region.Start+match[3]], start, region.Start + match[1]})
+		}
+	}
+	return keys
 }
 
 // afterKeys lists what follows each secret key in a region, unless the tree has that key in a place that is seen to.
 func afterKeys(doc *syntax.Document, region syntax.Span, isSecret func(key string) bool, isSeenTo func(*syntax.Path) bool) []syntax.Span {
 	var spans []syntax.Span
-	for _, match := range keyLike.FindAllStringSubmatchIndex(doc.Source(region), -1) {
-		start := region.Start + match[2]
-		key := doc.Text[start : region.Start+match[3]]
-		if !isSecret(key) {
+	for _, key := range looseKeys(doc, region) {
+		if !isSecret(key.name) {
 			continue
 		}
-		if path, onKey := doc.At(start); onKey && path.Step.Key == key && isSeenTo(path) && !hasErrorOn(doc, lineAt(doc, start)) {
-			continue
+		rest := restOfEntry(doc, key.value)
+		isBroken := slices.ContainsFunc(doc.Errors, func(e syntax.Error) bool {
+			return lineAt(doc, key.start) <= lineAt(doc, e.Span.Start) && e.Span.Start <= rest.End
+		})
+		if path, onKey := doc.At(key.start); isBroken || !onKey || path.Step.Key != key.name || !isSeenTo(path) {
+			spans = append(spans, rest)
 		}
-		spans = append(spans, restOfEntry(doc, region.Start+match[1]))
 	}
 	return spans
 }
 
-// unreadLines lists the lines of a region that have a syntax error, or a value that a
+// unreadLines lists the lines of a region that have a syntax error, with those below them, or a value that a
 // duplicate key has replaced. A key at the start of a line stays.
 func unreadLines(doc *syntax.Document, region syntax.Span) []syntax.Span {
 	var spans []syntax.Span
@@ -100,7 +114,7 @@ func unreadLines(doc *syntax.Document, region syntax.Span) []syntax.Span {
 			if key := word.FindString(rest); strings.HasPrefix(rest+" ", key+": ") {
 				rest = strings.TrimLeft(rest[len(key)+1:], " ")
 			}
-			spans = append(spans, syntax.Span{Start: line.End - len(rest), End: line.End})
+			spans = append(spans, restOfEntry(doc, line.End-len(rest)))
 		}
 	}
 	for _, d := range doc.Duplicates {
@@ -173,7 +187,7 @@ func inParameter(file *files.File, region syntax.Span) []syntax.Span {
 		from = max(from, span.End)
 	}
 	isDefault := func(key string) bool {
-		return isSection(key, defaultKey) && strings.Contains(doc.Source(region), key+":")
+		return isOrMisspells(key, defaultKey) && strings.Contains(doc.Source(region), key+":")
 	}
 	return slices.Concat(spans, unreadLines(doc, region), afterKeys(doc, region, isDefault, func(path *syntax.Path) bool { return path.Len() == 3 }))
 }
@@ -197,26 +211,29 @@ var meantHidden = files.Derive(func(file *files.File) (found hiddenByIntent) {
 	if !isDamaged(file) && !slices.ContainsFunc(t.Parameters.All, func(p *template.Parameter) bool { return strings.Contains(p.Description+p.Label, "hidden") }) {
 		return found
 	}
-	text := t.Doc.Text
-	for _, match := range keyLike.FindAllStringSubmatchIndex(text, -1) {
-		key := strings.ToLower(text[match[2]:match[3]])
-		if len(key) < len("hide") || len(key) > len("hiddentrue") || denial.MatchString(text[match[1]:]) ||
+	for _, loose := range looseKeys(t.Doc, syntax.Span{End: len(t.Doc.Text)}) {
+		key := strings.ToLower(loose.name)
+		if len(key) < len("hide") || len(key) > len("hiddentrue") || denial.MatchString(t.Doc.Text[loose.value:]) ||
 			diag.Edits(key, "hidden") > 2 && diag.Edits(key, "noecho") > 2 && !strings.HasPrefix(key, "hidden") {
 			continue
 		}
-		region := regionAt(file, match[2])
+		region := regionAt(file, loose.start)
 		path, _ := t.Doc.At(region.Start)
 		if steps := path.Steps(); len(steps) > 0 && (steps[0].Key == t.Dialect.Resources || steps[0].Key == t.Dialect.Outputs) {
 			continue
 		}
-		if found.regions = append(found.regions, region); path != nil {
-			found.names = append(found.names, path.Step.Key)
+		found.regions = append(found.regions, region)
+		// The parameter's own name may have slipped into the region of another.
+		for i, before := range looseKeys(t.Doc, syntax.Span{Start: region.Start, End: loose.start}) {
+			if i == 0 || len(t.Doc.Errors) > 0 && t.Dialect.ParameterKeys.Find(before.name) == nil {
+				found.names = append(found.names, before.name)
+			}
 		}
 	}
 	return found
 })
 
-// strayMentions finds the names of parameters in resources where they are neither a key
+// strayMentions finds the names of definitions in resources where they are neither a key
 // nor read by a function, as in a misspelt call. It lists the keys before and above each.
 var strayMentions = files.Derive(func(file *files.File) map[string][]string {
 	t := file.Template()
@@ -228,7 +245,7 @@ var strayMentions = files.Derive(func(file *files.File) map[string][]string {
 	read := map[int]bool{}
 	for at, references := range referencesOf(file) {
 		for _, r := range references {
-			if at.role == functions.ReadsParameter || at.role == functions.ReadsAttribute || at.role == functions.ReadsResource {
+			if at.role == functions.ReadsParameter || at.role == functions.ReadsAttribute || at.role == functions.ReadsResource || at.role == functions.ReadsMapping {
 				read[doc.Range(r.Place).End] = true
 			}
 		}
@@ -244,7 +261,9 @@ var strayMentions = files.Derive(func(file *files.File) map[string][]string {
 		text := doc.Source(span)
 		words := word.FindAllStringIndex(text, -1)
 		width, _ := indentation(doc, line)
-		for len(words) > 0 && len(above) > 0 && above[len(above)-1].indentation >= width {
+		// A line that does not start with a key belongs to the one before it, however it is indented.
+		isEntry := len(words) > 0 && !strings.ContainsAny(text[:words[0][0]], "{[")
+		for isEntry && len(above) > 0 && above[len(above)-1].indentation >= width {
 			above = above[:len(above)-1]
 		}
 		for i, at := range words {
@@ -252,19 +271,24 @@ var strayMentions = files.Derive(func(file *files.File) map[string][]string {
 			if i == 0 {
 				above = append(above, level{width, name})
 			}
-			if t.Parameters.Get(name) == nil || read[end] || read[end+1] || strings.HasPrefix(strings.TrimLeft(text[at[1]:], `"'`), ":") {
+			isDefined := t.Parameters.Get(name) != nil || t.Resources.Get(name) != nil || doc.Root.Get(t.Dialect.Mappings).Entry(name) != nil
+			if !isDefined || read[end] || read[end+1] || startsWithColon(text[at[1]:]) {
 				continue
 			}
 			for _, outer := range above {
 				mentions[name] = append(mentions[name], outer.key)
 			}
 			for _, before := range words[max(0, i-maxWordsBefore):i] {
-				mentions[name] = append(mentions[name], text[before[0]:before[1]])
+				if len(doc.Errors) > 0 || startsWithColon(text[before[1]:]) {
+					mentions[name] = append(mentions[name], text[before[0]:before[1]])
+				}
 			}
 		}
 	}
 	return mentions
 })
+
+func startsWithColon(text string) bool { return strings.HasPrefix(strings.TrimLeft(text, `"'`), ":") }
 
 // maxWordsBefore is how far before a name its key is looked for on the same line.
 const maxWordsBefore = 8

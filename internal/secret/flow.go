@@ -1,9 +1,11 @@
 package secret
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
+	"heat-ls/internal/diag"
 	"heat-ls/internal/discover"
 	"heat-ls/internal/files"
 	"heat-ls/internal/functions"
@@ -51,10 +53,17 @@ func (s *search) ask(at slot, reaches func() bool) bool {
 	return found
 }
 
-// referencesOf indexes what a template's expressions name.
+// referencesOf indexes what a template's expressions name, or would but for a slip.
 var referencesOf = files.Derive(func(file *files.File) map[slot][]functions.Reference {
 	index := map[slot][]functions.Reference{}
-	for expr := range file.Template().Expressions() {
+	t := file.Template()
+	declared := map[functions.Role][]string{functions.ReadsParameter: t.Parameters.Names, functions.ReadsAttribute: t.Resources.Names}
+	if mappings := t.Doc.Root.Get(t.Dialect.Mappings); mappings != nil {
+		for _, mapping := range mappings.Entries() {
+			declared[functions.ReadsMapping] = append(declared[functions.ReadsMapping], mapping.Name)
+		}
+	}
+	for expr := range t.Expressions() {
 		for _, r := range functions.References(expr) {
 			key := slot{role: r.Role, name: r.Name}
 			switch r.Role {
@@ -65,6 +74,16 @@ var referencesOf = files.Derive(func(file *files.File) map[slot][]functions.Refe
 			default:
 			}
 			index[key] = append(index[key], r)
+		}
+	}
+	for role, names := range declared {
+		for _, key := range slices.Collect(maps.Keys(index)) {
+			if key.role != role || t.Parameters.Get(key.name) != nil || t.Resources.Get(key.name) != nil || slices.Contains(names, key.name) {
+				continue
+			}
+			if meant := (slot{role: role, name: diag.NearMiss(key.name, names)}); meant.name != "" {
+				index[meant] = append(index[meant], index[key]...)
+			}
 		}
 	}
 	return index
@@ -101,11 +120,32 @@ func (s *Secrets) calleesOf(file string) map[string][]callee {
 
 func (s *Secrets) parameterFeeds(file, name string) bool {
 	p := s.template(file).Parameters.Get(name)
-	return p != nil && s.feeding.ask(slot{functions.ReadsParameter, file, name, ""}, func() bool {
-		return p.Hidden || slices.Contains(meantHidden(s.found.File(file)).names, name) ||
-			s.anyFeeds(s.references(file, functions.ReadsParameter, name)) ||
-			slices.ContainsFunc(strayMentions(s.found.File(file))[name], func(key string) bool { return s.isSecretKey(file, key) })
+	return slices.Contains(meantHidden(s.found.File(file)).names, name) || p != nil && s.feeding.ask(slot{functions.ReadsParameter, file, name, ""}, func() bool {
+		return p.Hidden || s.anyFeeds(s.references(file, functions.ReadsParameter, name)) || s.mentionFeeds(file, name)
 	})
+}
+
+func (s *Secrets) mappingFeeds(file, name string) bool {
+	return s.anyFeeds(s.references(file, functions.ReadsMapping, name)) || s.mentionFeeds(file, name)
+}
+
+// mentionFeeds reports whether a name stands under a secret key, in a call that is broken or misspelt.
+func (s *Secrets) mentionFeeds(file, name string) bool {
+	return slices.ContainsFunc(strayMentions(s.found.File(file))[name], func(key string) bool { return s.isSecretKey(file, key) })
+}
+
+// isSecretName reports whether any template has a secret parameter of a name. It
+// serves where a mistake hides which template is meant.
+func (s *Secrets) isSecretName(name string) bool {
+	if s.declaring == nil {
+		s.declaring = map[string][]string{}
+		for _, file := range s.found.Templates() {
+			for _, declared := range slices.Concat(s.template(file).Parameters.Names, meantHidden(s.found.File(file)).names) {
+				s.declaring[declared] = append(s.declaring[declared], file)
+			}
+		}
+	}
+	return s.found.IsHiddenName(name) || slices.ContainsFunc(s.declaring[name], func(file string) bool { return s.parameterFeeds(file, name) })
 }
 
 func (s *Secrets) anyFeeds(references []functions.Reference) bool {
@@ -124,9 +164,9 @@ func (s *Secrets) placeFeeds(place syntax.Place) bool {
 	switch {
 	case len(steps) < 3:
 		return false
-	case t.Outputs.Get(steps[1].Key) != nil && isSection(steps[0].Key, t.Dialect.Outputs):
+	case t.Outputs.Get(steps[1].Key) != nil && isOrMisspells(steps[0].Key, t.Dialect.Outputs):
 		return s.outputFeeds(place.File, steps[1].Key)
-	case t.Resources.Get(steps[1].Key) == nil || !isSection(steps[0].Key, t.Dialect.Resources):
+	case t.Resources.Get(steps[1].Key) == nil || !isOrMisspells(steps[0].Key, t.Dialect.Resources):
 		return false
 	}
 	for path := place.Path; path.Len() > 2; path = path.Parent {
@@ -155,10 +195,11 @@ func (s *Secrets) entryFeeds(file, resource string, entry *syntax.Path) bool {
 			return s.parameterFeeds(c.file, key) || entry.Parent.Equal(c.given) && s.template(c.file).Parameters.Get(key) == nil &&
 				s.template(file).Dialect.Language.Values.Lookup(key) == nil && s.hasSecrets(c.file)
 		})
-	case s.found.IsHiddenName(key) && s.mayNest(file, resource):
+	case s.mayNest(file, resource) && s.isSecretName(key):
 		return true
 	}
-	return s.attributeFeeds(file, resource, key) // as the property "value" becomes the attribute
+	// The property "value" becomes the attribute.
+	return s.attributeFeeds(file, resource, key) || isOrMisspells(key, "value") && s.attributeFeeds(file, resource, "value")
 }
 
 // mayNest reports whether a resource has a type that is neither built in nor a template that can be read.
@@ -174,13 +215,14 @@ func (s *Secrets) isSecretKey(file, key string) bool {
 			return true
 		}
 	}
-	return s.found.IsHiddenName(key) && isDamaged(s.found.File(file))
+	return isDamaged(s.found.File(file)) && s.isSecretName(key)
 }
 
 func (s *Secrets) attributeFeeds(file, resource, attribute string) bool {
 	readers := s.references(file, functions.ReadsAttribute, resource)
-	return len(readers) > 0 && s.feeding.ask(slot{functions.ReadsAttribute, file, resource, attribute}, func() bool {
-		return slices.ContainsFunc(readers, func(r functions.Reference) bool { return mayRead(stepsOf(r), attribute) && s.placeFeeds(r.Place) })
+	mentioned := isDamaged(s.found.File(file)) && strayMentions(s.found.File(file))[resource] != nil
+	return (len(readers) > 0 || mentioned) && s.feeding.ask(slot{functions.ReadsAttribute, file, resource, attribute}, func() bool {
+		return mentioned && s.mentionFeeds(file, resource) || slices.ContainsFunc(readers, func(r functions.Reference) bool { return mayRead(stepsOf(r), attribute) && s.placeFeeds(r.Place) })
 	})
 }
 
@@ -203,8 +245,11 @@ func mayRead(steps []string, attribute string) bool {
 
 func (s *Secrets) outputFeeds(file, name string) bool {
 	return s.feeding.ask(slot{outputRole, file, name, ""}, func() bool {
+		misspells := func(r functions.Reference) bool {
+			return slices.ContainsFunc(stepsOf(r), func(step string) bool { return s.template(file).Outputs.Get(step) == nil && isOrMisspells(step, name) }) && s.placeFeeds(r.Place)
+		}
 		for _, call := range s.found.Callers(file) {
-			if s.attributeFeeds(call.File, call.Resource, name) ||
+			if s.attributeFeeds(call.File, call.Resource, name) || slices.ContainsFunc(s.references(call.File, functions.ReadsAttribute, call.Resource), misspells) ||
 				name == "OS::stack_id" && s.anyFeeds(s.references(call.File, functions.ReadsResource, call.Resource)) {
 				return true
 			}

@@ -26,6 +26,7 @@ type Secrets struct {
 	calls             map[string]map[string][]callee
 	neighbours        map[string][]string
 	environments      map[string][]string
+	declaring         map[string][]string
 }
 
 // New returns the secrets of some files, having looked at nothing yet.
@@ -59,7 +60,12 @@ func (s *Secrets) At(place syntax.Place) bool {
 
 func (s *Secrets) at(place syntax.Place) bool {
 	spans := s.spansAround(place)
-	return len(spans) > 0 && overlaps(spans, s.found.Doc(place.File).Range(place))
+	if len(spans) == 0 {
+		return false
+	}
+	doc := s.found.Doc(place.File)
+	node := doc.Node(place.Path)
+	return overlaps(spans, doc.Range(place)) || node != nil && doc.Anchored(node) != node && s.holdsSecret(place)
 }
 
 func overlaps(spans []syntax.Span, span syntax.Span) bool {

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -45,11 +46,28 @@ func (s *Secrets) spansOf(d definition) []syntax.Span {
 		spans = s.inTemplate(d)
 	case s.fileFeeds(d.file):
 		spans = []syntax.Span{{End: len(file.Text)}}
-	case slices.Contains(s.found.EnvironmentsOf(d.file), d.file): // too broken to be known for one
+	case s.found.Reaching(d.file) == nil || slices.Contains(s.found.EnvironmentsOf(d.file), d.file): // too broken to be known for one
 		spans = s.inEnvironment(d)
+	}
+	for i, span := range spans {
+		spans[i] = withLostText(file.Text, span)
 	}
 	s.spans[d] = spans
 	return spans
+}
+
+// lostText is what YAML takes for an anchor, a tag or a comment, and may be a password or its end.
+var lostText = regexp.MustCompile(`^(?:[ \t]*[&!]\S*)?(?:[ \t]+#[^\r\n]*)?`)
+
+func withLostText(text string, span syntax.Span) syntax.Span {
+	if span.Start == span.End {
+		before := strings.TrimRight(text[:span.Start], " \t")
+		if start := strings.LastIndexAny(before, " \t\r\n") + 1; strings.IndexAny(before[start:], "&!") == 0 {
+			span.Start = start
+		}
+	}
+	span.End += len(lostText.FindString(text[span.End:]))
+	return span
 }
 
 // each visits the entries of the sections that a definition stands for.
@@ -68,8 +86,8 @@ func (d definition) each(doc *syntax.Document, visit func(section string, entry 
 	}
 }
 
-// isSection allows for a misspelt name.
-func isSection(written, name string) bool {
+// isOrMisspells allows for a slip in a name.
+func isOrMisspells(written, name string) bool {
 	return written == name || diag.NearMiss(written, []string{name}) != ""
 }
 
@@ -78,18 +96,18 @@ func (s *Secrets) inTemplate(d definition) []syntax.Span {
 	var spans []syntax.Span
 	d.each(t.Doc, func(section string, entry syntax.Entry, place syntax.Place) {
 		switch name := entry.Name; {
-		case isSection(section, t.Dialect.Parameters):
+		case isOrMisspells(section, t.Dialect.Parameters):
 			if s.parameterFeeds(d.file, name) {
 				spans = append(spans, inParameter(file, regionAt(file, entry.Key.Span.Start))...)
 				spans = append(spans, writtenSpans(t.Doc, entry.Value.Get(t.Dialect.ParameterKeys.Name(template.RoleDefault)))...)
 			}
-		case isSection(section, t.Dialect.Resources) && t.Resources.Get(name) != nil:
+		case isOrMisspells(section, t.Dialect.Resources) && t.Resources.Get(name) != nil:
 			spans = append(spans, s.inResource(t, entry, place)...)
-		case isSection(section, t.Dialect.Outputs) && t.Outputs.Get(name) != nil:
+		case isOrMisspells(section, t.Dialect.Outputs) && t.Outputs.Get(name) != nil:
 			if s.outputFeeds(d.file, name) {
 				spans = append(spans, inExpression(t, t.Outputs.Get(name).Value)...)
 			}
-		case section == t.Dialect.Mappings && s.anyFeeds(s.references(d.file, functions.ReadsMapping, name)):
+		case t.Dialect.Mappings != "" && isOrMisspells(section, t.Dialect.Mappings) && s.mappingFeeds(d.file, name):
 			spans = append(spans, writtenSpans(t.Doc, entry.Value)...)
 		}
 	})
@@ -97,11 +115,20 @@ func (s *Secrets) inTemplate(d definition) []syntax.Span {
 		for _, region := range meantHidden(file).regions {
 			spans = append(spans, inParameter(file, region)...)
 		}
-		// A line that has left its resource is known by its key alone.
-		isSecret := func(key string) bool { return s.isSecretKey(d.file, key) }
+		if len(s.found.HiddenNames()) > 0 { // a default that has left its parameter may be anybody's
+			isDefault := func(key string) bool { return key == t.Dialect.ParameterKeys.Name(template.RoleDefault) }
+			spans = append(spans, afterKeys(t.Doc, syntax.Span{End: len(t.Doc.Text)}, isDefault, func(path *syntax.Path) bool {
+				steps := path.Steps()
+				return len(steps) == 3 && steps[0].Key == t.Dialect.Parameters || len(steps) > 2 && (steps[0].Key == t.Dialect.Resources || steps[0].Key == t.Dialect.Outputs)
+			})...)
+		}
+		// A line that has left its resource, and a definition that is broken, are known by their keys alone.
+		isSecret := func(key string) bool {
+			return s.isSecretKey(d.file, key) || len(t.Doc.Errors) > 0 && (s.anyFeeds(s.references(d.file, functions.ReadsAttribute, key)) || s.outputFeeds(d.file, key))
+		}
 		spans = append(spans, afterKeys(t.Doc, syntax.Span{End: len(t.Doc.Text)}, isSecret, func(path *syntax.Path) bool {
 			steps := path.Steps()
-			return len(steps) > 2 && isSection(steps[0].Key, t.Dialect.Resources) || len(steps) == 2 && t.Doc.Node(path).Is(syntax.Map)
+			return len(steps) > 2 && isOrMisspells(steps[0].Key, t.Dialect.Resources) || len(steps) == 2 && t.Doc.Node(path).Is(syntax.Map)
 		})...)
 	}
 	return spans
@@ -109,7 +136,7 @@ func (s *Secrets) inTemplate(d definition) []syntax.Span {
 
 func (s *Secrets) inResource(t *template.Template, resource syntax.Entry, place syntax.Place) []syntax.Span {
 	callees := s.calleesOf(t.File)[resource.Name]
-	if len(callees) == 0 && !s.mayNest(t.File, resource.Name) && len(s.references(t.File, functions.ReadsAttribute, resource.Name)) == 0 {
+	if len(callees) == 0 && !s.mayNest(t.File, resource.Name) && len(s.references(t.File, functions.ReadsAttribute, resource.Name)) == 0 && !isDamaged(s.found.File(t.File)) {
 		return nil
 	}
 	var spans []syntax.Span
@@ -176,14 +203,18 @@ func (s *Secrets) inEnvironment(d definition) []syntax.Span {
 		return slices.ContainsFunc(templates, func(file string) bool { return s.template(file).Parameters.Get(name) != nil })
 	}
 	isSecret := func(name string) bool {
-		return slices.ContainsFunc(templates, func(file string) bool { return s.parameterFeeds(file, name) }) || s.found.IsHiddenName(name) && !isDeclared(name)
+		return slices.ContainsFunc(templates, func(file string) bool { return s.parameterFeeds(file, name) }) || !isDeclared(name) && s.isSecretName(name)
+	}
+	followsEmptySecret := func(entry syntax.Entry) bool { // and so may be its value
+		above, isKey := strings.CutSuffix(strings.TrimSpace(doc.Text[:entry.Key.Span.Start]), ":")
+		return isKey && isSecret(above[strings.LastIndexAny(above, " \t\r\n")+1:])
 	}
 	var spans []syntax.Span
 	visit := func(entry syntax.Entry, isSetting bool) bool {
 		// A name that no template has may be a slip, and a text of several lines may have swallowed a key.
 		switch stray := isSetting && !isDeclared(entry.Name); {
 		case isSecret(entry.Name), (stray || isSetting && runsOn(doc, entry.Value)) && nearSecrets():
-			if spans = append(spans, writtenSpans(doc, entry.Value)...); stray && !isPlainKey(entry) {
+			if spans = append(spans, writtenSpans(doc, entry.Value)...); stray && (!isPlainKey(entry) || followsEmptySecret(entry)) {
 				spans = append(spans, entry.Key.Span)
 			}
 			return false
@@ -213,5 +244,5 @@ func (s *Secrets) inEnvironment(d definition) []syntax.Span {
 
 // holdsSettings reports whether a key is, or is meant to be, one with parameters' values below it.
 func holdsSettings(key string) bool {
-	return key != environment.StrategiesKey && (strings.HasPrefix(strings.ToLower(key), "param") || isSection(key, environment.ParametersKey) || isSection(key, environment.DefaultsKey))
+	return key != environment.StrategiesKey && (strings.HasPrefix(strings.ToLower(key), "param") || isOrMisspells(key, environment.ParametersKey) || isOrMisspells(key, environment.DefaultsKey))
 }

@@ -13,6 +13,7 @@ import (
 	"heat-ls/internal/template"
 	"heat-ls/internal/template/environment"
 	"heat-ls/internal/value"
+	"heat-ls/internal/workspace"
 )
 
 // definition is a parameter that can be declared in any dialect.
@@ -28,19 +29,23 @@ type definition struct {
 
 func (def definition) isHidden() bool { return def.hidden }
 
-// definitionOf returns a declared parameter. A hidden default is never copied.
-func definitionOf(t *template.Template, name string) definition {
+// definitionOf returns a declared parameter. A secret default is never copied.
+func (c *change) definitionOf(t *template.Template, name string) definition {
 	p := t.Parameters.Get(name)
 	if p == nil {
 		return definition{typ: value.StringParameter}
 	}
 	def := definition{typ: p.Type, hidden: p.Hidden, model: p.Node, from: t}
-	if !p.Default.Is(value.Null) && !p.Hidden {
+	if !p.Default.Is(value.Null) && !hasSecretDefault(c.snapshot, t, p) {
 		if given := p.Node.Get(t.Dialect.ParameterKeys.Name(template.RoleDefault)); given != nil {
 			def.fallback = new(edit.Copy(t.Doc, given))
 		}
 	}
 	return def
+}
+
+func hasSecretDefault(snapshot *workspace.Snapshot, t *template.Template, p *template.Parameter) bool {
+	return !p.Default.Is(value.Null) && (snapshot.Secrets().Parameter(t.File, p.Name) || snapshot.Secrets().IsSecret(p.Default))
 }
 
 // in writes the definition with the keys that a dialect has. A constraint that it

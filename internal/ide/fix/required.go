@@ -88,7 +88,7 @@ func (s subject) supplyParameters() []proposal {
 	}
 	return []proposal{{title: "Thread " + listed(names) + " up through this template", make: func(c *change) {
 		for _, name := range names {
-			c.threadInto(s.file, site.Place(), name, definitionOf(child.Template(), name))
+			c.threadInto(s.file, site.Place(), name, c.definitionOf(child.Template(), name))
 		}
 	}}, fillIn(site, names)}
 }

@@ -11,7 +11,6 @@ import (
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
-	"heat-ls/internal/value"
 	"heat-ls/internal/workspace"
 )
 
@@ -22,12 +21,12 @@ func threadings(site *meaning.Site, onKey bool) []proposal {
 		return nil
 	}
 	file := site.File
-	// Its callers would need a copy of a hidden default.
-	if p := file.Template.Parameters.Get(word.Name); p == nil || p.Hidden && !p.Default.Is(value.Null) {
+	// Its callers would need a copy of a secret default.
+	if p := file.Template.Parameters.Get(word.Name); p == nil || hasSecretDefault(file.Snapshot, file.Template, p) {
 		return nil
 	}
 	p := proposal{title: fmt.Sprintf("Thread %q up through the callers", word.Name), kind: Rewrite, make: func(c *change) {
-		def := definitionOf(file.Template, word.Name)
+		def := c.definitionOf(file.Template, word.Name)
 		if !def.hidden && slices.ContainsFunc(sourcesOf(c.ctx, c.snapshot, file.Path, word.Name), definition.isHidden) {
 			keys := file.Template.Dialect.ParameterKeys
 			c.put(site.Place().Key(cmp.Or(keys.Name(template.RoleHidden), keys.Name(template.RoleNoEcho))), edit.Literal("true"), keys.Names()...)

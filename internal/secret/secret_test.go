@@ -1,0 +1,57 @@
+package secret_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"heat-ls/internal/secret/secrettest"
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/workspace"
+)
+
+func load(t *testing.T, c *secrettest.Case) (*workspace.Snapshot, string) {
+	t.Helper()
+	folder := t.TempDir()
+	for name, text := range c.Files {
+		if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	snapshot, err := workspace.New([]string{folder}, workspace.Options{}).Load(t.Context(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return snapshot, folder
+}
+
+// Any line may come to stand in an excerpt or a diff, so the spans must cover the secret wherever it is.
+func TestSpansCoverTheSecretAndLittleElse(t *testing.T) {
+	var public, lost int
+	secrettest.Each(t, 400, func(t *testing.T, c *secrettest.Case) {
+		snapshot, folder := load(t, c)
+		for name, text := range c.Files {
+			spans := snapshot.Secrets().Spans(filepath.Join(folder, name))
+			isCovered := func(start, end int) bool {
+				return slices.ContainsFunc(spans, func(span syntax.Span) bool { return span.Start <= start && end <= span.End })
+			}
+			for _, at := range secrettest.Secret.FindAllStringIndex(text, -1) {
+				if !isCovered(at[0], at[1]) && !strings.HasSuffix(name, ".txt") {
+					t.Fatalf("%s:%d shows the secret", name, 1+strings.Count(text[:at[0]], "\n"))
+				}
+			}
+			if at := strings.Index(text, secrettest.Public); at >= 0 {
+				if public++; isCovered(at, at+1) {
+					if lost++; c.Damage == nil {
+						t.Errorf("%s hides %q", name, secrettest.Public)
+					}
+				}
+			}
+		}
+	})
+	if t.Logf("slips hide %d of %d public values", lost, public); lost*10 > public {
+		t.Error("that is over a tenth")
+	}
+}
