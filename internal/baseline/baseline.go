@@ -125,7 +125,7 @@ func (e *Entry) covers(f report.Finding) bool {
 		return !slices.ContainsFunc(some, func(item string) bool { return !slices.Contains(all, item) })
 	}
 	return e.Severity == "" || (e.Severity == diag.Error.String() || f.Severity != diag.Error) &&
-		within(f.Subjects, e.Subjects) && (e.Variants == nil || within(f.Variants, e.Variants))
+		within(f.Subjects, e.Subjects) && (len(f.Subjects) > 0 || len(e.Subjects) == 0) && (e.Variants == nil || within(f.Variants, e.Variants))
 }
 
 func (e *Entry) width() int {

@@ -13,6 +13,9 @@ import (
 
 const version = 2
 
+// ErrEmpty is for a file that can be overwritten without loss.
+var ErrEmpty = errors.New("is empty; --write-baseline fills it")
+
 type file struct {
 	Version  int      `json:"version"`
 	Findings []*Entry `json:"findings"`
@@ -37,6 +40,8 @@ func Parse(path string, text []byte) (*Baseline, error) {
 	empty := newBaseline(path, nil)
 	err := json.Unmarshal(bytes.TrimPrefix(text, []byte("\uFEFF")), &f)
 	switch {
+	case len(text) == 0:
+		return empty, ErrEmpty
 	case f.Version > version:
 		return empty, fmt.Errorf("has version %d, and needs a newer heat-ls", f.Version)
 	case err != nil:

@@ -18,7 +18,7 @@ func (a *app) applyBaseline(s *session, checked *workspace.Report, name string, 
 	b, err := baseline.Read(s.absolute(name))
 	if errors.Is(err, fs.ErrNotExist) && !write {
 		return fmt.Errorf("the baseline %s does not exist; --write-baseline makes it", name)
-	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	} else if err != nil && (!write || !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, baseline.ErrEmpty)) {
 		return fmt.Errorf("the baseline %s %w", name, err)
 	}
 	// An entry can be judged only if its file was checked, or is gone.

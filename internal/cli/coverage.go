@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,11 +15,11 @@ import (
 
 // unchecked says what was asked for and could not be checked, which fails the run.
 func (s *session) unchecked(checked *workspace.Report) []string {
-	var gaps []string
+	gaps := s.misnamedSettings(checked)
 	asked := files.NewPathSet(s.paths...)
 	if listing := s.Discovery().Listing; listing != nil {
 		for _, path := range slices.Sorted(maps.Keys(listing.Unreadable)) {
-			if (asked.Holds(path) || asked[s.For(path).Path]) && !s.Excluded(path) && s.Kind(path) != files.Settings {
+			if (asked.Holds(path) || asked[s.For(path).Path] || s.mayPair(path, checked)) && !s.Excluded(path) && s.Kind(path) != files.Settings {
 				gaps = append(gaps, fmt.Sprintf("%s %s; mend that, or exclude it in %s", s.relative(path), listing.Unreadable[path], settings.FileName))
 			}
 		}
@@ -42,6 +43,29 @@ func (s *session) unchecked(checked *workspace.Report) []string {
 	for _, path := range s.paths {
 		if isFolder(path) && !s.holdsTemplate(path, checked) {
 			gaps = append(gaps, "found no Heat template in "+s.relative(path)+s.whyEmpty(path))
+		}
+	}
+	return gaps
+}
+
+// mayPair reports whether a file's name makes it the environment of a template that was checked.
+func (s *session) mayPair(path string, checked *workspace.Report) bool {
+	stem := files.NameOf(path).Stem
+	return len(s.Options().Environments) == 0 && !s.Options().Isolated && slices.ContainsFunc(checked.Files, func(template string) bool {
+		_, near := files.Below(filepath.Dir(template), path)
+		return near && files.NameOf(template).Stem == stem
+	})
+}
+
+// misnamedSettings finds settings that are not read, for the name that they were saved under.
+func (s *session) misnamedSettings(checked *workspace.Report) (gaps []string) {
+	seen := map[string]bool{}
+	for _, path := range checked.Files {
+		for folder := filepath.Dir(path); !seen[folder] && s.Discovery().IsInside(folder) && s.For(path).Path == ""; folder = filepath.Dir(folder) {
+			seen[folder] = true
+			if other := filepath.Join(folder, strings.TrimSuffix(settings.FileName, "yaml")+"yml"); s.Unscoped(other).Exists() {
+				gaps = append(gaps, fmt.Sprintf("%s is not read; rename it to %s", s.relative(other), settings.FileName))
+			}
 		}
 	}
 	return gaps
@@ -84,10 +108,12 @@ func (s *session) pastLimits(checked *workspace.Report) string {
 
 // noteUnchecked counts in one line what is not checked by design, lest silence be taken for a pass.
 func (a *app) noteUnchecked(s *session, checked *workspace.Report) {
-	var foreign, excluded []string
+	var foreign, excluded, unused []string
 	for _, path := range s.paths {
 		_, isChecked := slices.BinarySearch(checked.Files, path)
 		switch {
+		case isChecked && s.Kind(path) == files.Environment && s.Discovery().Reaching(path) == nil:
+			unused = append(unused, s.relative(path))
 		case isFolder(path) || isChecked || s.File(path).Unreadable == files.Missing:
 		case s.Excluded(path):
 			excluded = append(excluded, s.relative(path))
@@ -95,6 +121,14 @@ func (a *app) noteUnchecked(s *session, checked *workspace.Report) {
 			foreign = append(foreign, s.relative(path))
 		}
 	}
+	for _, root := range s.Discovery().RootsIn(s.paths) {
+		for path := range root.Nests() {
+			if s.Excluded(path) && !s.Excluded(root.Path) {
+				excluded = append(excluded, s.relative(path))
+			}
+		}
+	}
+	slices.Sort(excluded)
 	sources, trusting := 0, map[string]bool{}
 	for _, path := range checked.Files {
 		if s.Kind(path) == files.Jinja {
@@ -116,7 +150,11 @@ func (a *app) noteUnchecked(s *session, checked *workspace.Report) {
 		}
 	}
 	name(foreign, "not Heat's")
-	name(excluded, "excluded by the settings")
+	name(slices.Compact(excluded), "excluded by the settings")
+	if unused != nil {
+		unused[0] = "the values in " + unused[0]
+	}
+	name(unused, "no template was found for them")
 	if sources > 0 {
 		parts = append(parts, counted(sources, "Jinja source"))
 	}

@@ -98,11 +98,14 @@ func hasHeatResource(doc *syntax.Document) bool {
 	})
 }
 
-// isBrokenTemplate recognises a template of which no tree is left, by its name and its version key.
+// isBrokenTemplate recognises a template whose version is not in the tree, by its name and its version key.
 func isBrokenTemplate(name string, doc *syntax.Document) bool {
-	return len(doc.Errors) > 0 && !doc.Root.Is(syntax.Map) && !doc.Root.Is(syntax.List) &&
+	isTree := doc.Root.Is(syntax.Map) || doc.Root.Is(syntax.List)
+	return len(doc.Errors) > 0 &&
 		slices.Contains(formatWords, strings.TrimPrefix(filepath.Ext(name), ".")) &&
-		slices.ContainsFunc(template.Dialects(), func(d *template.Dialect) bool { return strings.Contains(doc.Text, d.VersionKey) })
+		slices.ContainsFunc(template.Dialects(), func(d *template.Dialect) bool {
+			return strings.Contains("\n"+doc.Text, "\n"+d.VersionKey) || !isTree && strings.Contains(doc.Text, d.VersionKey)
+		})
 }
 
 // describesVersion recognises a file that is about templates, such as an API's list of fields.
