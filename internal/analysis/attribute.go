@@ -125,14 +125,14 @@ func (a attributeReading) of(m *member, path []value.Value) (value.Value, *probl
 		return value.NewUnknown(value.Any), nil
 	}
 	name, _ := value.Text(path[0])
-	switch nesting := template.NestingOf(t.builtIn()); {
+	switch {
 	case t.file != "":
 		return a.ofTemplate(m, name, path[1:])
 	case name == "value" && t.typ.Name == valueType:
 		return functions.Follow(m.view.Get("value"), path[1:]).Anonymous(), nil
 	case name == "outputs" && t.typ.Name == template.RemoteStack && m.call != nil && len(path) > 1 && path[1].Is(value.String):
 		return functions.Follow(a.childOutput(m, path[1].Str(), false), path[2:]), nil
-	case name != "show" && nesting != nil && nesting.Template == "" && nesting.Gathers != nil:
+	case gathers(t, name):
 		return a.ofGroup(m, name, path)
 	}
 	return a.declared(t, name, len(path) > 1)

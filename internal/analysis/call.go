@@ -58,8 +58,11 @@ func (e *evaluation) passList(def definition, name string, list value.Value) val
 	if !list.Is(value.List) || list.Len() == 0 {
 		return list
 	}
+	rejoined := func() value.Value {
+		return value.NewUnknown(value.List).Like(list).From(list.Origin().With(value.Detail{Of: new(list)}))
+	}
 	if list.Index(0).MayBe(value.Map) {
-		return value.NewUnknown(value.List).Like(list) // flattened into .member.N.key=value items
+		return rejoined() // flattened into .member.N.key=value items
 	}
 	texts, intact := make([]string, list.Len()), true
 	for i, item := range list.Items() {
@@ -76,7 +79,7 @@ func (e *evaluation) passList(def definition, name string, list value.Value) val
 	case intact:
 		return list
 	case !list.Known():
-		return value.NewUnknown(value.List).Like(list)
+		return rejoined()
 	default:
 		return value.NewString(strings.Join(texts, ",")).Like(list)
 	}

@@ -30,6 +30,9 @@ type numbering struct {
 	removed []int
 	// unnamed says that the names are random, or not known.
 	unnamed bool
+	// variable is the placeholder for a member's name, if there is one. Numbered says that it is replaced by a known text.
+	variable string
+	numbered bool
 }
 
 func (n numbering) name(index int) string {
@@ -181,6 +184,7 @@ func listResourceGroup(def value.Value, view properties.View) memberList {
 		return list
 	}
 	numbered := list.size > 0 && !list.unnamed && variable.Is(value.String)
+	list.variable, list.numbered = variable.Str(), numbered
 	list.uniform = !numbered || !mentions(given, variable.Str())
 	list.member = func(index int) memberEntry {
 		return memberEntry{typeName, mapStrings(given, variable.Str(), func(text value.Value) value.Value {

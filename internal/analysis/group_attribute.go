@@ -4,47 +4,82 @@ import (
 	"fmt"
 	"strings"
 
+	"heat-ls/internal/catalog"
 	"heat-ls/internal/diag"
 	"heat-ls/internal/functions"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
 )
 
-// ofGroup reads an attribute of a group, which mostly means one of its members'.
-func (a attributeReading) ofGroup(m *member, name string, path []value.Value) (value.Value, *problem) {
-	g, typ, steps := m.group, m.target.typ, path[1:]
-	if g == nil {
-		g = &group{numbering: numbering{size: -1}}
-	}
-	scales := typ.Name == template.AutoScalingGroup
-	if scales {
-		// Its size changes, and its members' names are random.
-		g = &group{numbering: numbering{size: -1, unnamed: true}, members: g.members, uniform: true}
-	}
+// gathers reports whether an attribute of a type may be one of its members'.
+func gathers(t *target, name string) bool {
+	nesting := template.NestingOf(t.builtIn())
+	return name != "show" && nesting != nil && nesting.Template == "" && nesting.Gathers != nil
+}
+
+// gathering is how a group's attribute is made of its members'.
+type gathering struct {
+	// path is read from each member, or if it is empty, the member's reference. Offset is how far into the group's path it begins.
+	path   []value.Value
+	offset int
+	// shape is that of the result, and after are the steps into it.
+	shape value.Kind
+	after []value.Value
+}
+
+// gatheringOf gives false for an attribute that is the group's own.
+func gatheringOf(typ *catalog.Type, path []value.Value) (gathering, bool) {
+	name, steps := path[0].Str(), path[1:]
 	switch own := typ.Attributes[name] != nil; {
-	case strings.HasPrefix(name, memberPrefix):
-		return a.ofOneMember(g, name, steps)
-	case !own && !scales:
-		return a.overMembers(g, path, 0, value.List)
+	case !own && typ.Name != template.AutoScalingGroup:
+		return gathering{path: path, shape: value.List}, true
 	case name == "refs":
-		references, _ := a.overMembers(g, nil, 0, value.List)
-		return functions.Follow(references, steps), nil
-	case name == "refs_map" && len(steps) == 0:
-		return a.overMembers(g, nil, 0, value.Map)
-	case name != "attributes" && name != "outputs" && name != "outputs_list" || !own:
-		return a.declared(m.target, name, len(steps) > 0)
-	case len(steps) == 0:
-		return value.NewFailed(), &problem{Diagnostic: newProblem(diag.UnknownAttribute, "%q needs the name of a member's attribute after it", name)}
+		return gathering{shape: value.List, after: steps}, true
+	case name == "refs_map":
+		return gathering{shape: value.Map}, len(steps) == 0
 	case name == "outputs_list":
-		return a.overMembers(g, steps, 1, value.List)
+		return gathering{path: steps, offset: 1, shape: value.List}, own
 	default:
-		return a.overMembers(g, steps, 1, value.Map)
+		return gathering{path: steps, offset: 1, shape: value.Map}, own && (name == "attributes" || name == "outputs")
 	}
 }
 
+// ofGroup reads an attribute of a group, which mostly means one of its members'.
+func (a attributeReading) ofGroup(m *member, name string, path []value.Value) (value.Value, *problem) {
+	g := m.group
+	if g == nil {
+		g = &group{numbering: numbering{size: -1}}
+	}
+	if m.target.typ.Name == template.AutoScalingGroup {
+		// Its size changes, and its members' names are random.
+		g = &group{numbering: numbering{size: -1, unnamed: true}, members: g.members, uniform: true}
+	}
+	if strings.HasPrefix(name, memberPrefix) {
+		return a.ofOneMember(g, path)
+	}
+	switch how, ok := gatheringOf(m.target.typ, path); {
+	case !ok:
+		return a.declared(m.target, name, len(path) > 1)
+	case how.offset > 0 && len(how.path) == 0:
+		return value.NewFailed(), &problem{Diagnostic: newProblem(diag.UnknownAttribute, "%q needs the name of a member's attribute after it", name)}
+	default:
+		v, p := a.overMembers(g, how.path, how.offset, how.shape)
+		return functions.Follow(v, how.after), p
+	}
+}
+
+// splitMemberPath takes apart a path that starts with resource.NAME or resource.NAME.ATTRIBUTE. Named is for the latter.
+func splitMemberPath(path []value.Value) (name string, inner []value.Value, named bool) {
+	name, attribute, named := strings.Cut(strings.TrimPrefix(path[0].Str(), memberPrefix), ".")
+	if named {
+		return name, append([]value.Value{value.NewString(attribute)}, path[1:]...), true
+	}
+	return name, path[1:], false
+}
+
 // ofOneMember reads resource.N or resource.N.ATTRIBUTE.
-func (a attributeReading) ofOneMember(g *group, name string, steps []value.Value) (value.Value, *problem) {
-	position, attribute, named := strings.Cut(strings.TrimPrefix(name, memberPrefix), ".")
+func (a attributeReading) ofOneMember(g *group, path []value.Value) (value.Value, *problem) {
+	position, steps, named := splitMemberPath(path)
 	index, found := g.position(position)
 	if !found {
 		if index = 0; g.size >= 0 && !g.unnamed {
@@ -54,7 +89,7 @@ func (a attributeReading) ofOneMember(g *group, name string, steps []value.Value
 	m := g.at(index)
 	offset := 1
 	if named {
-		steps, offset = append([]value.Value{value.NewString(attribute)}, steps...), 0
+		offset = 0
 	}
 	if m == nil {
 		return value.NewUnknown(value.Any), nil

@@ -33,6 +33,9 @@ type definition struct {
 // member is a resource as Heat creates it.
 type member struct {
 	target   *target
+	typeName *value.Origin
+	// given is the properties as they are evaluated, and view as the resource reads them.
+	given    value.Value
 	view     properties.View
 	external bool
 	// call is set for a nested template, and group for a type that has members.
@@ -44,7 +47,7 @@ type member struct {
 // realize checks a definition and lists what it nests. Resources and the members
 // of every kind of group take this one path.
 func (e *evaluation) realize(def definition, t *target) *member {
-	m := &member{target: t, hash: value.Mix(t.hash, def.properties.Hash())}
+	m := &member{target: t, typeName: def.typeName.Origin(), given: def.properties, hash: value.Mix(t.hash, def.properties.Hash())}
 	if def.mode == properties.Strict {
 		e.reportTarget(t, def)
 	}

@@ -100,7 +100,7 @@ func (s *scope) Resource(name value.Value, at syntax.Place) value.Value {
 	if s.placeholders && v.Marks()&value.Failed == 0 {
 		v = s.ask(query{kind: askPlaceholder, name: name.Str()}).value.Marked(name.Marks() & value.Hidden)
 	}
-	return v.From(&value.Origin{Source: value.Computed, Place: at})
+	return v.From(&value.Origin{Source: value.Computed, Place: at, Detail: &value.Detail{Resource: name.Str()}})
 }
 
 func (s *scope) Attribute(resource value.Value, path []value.Value, at syntax.Place) value.Value {
@@ -117,6 +117,7 @@ func (s *scope) Attribute(resource value.Value, path []value.Value, at syntax.Pl
 			origin.Steps = origin.Steps.Key(step.Str())
 		}
 	}
+	origin.Detail = &value.Detail{Resource: resource.Str(), Path: path, Depth: len(path)}
 	if v.Marks()&value.Hidden == 0 && value.NewList(path...).Known() {
 		v = v.Named(strings.TrimSuffix(resource.Str()+"."+origin.Steps.String(), "."))
 	}

@@ -67,10 +67,14 @@ func (u *Use) Children() []*Use {
 	var children []*Use
 	for _, c := range u.instance.children {
 		if c.role != asPreview {
-			children = append(children, &Use{c.file, u, c.resource, u.Dormant || c.dormant, c.instance, c.call, u.files, u.setting})
+			children = append(children, u.child(c))
 		}
 	}
 	return children
+}
+
+func (u *Use) child(c child) *Use {
+	return &Use{c.file, u, c.resource, u.Dormant || c.dormant, c.instance, c.call, u.files, u.setting}
 }
 
 // builder returns one that only reads the finished instance.

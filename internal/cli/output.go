@@ -70,11 +70,12 @@ func (o *output) writeJSON() error {
 	}
 	type finding struct {
 		location
-		Severity string    `json:"severity"`
-		Code     diag.Code `json:"code"`
-		Message  string    `json:"message"`
-		Path     string    `json:"path"`
-		Related  []related `json:"related"`
+		Severity  string    `json:"severity"`
+		Code      diag.Code `json:"code"`
+		Message   string    `json:"message"`
+		Path      string    `json:"path"`
+		Related   []related `json:"related"`
+		RefusedBy string    `json:"refused_by,omitempty"`
 	}
 	findings := []finding{}
 	for _, f := range o.checked.Findings {
@@ -82,7 +83,7 @@ func (o *output) writeJSON() error {
 		for _, note := range f.Notes {
 			notes = append(notes, related{o.locate(note.File, note.Span), note.Message})
 		}
-		findings = append(findings, finding{o.locate(f.Place.File, f.Span), f.Severity.String(), f.Code, f.Message, f.Path, notes})
+		findings = append(findings, finding{o.locate(f.Place.File, f.Span), f.Severity.String(), f.Code, f.Message, f.Path, notes, f.RefusedBy})
 	}
 	return writeJSON(o, findings)
 }

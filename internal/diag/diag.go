@@ -46,6 +46,9 @@ type Diagnostic struct {
 	AtSource bool
 	Repair   Repair
 	Scope    Scope
+	// Address is that of the node in the evaluated stack which a rule found at fault,
+	// and RefusedBy the service, such as "neutron", that refuses it.
+	Address, RefusedBy string
 	// NotBefore, when set, is the time from which the finding holds.
 	NotBefore time.Time
 }

@@ -35,6 +35,8 @@ type Function struct {
 	// reads gives the marks of the parts that the result depends on without
 	// holding them. Nil stands for every part.
 	reads func(arg value.Value) value.Mark
+	// pieces is set for a function that puts a text together.
+	pieces func(arg value.Value, split Splitter) []value.Piece
 	// widened is the first version in which this name accepts more than it does here.
 	widened string
 	// successor is what to write in place of a removed function.

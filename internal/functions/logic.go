@@ -56,7 +56,13 @@ func choose(e *Expr, s Scope) value.Value {
 	if other != nil {
 		s.Skip(other)
 	}
-	return branch(taken, s).Marked(holds.Marks())
+	v := branch(taken, s)
+	if isHidden(holds) && v.Origin() != nil {
+		origin := *v.Origin()
+		origin.Secret = true
+		v = v.From(&origin)
+	}
+	return v.Marked(holds.Marks())
 }
 
 func equals() *Function {

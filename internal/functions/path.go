@@ -1,6 +1,8 @@
 package functions
 
 import (
+	"slices"
+
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
 )
@@ -82,17 +84,19 @@ func originBelow(origin *value.Origin, path []value.Value) *value.Origin {
 		return nil
 	}
 	inner := *origin
-	for _, step := range path {
-		index, isIndex := step.Int()
-		switch {
-		case isHidden(step):
+	for i, step := range path {
+		switch index, isIndex := step.Int(); {
+		case isHidden(step) || !step.Is(value.String) && (!isIndex || index < 0) || inner.Detail != nil && inner.Detail.Rest != nil:
+			var detail value.Detail
+			if inner.Detail != nil {
+				detail = *inner.Detail
+			}
+			detail.Rest, inner.Detail = slices.Concat(detail.Rest, path[i:]), &detail
 			return &inner
-		case step.Is(value.String):
-			inner.Steps = inner.Steps.Key(step.Str())
-		case isIndex && index >= 0:
+		case isIndex:
 			inner.Steps = inner.Steps.Child(syntax.Step{Index: int(index)})
 		default:
-			return &inner
+			inner.Steps = inner.Steps.Key(step.Str())
 		}
 	}
 	return &inner

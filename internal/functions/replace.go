@@ -64,6 +64,9 @@ func (r replaceRules) function(name, summary string) *Function {
 		apply: func(c *call, arg value.Value) value.Value {
 			return r.apply(c, field(arg, "template"), field(arg, "params"))
 		},
+		pieces: func(arg value.Value, split Splitter) []value.Piece {
+			return replacedPieces(field(arg, "template"), field(arg, "params"), split)
+		},
 	}
 }
 
@@ -78,6 +81,9 @@ func cfnReplace() *Function {
 	}
 	f.apply = func(c *call, arg value.Value) value.Value {
 		return replaceRules{values: scalarValues}.apply(c, arg.Index(1), arg.Index(0))
+	}
+	f.pieces = func(arg value.Value, split Splitter) []value.Piece {
+		return replacedPieces(arg.Index(1), arg.Index(0), split)
 	}
 	return f
 }
@@ -103,7 +109,7 @@ func (r replaceRules) apply(c *call, template, params value.Value) value.Value {
 		case !v.Known():
 			known = false
 		case size <= 2*MaxValueSize:
-			inserted[i] = insertedText(v)
+			inserted[i] = InsertedText(v)
 			size += uses[i] * (len(inserted[i]) - len(key))
 		}
 	}

@@ -73,7 +73,7 @@ func (f *filling) copyOf(s *stencil) value.Value {
 	case v.Is(value.String):
 		return f.text(v)
 	case v.IsUnknown() && s.parts == nil:
-		return rewritten(v)
+		return f.rewritten(v, 0)
 	}
 	parts := make([]value.Value, len(s.parts))
 	for i, part := range s.parts {
@@ -116,7 +116,7 @@ func (f *filling) text(template value.Value) value.Value {
 	for i, placeholder := range f.placeholders {
 		item := f.items[i]
 		if v.IsUnknown() {
-			return rewritten(v).Marked(template.Marks())
+			return f.rewritten(v, i).Marked(template.Marks())
 		}
 		n := strings.Count(v.Str(), placeholder)
 		switch {
@@ -133,19 +133,23 @@ func (f *filling) text(template value.Value) value.Value {
 			}
 			v = value.NewString(strings.ReplaceAll(v.Str(), placeholder, item.Str()))
 		}
-		v = v.From(&value.Origin{Source: value.Computed, Place: template.Place(f.Place), Arguments: f.arguments})
+		v = v.From(&value.Origin{
+			Source: value.Computed, Place: template.Place(f.Place), Arguments: f.arguments,
+			Detail: &value.Detail{Of: new(template), Placeholders: f.placeholders[:i+1], Items: f.items},
+		})
 	}
 	return v.Marked(template.Marks())
 }
 
-// rewritten returns what is left of an unknown after a replacement in it.
-func rewritten(v value.Value) value.Value {
+// rewritten returns what is left of an unknown after the replacements from one on.
+func (f *filling) rewritten(v value.Value, from int) value.Value {
+	origin := v.Origin().With(value.Detail{Of: &v, Placeholders: f.placeholders[from:], Items: f.items[from:]})
 	switch {
 	case v.Alternatives() != nil:
-		return value.NewUnknown(v.Possible()).Like(v)
+		return value.NewUnknown(v.Possible()).Like(v).From(origin)
 	case v.Truth() == value.Yes:
 		return v // a resource's ID, which holds no placeholder
 	default:
-		return v.WithoutSample().Named("")
+		return v.WithoutSample().Named("").From(origin)
 	}
 }

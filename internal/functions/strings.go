@@ -16,7 +16,7 @@ func listJoin(date string) *Function {
 		Name: "list_join", Signature: "list_join: [separator, list]", Snippet: `["${1:,}", [$2]]`,
 		Summary:   "Joins the items of a list into one string.",
 		Arguments: []Argument{{"separator", separatorSummary}, {"list", "The strings to join. Null counts as an empty string."}},
-		shape:     widenedList(2, 2, 3, unlimited), widened: liberty, gather: gatherSlots,
+		shape:     widenedList(2, 2, 3, unlimited), widened: liberty, gather: gatherSlots, pieces: joinedPieces,
 		apply: joining(
 			requirement{kinds: value.List | value.Null, what: "a list to join"},
 			requirement{kinds: value.String | value.Null, what: "strings to join", later: value.List | value.Map}),
@@ -52,15 +52,15 @@ func joining(lists, items requirement) func(*call, value.Value) value.Value {
 		texts := make([]string, 0, total)
 		for _, list := range operands {
 			for _, item := range list.Items() {
-				texts = append(texts, insertedText(item))
+				texts = append(texts, InsertedText(item))
 			}
 		}
 		return value.NewString(strings.Join(texts, separator.Str()))
 	}
 }
 
-// insertedText is how a known value appears in a string that it is joined or substituted into.
-func insertedText(v value.Value) string {
+// InsertedText is how a known value appears in a string that it is joined or substituted into.
+func InsertedText(v value.Value) string {
 	var text string
 	switch {
 	case v.Is(value.String):

@@ -102,7 +102,7 @@ func authority(arg value.Value) string {
 	if host = quote(host, ":"); strings.Contains(host, ":") {
 		host = "[" + host + "]"
 	}
-	return result + host + prefixed(":", insertedText(field(arg, "port")))
+	return result + host + prefixed(":", InsertedText(field(arg, "port")))
 }
 
 func queryText(query value.Value) string {

@@ -31,6 +31,8 @@ type Finding struct {
 	Repair diag.Repair
 	// Subjects are the names and values that the message is about, whatever its wording.
 	Subjects []string
+	// RefusedBy is the service behind Heat that refuses the request, or "".
+	RefusedBy string
 	// Variants are those of the settings that have the finding.
 	Variants []string
 	// Accepted marks an error or a warning that is shown as a hint, since a baseline lists it.

@@ -15,7 +15,7 @@ import (
 
 // show puts a mistake into words, without its secrets and with its places as ranges.
 func (r *Reporter) show(m Mistake, severity diag.Severity, doc *syntax.Document) Finding {
-	f := Finding{Code: m.Code, Severity: severity, Place: m.Place, Span: doc.Range(m.Place)}
+	f := Finding{Code: m.Code, Severity: severity, Place: m.Place, Span: doc.Range(m.Place), RefusedBy: m.RefusedBy}
 	for _, run := range m.runs {
 		if run.Stack != nil && run.Stack.Variant != "" {
 			f.Variants = append(f.Variants, run.Stack.Variant)

@@ -28,6 +28,7 @@ type parts struct {
 	truthy             bool
 	// sample is what each item of an unknown list is like.
 	sample *Value
+	term   *Term
 }
 
 func newParts(keys []string, items []Value) *parts {
@@ -156,7 +157,7 @@ func (v Value) Index(i int) Value {
 	if v.kind == Map {
 		step = syntax.Step{Key: v.parts.keys[i], Index: -1}
 	}
-	item.origin = v.origin.below(step)
+	item.origin = v.origin.below(step, item)
 	return item
 }
 

@@ -74,7 +74,11 @@ func Equal(a, b Value) Answer {
 	case !a.MayBe(b.Possible()) && (!a.MayBe(numeric) || !b.MayBe(numeric)):
 		return No
 	case a.kind == Unknown || b.kind == Unknown:
-		if a.Symbol() != "" && a.Symbol() == b.Symbol() {
+		if a.Term() != nil || b.Term() != nil {
+			if a.Identity() != 0 && a.Identity() == b.Identity() {
+				return Yes
+			}
+		} else if a.Symbol() != "" && a.Symbol() == b.Symbol() {
 			return Yes
 		}
 		if ta, tb := a.Truth(), b.Truth(); ta != Maybe && tb == ta.Not() {
@@ -137,6 +141,9 @@ func (v Value) Hash() uint64 {
 		}
 		if p.sample != nil {
 			inner = Mix(inner, p.sample.Hash())
+		}
+		if p.term != nil {
+			inner = Mix(inner, p.term.identity)
 		}
 		p.hash.Store(inner)
 	}

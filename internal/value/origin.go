@@ -25,6 +25,8 @@ const (
 // when it reports.
 type Origin struct {
 	Source Source
+	// Secret says that a hidden value chose this one.
+	Secret bool
 	Place  syntax.Place
 	// Name is the parameter, the resource or the function.
 	Name string
@@ -33,6 +35,49 @@ type Origin struct {
 	Steps *syntax.Path
 	// Arguments are what a computed value was made from.
 	Arguments *Value
+	Detail    *Detail
+}
+
+// Detail is what else it takes to find out what a value stands for.
+type Detail struct {
+	// Resource is the one that get_resource or get_attr reads, and Path what follows it in get_attr.
+	Resource string
+	Path     []Value
+	// Of is the value that this one is a changed copy of: with Items in place of Placeholders,
+	// or if there are none, joined with commas and split again.
+	Of           *Value
+	Placeholders []string
+	Items        []Value
+	// Depth counts the origin's steps that all this accounts for. Rest are the steps
+	// after the origin's, from the first that is not a plain key or index.
+	Depth int
+	Rest  []Value
+}
+
+// With returns a copy of o, which may be nil, that has a detail.
+func (o *Origin) With(detail Detail) *Origin {
+	if o == nil {
+		return nil
+	}
+	changed := *o
+	detail.Depth, changed.Detail = o.Steps.Len(), &detail
+	return &changed
+}
+
+// Below lists the steps from what the origin names, or its detail does, to the value.
+func (o *Origin) Below() []Value {
+	var steps []Value
+	for _, step := range o.Steps.Steps() {
+		if step.IsIndex() {
+			steps = append(steps, NewInt(int64(step.Index)))
+		} else {
+			steps = append(steps, NewString(step.Key))
+		}
+	}
+	if o.Detail == nil {
+		return steps
+	}
+	return append(steps[o.Detail.Depth:], o.Detail.Rest...)
 }
 
 // covers reports whether a part of a value with this origin takes its origin from it.
@@ -40,12 +85,12 @@ func (o *Origin) covers(part Value) bool {
 	return part.origin == nil || o.Source == Parameter || o.Source == Attribute
 }
 
-func (o *Origin) below(step syntax.Step) *Origin {
+func (o *Origin) below(step syntax.Step, part Value) *Origin {
 	inner := *o
-	switch o.Source {
-	case Literal:
+	switch {
+	case o.Source == Literal:
 		inner.Place.Path = o.Place.Path.Child(step)
-	case Parameter, Attribute:
+	case o.Source == Parameter, o.Source == Attribute, o.Source == Computed && !part.Known():
 		inner.Steps = o.Steps.Child(step)
 	default:
 		return o

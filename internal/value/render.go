@@ -29,6 +29,9 @@ func Render(v Value, format Format) string {
 }
 
 func appendJSON(out []byte, v Value, indent string) []byte {
+	if text, ok := Spelled(v); ok && v.kind == Unknown {
+		return append(appendReadableString(append(out, `{"$unknown": "string", "text": `...), text), '}')
+	}
 	if _, replaced := standIn(v); replaced {
 		return append(out, `{"$unknown": "`+expectedKinds(v).String()+`"}`...)
 	}
@@ -60,6 +63,7 @@ func appendLeaf(out []byte, v Value) []byte {
 
 // appendYAML writes v from the current column; its further lines start with indent.
 func appendYAML(out []byte, v Value, indent string) []byte {
+	v = spelledOut(v)
 	if text, replaced := standIn(v); replaced {
 		return append(out, text...)
 	}

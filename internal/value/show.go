@@ -12,6 +12,7 @@ const shownLength = 60
 // Show prints v for a message: on one line, much as JSON, cut short, and with
 // nothing of its hidden parts.
 func Show(v Value) string {
+	v = spelledOut(v)
 	text := string(appendShown(nil, v))
 	if utf8.RuneCountInString(text) <= shownLength+len(`..."`) {
 		return text
@@ -21,6 +22,7 @@ func Show(v Value) string {
 }
 
 func appendShown(out []byte, v Value) []byte {
+	v = spelledOut(v)
 	if text, replaced := standIn(v); replaced {
 		return append(out, text...)
 	}

@@ -34,13 +34,7 @@ func (s *Snapshot) outcomesOf(ctx context.Context, root *discover.Root) ([]outco
 		if err != nil {
 			return nil, err
 		}
-		found, err := s.reporter().Weigh(root, stack, result.Diagnostics, func(doubted []string) ([]diag.Diagnostic, error) {
-			second, err := s.analyze(ctx, stack, doubted)
-			if err != nil {
-				return nil, err
-			}
-			return second.Diagnostics, nil
-		})
+		found, err := s.Diagnostics(ctx, root, stack)
 		if err != nil {
 			return nil, err
 		}
@@ -107,9 +101,11 @@ func (s *Snapshot) FirstFindings(ctx context.Context, path string) (findings []r
 func (s *Snapshot) lastFoundMore(root *discover.Root, path string, seen report.Novelty) bool {
 	more := false
 	for _, stack := range root.Stacks {
-		if last := s.results.latest(slotKey{file: stack.Root, stack: stack.Key()}); last != nil {
-			for _, d := range last.result.Diagnostics {
-				more = d.Place.File == path && seen.Add(d) || more
+		for _, rules := range []bool{false, true} {
+			if last := s.results.latest(slotKey{file: stack.Root, stack: stack.Key(), rules: rules}); last != nil {
+				for _, d := range last.result.Diagnostics {
+					more = d.Place.File == path && seen.Add(d) || more
+				}
 			}
 		}
 	}

@@ -29,6 +29,16 @@ type slotKey struct {
 	stack string
 	// doubted identifies the parameters that are taken as unknown, if any are.
 	doubted uint64
+	// rules is set for what the rules find in the stack.
+	rules bool
+}
+
+func keyOf(stack *discover.Stack, doubted []string) slotKey {
+	key := slotKey{file: stack.Root, stack: stack.Key()}
+	if len(doubted) > 0 {
+		key.doubted = value.HashTexts(0, doubted...)
+	}
+	return key
 }
 
 const (
@@ -129,12 +139,8 @@ func (s *Snapshot) Analyze(ctx context.Context, stack *discover.Stack) (*analysi
 
 // analyze takes the doubted parameters as unknown.
 func (s *Snapshot) analyze(ctx context.Context, stack *discover.Stack, doubted []string) (*analysis.Result, error) {
-	key := slotKey{file: stack.Root, stack: stack.Key()}
-	if len(doubted) > 0 {
-		key.doubted = value.HashTexts(0, doubted...)
-	}
 	chosen := s.Discovery().IsComplete(stack)
-	return s.cached(ctx, key, s.CatalogWith(stack.Root, stack.Release), value.Bit(chosen), func(cat *catalog.Catalog) (*analysis.Result, error) {
+	return s.cached(ctx, keyOf(stack, doubted), s.CatalogWith(stack.Root, stack.Release), value.Bit(chosen), func(cat *catalog.Catalog) (*analysis.Result, error) {
 		return s.results.cache.Analyze(ctx, s.Finder, analysis.Stack{
 			Root: stack.Root, Environments: stack.Environments, Arguments: stack.Arguments, Borrowed: stack.Borrowed,
 			Catalog: cat, Chosen: chosen, Described: stack.Variant != "" && !stack.Guessed, Deferred: slices.Concat(stack.Deferred, doubted), Mappings: s.Discovery().Mappings(),

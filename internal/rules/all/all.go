@@ -1,0 +1,2 @@
+// Package all registers every family of rules.
+package all
