@@ -31,25 +31,26 @@ func readVerdicts(lines []byte) (verdicts []verdict) {
 	return verdicts
 }
 
-func (b *bench) checkRows() {
+func (b *bench) checkFiles() {
 	var valid []string
 	for _, v := range readVerdicts(must(os.ReadFile(filepath.Join(b.corpus, "verdicts.jsonl")))) {
 		if v.Verdict == "accept" {
 			valid = append(valid, v.File)
 		}
 	}
-	var heatSeconds float64
-	for _, v := range readVerdicts(run(b.corpus, append([]string{b.heat}, valid...))) {
-		heatSeconds += v.Seconds
+	var heatOnValid, heatOnSmall time.Duration
+	var heatMemory string
+	if b.heat != "" {
+		for _, v := range readVerdicts(run(b.corpus, append([]string{b.heat}, valid...))) {
+			heatOnValid += time.Duration(v.Seconds * float64(time.Second))
+		}
+		heatOnSmall, heatMemory = processTime(3, b.corpus, []string{b.heat, smallFile}), peakMemory(b.corpus, []string{b.heat, smallFile})
 	}
-	isolated := []string{b.ours[0], "check", "--isolated", "--release", "zed"}
-	row(fmt.Sprintf("`check` on the %d valid templates; Heat's start-up left out", len(valid)),
-		time.Duration(heatSeconds*float64(time.Second)), processTime(b.runs, b.corpus, slices.Concat(isolated, valid)))
-	row("`check` on all of `tripleo`, with discovery", 0, processTime(b.runs, b.tripleo, []string{b.ours[0], "check"}))
-
-	heat, ours := []string{b.heat, smallFile}, []string{b.ours[0], "check", smallFile}
-	row("`check` on one small template, as a process", processTime(3, b.corpus, heat), processTime(b.runs, b.corpus, ours))
-	fmt.Printf("| Its peak memory | %.0f MiB | %.0f MiB | |\n", peakMebibytes(b.corpus, heat), peakMebibytes(b.corpus, ours))
+	isolated, small := []string{b.ours, "check", "--isolated", "--release", "zed"}, []string{b.ours, "check", smallFile}
+	row(fmt.Sprintf("`check` on the %d valid templates; Heat's start-up left out", len(valid)), heatOnValid, processTime(b.runs, b.corpus, slices.Concat(isolated, valid)))
+	row("`check` on all of `tripleo`, with discovery", 0, processTime(b.runs, b.tripleo, []string{b.ours, "check"}))
+	row("`check` on one small template, as a process", heatOnSmall, processTime(b.runs, b.corpus, small))
+	printRow("Its peak memory", heatMemory, peakMemory(b.corpus, small), "")
 }
 
 // run returns a command's output. Status 1 only says that it found errors.
@@ -71,8 +72,8 @@ func processTime(runs int, folder string, command []string) time.Duration {
 	})
 }
 
-// peakMebibytes asks GNU time, because a direct child would inherit our own peak.
-func peakMebibytes(folder string, command []string) float64 {
+// peakMemory asks GNU time, because a direct child would inherit our own peak.
+func peakMemory(folder string, command []string) string {
 	words := strings.Fields(string(run(folder, append([]string{"time", "--format=\n%M", "--append", "--output=/dev/stdout"}, command...))))
-	return must(strconv.ParseFloat(words[len(words)-1], 64)) / 1024
+	return fmt.Sprintf("%.0f MiB", must(strconv.ParseFloat(words[len(words)-1], 64))/1024)
 }

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"log"
@@ -10,6 +11,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
+	"sync"
 	"time"
 )
 
@@ -17,41 +20,78 @@ const peerPackage = "yaml-language-server@2.0.0"
 
 // bench is what is measured, and on what.
 type bench struct {
-	ours, peer      []string
-	heat            string
-	corpus, tripleo string
-	runs, edits     int
+	ours string
+	// peer and heat are "" where they are left out.
+	peer                     func() string
+	heat                     string
+	corpus, tripleo, scratch string
+	runs, edits              int
+	peerTimes                map[string]time.Duration
+}
+
+// trial prints some rows of the table.
+type trial struct {
+	name    string
+	measure func(*bench)
+}
+
+var trials = []trial{
+	{"resource", (*bench).typeResource},
+	{"parameter", (*bench).typeParameter},
+	{"whole-text", (*bench).sendWholeText},
+	{"other-files", (*bench).changeOtherFiles},
+	{"callers", (*bench).breakCallers},
+	{"start", (*bench).startUp},
+	{"requests", (*bench).askAtRandom},
+	{"copies", (*bench).typeInCopies},
+	{"rename", (*bench).renameInCopies},
+	{"check", (*bench).checkFiles},
+	{"memory", (*bench).watchMemory},
 }
 
 func main() {
 	log.SetFlags(0)
-	var b bench
-	flag.StringVar(&b.corpus, "corpus", "", "a `folder` with tripleo/ and verdicts.jsonl")
-	flag.StringVar(&b.heat, "heat", "", "the `program` that gives real Heat's verdicts")
-	flag.IntVar(&b.runs, "runs", 21, "how many times each figure is taken")
-	flag.IntVar(&b.edits, "edits", 10_000, "how many edits the memory trial makes")
-	only := flag.String("only", "", "measure only these `rows`: editor, check or memory")
-	flag.Parse()
-	if b.corpus == "" || b.heat == "" {
-		log.Fatal("usage: go run ./scripts/bench -corpus FOLDER -heat PROGRAM")
+	var names []string
+	for _, t := range trials {
+		names = append(names, t.name)
 	}
-	b.corpus, b.heat = must(filepath.Abs(b.corpus)), must(filepath.Abs(b.heat))
-	b.tripleo = filepath.Join(b.corpus, "tripleo")
-
-	scratch := must(os.MkdirTemp("", "heat-ls-bench"))
-	defer os.RemoveAll(scratch)
-	b.ours = []string{filepath.Join(scratch, "heat-ls")}
-	b.peer = []string{filepath.Join(scratch, "node_modules", ".bin", "yaml-language-server"), "--stdio"}
-	prepare("env", "CGO_ENABLED=0", "go", "build", "-o", b.ours[0], "heat-ls/cmd/heat-ls")
-	prepare("npm", "install", "--silent", "--ignore-scripts", "--prefix", scratch, peerPackage)
+	b := &bench{peerTimes: map[string]time.Duration{}}
+	flag.StringVar(&b.corpus, "corpus", "", "a `folder` with tripleo/ and verdicts.jsonl")
+	flag.StringVar(&b.heat, "heat", "", "the `program` that gives real Heat's verdicts; without it Heat is left out")
+	flag.StringVar(&b.ours, "binary", "", "the heat-ls `program` to measure, in place of a fresh build")
+	flag.IntVar(&b.runs, "runs", 21, "how many times a single action is timed")
+	flag.IntVar(&b.edits, "edits", 10_000, "how many edits the memory trial makes")
+	withPeer := flag.Bool("peer", true, "install and measure yaml-language-server")
+	only := flag.String("only", strings.Join(names, ","), "the `trials` to run")
+	flag.Parse()
+	chosen := strings.Split(*only, ",")
+	if b.corpus == "" || slices.ContainsFunc(chosen, func(name string) bool { return !slices.Contains(names, name) }) {
+		flag.Usage()
+		os.Exit(2)
+	}
+	for _, path := range []*string{&b.corpus, &b.heat, &b.ours} {
+		if *path != "" {
+			*path = must(filepath.Abs(*path))
+		}
+	}
+	b.tripleo, b.scratch = filepath.Join(b.corpus, "tripleo"), must(os.MkdirTemp("", "heat-ls-bench"))
+	defer os.RemoveAll(b.scratch)
+	if b.ours == "" {
+		b.ours = filepath.Join(b.scratch, "heat-ls")
+		prepare("env", "CGO_ENABLED=0", "go", "build", "-o", b.ours, "heat-ls/cmd/heat-ls")
+	}
+	b.peer = sync.OnceValue(func() string {
+		if !*withPeer {
+			return ""
+		}
+		prepare("npm", "install", "--silent", "--ignore-scripts", "--prefix", b.scratch, peerPackage)
+		return filepath.Join(b.scratch, "node_modules", ".bin", "yaml-language-server")
+	})
 
 	fmt.Print("| Work | Peer | heat-ls | Ratio |\n|---|---|---|---|\n")
-	for _, rows := range []struct {
-		name    string
-		measure func()
-	}{{"editor", b.editorRows}, {"check", b.checkRows}, {"memory", b.memoryRows}} {
-		if *only == "" || *only == rows.name {
-			rows.measure()
+	for _, t := range trials {
+		if slices.Contains(chosen, t.name) {
+			t.measure(b)
 		}
 	}
 }
@@ -74,17 +114,25 @@ func check(err error) {
 	}
 }
 
-// row prints one line of the table. The peer's time is 0 where it has none.
-func row(work string, peer, ours time.Duration) {
-	if peer == 0 {
-		fmt.Printf("| %s | | %s | |\n", work, show(ours))
-		return
+func printRow(work, peer, ours, ratio string) {
+	fmt.Println(strings.ReplaceAll(fmt.Sprintf("| %s | %s | %s | %s |", work, peer, ours, ratio), "  ", " "))
+}
+
+// row prints some times of ours beside the peer's, which is 0 where it has none.
+func row(work string, peer time.Duration, ours ...time.Duration) {
+	var shown, ratios []string
+	for _, time := range ours {
+		if shown = append(shown, show(time)); peer > 0 {
+			ratios = append(ratios, fmt.Sprintf("%.0f×", float64(peer)/float64(time)))
+		}
 	}
-	fmt.Printf("| %s | %s | %s | %.0f× |\n", work, show(peer), show(ours), float64(peer)/float64(ours))
+	printRow(work, show(peer), strings.Join(shown, "; "), strings.Join(ratios, "; "))
 }
 
 func show(d time.Duration) string {
 	switch ms := d.Seconds() * 1000; {
+	case d == 0:
+		return ""
 	case ms >= 1000:
 		return fmt.Sprintf("%.1f s", d.Seconds())
 	case ms >= 20:
@@ -94,15 +142,15 @@ func show(d time.Duration) string {
 	}
 }
 
-func percentile(times []time.Duration, share float64) time.Duration {
-	slices.Sort(times)
-	return times[int(share*float64(len(times)-1)+0.5)]
+func percentile[T cmp.Ordered](all []T, share float64) T {
+	slices.Sort(all)
+	return all[int(share*float64(len(all)-1)+0.5)]
 }
 
-func median(runs int, measure func() time.Duration) time.Duration {
-	times := make([]time.Duration, runs)
-	for i := range times {
-		times[i] = measure()
+func median[T cmp.Ordered](runs int, measure func() T) T {
+	all := make([]T, runs)
+	for i := range all {
+		all[i] = measure()
 	}
-	return percentile(times, 0.5)
+	return percentile(all, 0.5)
 }
