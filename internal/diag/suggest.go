@@ -12,6 +12,8 @@ const (
 	maxListed = 90
 	// maxNameLength keeps the quadratic distance away from long text.
 	maxNameLength = 200
+	// maxCompared is how many candidates are compared one by one, without an index.
+	maxCompared = 64
 )
 
 // NearMiss returns the candidate that name is most likely a slip for, or "".
@@ -19,8 +21,21 @@ func NearMiss(name string, candidates []string) string {
 	if len(name) > maxNameLength {
 		return ""
 	}
+	limit := min(1+len(name)/4, 3, len(name)-1)
+	if len(candidates) <= maxCompared {
+		return nearest(name, candidates, limit)
+	}
+	index := indexOf(candidates)
+	for distance := min(1, limit); distance <= limit; distance++ {
+		if best := nearest(name, index.Within(name, distance), limit); best != "" {
+			return best
+		}
+	}
+	return ""
+}
+
+func nearest(name string, candidates []string, limit int) (best string) {
 	lower := strings.ToLower(name)
-	best, limit := "", min(1+len(name)/4, 3, len(name)-1)
 	for _, candidate := range candidates {
 		if candidate == name || len(candidate) > len(name)+limit || len(candidate) < len(name)-limit {
 			continue

@@ -54,6 +54,8 @@ type alias struct{ name, builtIn string }
 type templateOutline struct {
 	parameters, hidden []string
 	calls              []Call
+	// byType holds indexes into calls.
+	byType map[string][]int
 	// types are the distinct type names that are not files.
 	types   []string
 	uploads []template.Upload
@@ -76,19 +78,19 @@ var outlineTemplate = files.Derive(func(file *files.File) *templateOutline {
 		o.addCall(Call{File: t.File, Resource: resource.Name, Type: resource.Type, Properties: resource.Place.Key(key)}, resource.Node.Get(key))
 	}
 	o.references = value.HashTexts(0, o.hidden...)
-	seen := map[string]bool{}
-	for _, call := range o.calls {
+	o.byType = map[string][]int{}
+	for i, call := range o.calls {
 		for _, a := range call.aliases {
 			o.references = value.HashTexts(o.references, a.name, a.builtIn, call.Type.Text)
 		}
 		switch name := call.Type.Text; {
-		case seen[name]:
+		case o.byType[name] != nil:
 		case call.isFile:
 			o.references = value.HashTexts(o.references, "type", name)
 		default:
 			o.types = append(o.types, name)
 		}
-		seen[call.Type.Text] = true
+		o.byType[call.Type.Text] = append(o.byType[call.Type.Text], i)
 	}
 	for _, upload := range o.uploads {
 		o.references = value.HashTexts(o.references, "upload", upload.Text)

@@ -154,9 +154,15 @@ func (r *Result) Callers(path string) []Call {
 	}
 	var calls []Call
 	for _, file := range slices.Sorted(maps.Keys(types)) {
-		for _, call := range r.Calls(file) {
-			if slices.Contains(types[file], call.Type.Text) {
-				calls = append(calls, call)
+		outline := outlineTemplate(r.File(file))
+		var indexes []int
+		for _, typeName := range types[file] {
+			indexes = append(indexes, outline.byType[typeName]...)
+		}
+		slices.Sort(indexes)
+		for _, i := range slices.Compact(indexes) {
+			if r.isCall(outline.calls[i]) {
+				calls = append(calls, outline.calls[i])
 			}
 		}
 	}

@@ -49,17 +49,21 @@ func (c *change) in(path string, step func(*edit.Editor) error) {
 	if c.err != nil {
 		return
 	}
-	parse := syntax.Parse
-	switch file, kind := c.snapshot.File(path), c.snapshot.Kind(path); {
-	case file.Outside && kind != files.Settings || file.Unreadable != "" || kind == files.Jinja:
+	file, kind := c.snapshot.File(path), c.snapshot.Kind(path)
+	if file.Outside && kind != files.Settings || file.Unreadable != "" || kind == files.Jinja {
 		c.err = errUnfit
 		return
-	case kind == files.Environment || kind == files.Settings:
-		parse = syntax.ParseYAML
 	}
-	e := edit.NewEditor(c.doc(path), parse)
+	e := edit.NewEditor(c.doc(path), parserOf(kind))
 	c.err = step(&e)
 	c.editors[path] = e
+}
+
+func parserOf(kind files.Kind) func(string) *syntax.Document {
+	if kind == files.Environment || kind == files.Settings {
+		return syntax.ParseYAML
+	}
+	return syntax.Parse
 }
 
 func (c *change) put(place syntax.Place, v edit.Value, order ...string) {
@@ -107,11 +111,11 @@ func (c *change) edits() edit.Set {
 
 // result returns a snapshot with the change made.
 func (c *change) result() *workspace.Snapshot {
-	result := c.snapshot
+	texts := map[string]string{}
 	for path, e := range c.editors {
-		result = result.WithText(path, e.Doc().Text)
+		texts[path] = e.Doc().Text
 	}
-	return result
+	return c.snapshot.WithTexts(texts)
 }
 
 // whereIn ends a title with the file that is edited, unless that is the user's own.

@@ -132,7 +132,7 @@ func (s subject) respellDeclaration() (proposals []proposal, likeliest bool) {
 	owner, around := s.file, s.spellings()
 	if path != s.file.Path {
 		owner = meaning.Open(s.ctx, s.file.Snapshot, path)
-		around = spellingsAround(owner)
+		around = spellingsAround(owner, nil)
 	}
 	var places []syntax.Place
 	isRead := false
@@ -142,14 +142,14 @@ func (s subject) respellDeclaration() (proposals []proposal, likeliest bool) {
 		}
 	}
 	// One that is read or given as it is declared may be another parameter.
-	if around.given[declared] || isRead && !strings.EqualFold(used, declared) {
+	if around.isGiven(declared) || isRead && !strings.EqualFold(used, declared) {
 		return nil, false
 	}
 	return []proposal{{title: fmt.Sprintf("Change the declaration to %q%s", used, whereIn(path, s.file)), make: func(c *change) {
 		for _, place := range slices.Backward(places) {
 			c.reword(place, used)
 		}
-	}}}, path == s.file.Path && around.given[used]
+	}}}, path == s.file.Path && around.isGiven(used)
 }
 
 // typeByTrial returns the first type with which the functions around a read do not fail.

@@ -112,14 +112,18 @@ type subject struct {
 	// all are the file's findings.
 	all       []report.Finding
 	spellings func() *spellings
+	// versionCaveats keeps what the trial of each newer version has shown.
+	versionCaveats map[string]string
+	// inBatch says that only a safe fix is wanted, and that its outcome is checked with those of others.
+	inBatch bool
 }
 
 // subjectsOf gives each of a file's findings what its fixes need.
 func subjectsOf(ctx context.Context, file *meaning.File, findings []report.Finding) []subject {
-	around := sync.OnceValue(func() *spellings { return spellingsAround(file) })
-	subjects := make([]subject, len(findings))
+	around := sync.OnceValue(func() *spellings { return spellingsAround(file, findings) })
+	subjects, caveats := make([]subject, len(findings)), map[string]string{}
 	for i, finding := range findings {
-		subjects[i] = subject{ctx, file, finding, findings, around}
+		subjects[i] = subject{ctx: ctx, file: file, Finding: finding, all: findings, spellings: around, versionCaveats: caveats}
 	}
 	return subjects
 }
@@ -158,6 +162,9 @@ func (s subject) mends() []proposal {
 		all = append(s.moveIntoText(), all...)
 	case diag.UndefinedParameter, diag.UndefinedResource, diag.RemovedFunction:
 		all = append(s.switchFunction(), all...)
+	}
+	if s.inBatch && (s.Repair.Action == diag.DeclareParameter || s.Repair.Action == diag.DeclareOutput) {
+		return all // a new declaration is never safe, and costs a trial
 	}
 	switch s.Repair.Action {
 	case diag.Replace:

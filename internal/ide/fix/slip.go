@@ -1,17 +1,14 @@
 package fix
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/diag"
-	"heat-ls/internal/files"
-	"heat-ls/internal/ide/meaning"
-	"heat-ls/internal/workspace"
 )
 
 // This file decides whether a near miss has only one reading. The others are that
@@ -22,7 +19,7 @@ import (
 func (s subject) isOnlyReading(written, meant string) bool {
 	isWord := vocabularyOf(s.file.Catalog()).has
 	if s.isAuthorsName(meant) {
-		if s.spellings().elsewhere[written] || len(oddCapital.FindAllString(meant, -1)) > len(oddCapital.FindAllString(written, -1)) {
+		if s.spellings().isElsewhere(written) || len(oddCapital.FindAllString(meant, -1)) > len(oddCapital.FindAllString(written, -1)) {
 			return false
 		}
 		if word, _ := differingWords(written, meant); s.usesWord(word, written) || !strings.EqualFold(written, meant) && s.usesName(written) {
@@ -51,32 +48,20 @@ func (s subject) isAuthorsName(meant string) bool {
 
 // usesName reports whether the file has a name in more places than are reported.
 func (s subject) usesName(written string) bool {
-	count := s.spellings().here[written]
-	for _, other := range s.all {
-		if other.Repair.NearMiss != "" && strings.Trim(s.file.Doc.Source(other.Span), `"'`) == written {
-			count--
-		}
-	}
-	return count > 0
+	return s.spellings().here[written] > s.spellings().reported[written]
 }
 
 // usesWord reports whether another name in the file has a word of the written one.
 func (s subject) usesWord(word, written string) bool {
-	for name := range s.spellings().here {
-		if word != "" && name != written && strings.Contains(strings.ToLower(name), word) && slices.Contains(wordsIn(name), word) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(s.spellings().byWord()[word], func(name string) bool { return name != written })
 }
 
 // hasRival reports whether another name that is as near would also remove the finding.
 func (s subject) hasRival(written, meant string) bool {
-	lower := strings.ToLower(written)
-	distance := diag.Edits(lower, strings.ToLower(meant))
-	for _, names := range []map[string]bool{s.spellings().declared, vocabularyOf(s.file.Catalog()).names} {
-		for name := range names {
-			if name == written || name == meant || max(len(name)-len(written), len(written)-len(name)) > distance || diag.Edits(lower, strings.ToLower(name)) > distance {
+	distance := diag.Edits(strings.ToLower(written), strings.ToLower(meant))
+	for _, names := range []*diag.NameIndex{s.spellings().declared(), vocabularyOf(s.file.Catalog()).index} {
+		for _, name := range names.Within(written, distance) {
+			if name == written || name == meant {
 				continue
 			}
 			c := newChange(s.ctx, s.file.Snapshot)
@@ -148,7 +133,10 @@ func wordsIn(name string) []string {
 }
 
 // vocabulary holds the names of a catalog's types, properties, attributes and allowed values, and the words in them.
-type vocabulary struct{ names, words map[string]bool }
+type vocabulary struct {
+	names, words map[string]bool
+	index        *diag.NameIndex
+}
 
 func (v *vocabulary) has(word string) bool { return v.words[word] }
 
@@ -164,7 +152,7 @@ func vocabularyOf(types *catalog.Catalog) *vocabulary {
 	last.Lock()
 	defer last.Unlock()
 	if last.of != types {
-		last.of, last.vocabulary = types, &vocabulary{map[string]bool{}, map[string]bool{}}
+		last.of, last.vocabulary = types, &vocabulary{names: map[string]bool{}, words: map[string]bool{}}
 		for _, name := range types.TypeNames() {
 			last.add(name)
 			last.addSchema(&catalog.Schema{Keys: types.Type(name).Properties})
@@ -172,6 +160,7 @@ func vocabularyOf(types *catalog.Catalog) *vocabulary {
 				last.add(attribute)
 			}
 		}
+		last.index = diag.NewNameIndex(slices.Collect(maps.Keys(last.names)))
 	}
 	return last.vocabulary
 }
@@ -197,72 +186,5 @@ func (v *vocabulary) addSchema(schema *catalog.Schema) {
 	}
 	if schema.Item != nil {
 		v.addSchema(schema.Item)
-	}
-}
-
-// spellings are the names that are written in a file and in those around it.
-type spellings struct {
-	// here counts the file's own.
-	here map[string]int
-	// given are those in its callers, the environments, the settings and the -P options.
-	given map[string]bool
-	// declared are those in the file and in the templates that it may refer to.
-	declared map[string]bool
-	// elsewhere are those in all the other files named above.
-	elsewhere map[string]bool
-}
-
-func spellingsAround(file *meaning.File) *spellings {
-	snapshot := file.Snapshot
-	s := &spellings{map[string]int{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
-	eachName(file.Doc.Text, func(name string) { s.here[name]++; s.declared[name] = true })
-	collect := func(paths []string, names map[string]bool) {
-		slices.Sort(paths)
-		for _, path := range slices.Compact(paths) {
-			if path != file.Path {
-				eachName(snapshot.File(path).Text, func(name string) { names[name], s.elsewhere[name] = true, true })
-			}
-		}
-	}
-	collect(giversOf(snapshot, file.Path), s.given)
-	for _, argument := range snapshot.Options().Arguments {
-		s.given[argument.Name], s.elsewhere[argument.Name] = true, true
-	}
-
-	var templates []string
-	if file.Template != nil {
-		for _, call := range snapshot.Discovery().Calls(file.Path) {
-			templates = append(templates, snapshot.Discovery().Callees(call)...)
-		}
-	} else {
-		for _, stack := range snapshot.Discovery().Stacks(file.Path) {
-			templates = append(templates, stack.Root)
-		}
-	}
-	collect(templates, s.declared)
-	return s
-}
-
-// giversOf lists the files that may give a template's parameters their values.
-func giversOf(snapshot *workspace.Snapshot, path string) []string {
-	paths := slices.DeleteFunc(snapshot.Discovery().HeatFiles(), func(other string) bool {
-		return snapshot.Kind(other) != files.Environment && snapshot.Kind(other) != files.Settings
-	})
-	for _, call := range snapshot.Discovery().Callers(path) {
-		paths = append(paths, call.File)
-	}
-	return append(paths, snapshot.Discovery().EnvironmentsOf(path)...)
-}
-
-// eachName visits the runs of letters, digits and the marks that join them, comments included.
-func eachName(text string, visit func(string)) {
-	const joins = "-.:"
-	parts := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(joins+"_", r)
-	}
-	for name := range strings.FieldsFuncSeq(text, parts) {
-		if name = strings.Trim(name, joins); name != "" {
-			visit(name)
-		}
 	}
 }

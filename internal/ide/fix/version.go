@@ -41,13 +41,17 @@ func (s subject) raiseVersion() []proposal {
 	}
 	p := proposal{title: "Raise the template version to " + version, make: func(c *change) { c.reword(t.VersionPlace, version) }}
 
-	trial := newChange(s.ctx, s.file.Snapshot)
-	p.make(trial)
-	if errors := s.newErrors(trial); len(errors) > 0 {
-		p.caveat = fmt.Sprintf("brings %d new %s, the first on line %d", len(errors), plural(len(errors), "error", "errors"), s.lineOf(errors[0].Place))
-	} else if call := s.wakenedCall(newer); call != nil {
-		p.caveat = fmt.Sprintf("the data on line %d becomes a call of %s", s.lineOf(call.Place), call.Function.Name)
+	if _, tried := s.versionCaveats[version]; !tried {
+		trial := newChange(s.ctx, s.file.Snapshot)
+		p.make(trial)
+		if errors := s.newErrors(trial); len(errors) > 0 {
+			p.caveat = fmt.Sprintf("brings %d new %s, the first on line %d", len(errors), plural(len(errors), "error", "errors"), s.lineOf(errors[0].Place))
+		} else if call := s.wakenedCall(newer); call != nil {
+			p.caveat = fmt.Sprintf("the data on line %d becomes a call of %s", s.lineOf(call.Place), call.Function.Name)
+		}
+		s.versionCaveats[version] = p.caveat
 	}
+	p.caveat = s.versionCaveats[version]
 	if p.caveat == "" && s.Code == diag.BadArguments && becomesJSON(s.site()) {
 		p.caveat = "Heat then puts this into the text as JSON"
 	}

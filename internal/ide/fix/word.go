@@ -13,7 +13,7 @@ import (
 const sharedCaveat = "an alias repeats it elsewhere"
 
 func (s subject) caveatIfShared() string {
-	if s.Place.Path != nil && edit.Shared(s.file.Doc, s.Place.Path) {
+	if s.Place.Path != nil && s.file.Doc.HasAliases() && edit.Shared(s.file.Doc, s.Place.Path) {
 		return sharedCaveat
 	}
 	return ""
@@ -69,7 +69,7 @@ func (s subject) quote() []proposal {
 				quoted.Add(place.File, edit.Edit{Span: span, Text: syntax.Quote(doc.Source(span))})
 			}
 		}
-		if c.splice(s.file.Path, quoted[s.file.Path]...); s.fails() && s.persists(c) {
+		if c.splice(s.file.Path, quoted[s.file.Path]...); s.fails() && !s.inBatch && s.persists(c) {
 			c.err = errUnfit // the text is refused too
 		}
 	}}}
