@@ -56,13 +56,14 @@ func (x *Index) Callees(path string) []Nesting {
 }
 
 // Callers lists what nests a template, by file.
-func (x *Index) Callers(path string) []Nesting { return x.callers()[path] }
+func (x *Index) Callers(path string) []Nesting { return x.callers()[x.Snapshot.RealPath(path)] }
 
 func (x *Index) findCallers() map[string][]Nesting {
 	callers := map[string][]Nesting{}
 	for _, path := range x.paths() {
 		for _, n := range x.Callees(path) {
-			callers[n.Callee] = append(callers[n.Callee], n)
+			real := x.Snapshot.RealPath(n.Callee)
+			callers[real] = append(callers[real], n)
 		}
 	}
 	return callers

@@ -80,7 +80,7 @@ func (x *Index) Twins(path string) []string {
 
 func (x *Index) groupByRealPath() map[string][]string {
 	groups := map[string][]string{}
-	for _, path := range x.paths() {
+	for _, path := range slices.Concat(x.paths(), x.Snapshot.Discovery().Linked()) {
 		resolved := x.Snapshot.RealPath(path)
 		groups[resolved] = append(groups[resolved], path)
 	}

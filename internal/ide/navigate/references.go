@@ -1,8 +1,10 @@
 package navigate
 
 import (
+	"maps"
 	"slices"
 
+	"heat-ls/internal/files"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/syntax"
 )
@@ -25,7 +27,7 @@ func (x *Index) References(path string, offset int, withDeclarations bool) []Loc
 		occurrences = x.FamilyOf(at.Symbols).Occurrences
 	} else {
 		for _, symbols := range byName(at.Symbols) {
-			occurrences = append(occurrences, x.OccurrencesOf(symbols)...)
+			occurrences = append(occurrences, x.throughLinks(symbols)...)
 		}
 	}
 	var locations []Location
@@ -35,6 +37,19 @@ func (x *Index) References(path string, offset int, withDeclarations bool) []Loc
 		}
 	}
 	return sortedLocations(locations)
+}
+
+// throughLinks is OccurrencesOf with the callers that name a symbol's file by way of a link.
+func (x *Index) throughLinks(symbols []Symbol) []Occurrence {
+	twins := map[string]bool{}
+	for _, symbol := range symbols {
+		maps.Copy(twins, files.NewPathSet(x.Twins(symbol.File)...))
+	}
+	for _, symbol := range symbols {
+		delete(twins, symbol.File)
+	}
+	all := slices.Concat(symbols, x.declaredIn(slices.Collect(maps.Keys(twins)), symbols[0].Kind, symbols[0].Name))
+	return slices.DeleteFunc(x.OccurrencesOf(all), func(o Occurrence) bool { return twins[o.Word.Site.File.Path] })
 }
 
 // byName groups the symbols that a pattern matches.

@@ -67,9 +67,23 @@ func (m mover) moved(path string) string {
 	return result
 }
 
+// movedTarget is moved for a path that may lead through a link to a folder. It keeps to that way as far as it can.
+func (m mover) movedTarget(path string) string {
+	real := filepath.Join(m.RealFolder(filepath.Dir(path)), filepath.Base(path))
+	if path == "" || m.moved(path) != path || m.moved(real) == real {
+		return m.moved(path)
+	}
+	for folder := files.Parent(path); folder != ""; folder = files.Parent(folder) {
+		if rest, ok := files.Below(m.RealFolder(folder), m.moved(real)); ok {
+			return filepath.Join(folder, rest)
+		}
+	}
+	return m.moved(real)
+}
+
 // follow returns what a reference has to say after the moves.
 func (m mover) follow(link navigate.Link) (string, bool) {
-	file, target := link.Place.File, m.moved(link.Target)
+	file, target := link.Place.File, m.movedTarget(link.Target)
 	isRooted := strings.HasPrefix(link.Text, "/") || filepath.IsAbs(link.Text) || strings.Contains(link.Text, "://")
 	switch {
 	case link.Target == "" || target == link.Target && m.moved(file) == file:

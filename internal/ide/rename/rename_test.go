@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"heat-ls/internal/ide/edit"
+	"heat-ls/internal/ide/navigate"
 	"heat-ls/internal/ide/rename"
 	"heat-ls/internal/markertest"
 	"heat-ls/internal/workspace"
@@ -141,5 +142,34 @@ func TestLinkedFileIsEditedOnceWithTheCallersOfBothPaths(t *testing.T) {
 	want := []string{filepath.Join(root, "a", "main.yaml"), filepath.Join(root, "b", "main.yaml"), link}
 	if got := result.Edits.Files(); err != nil || !slices.Equal(got, want) {
 		t.Errorf("edits %v, %v; want %v", got, err, want)
+	}
+}
+
+func TestCallerThroughALinkedFolderIsLikeAnyOther(t *testing.T) {
+	const caller = "heat_template_version: wallaby\nresources:\n  a: {type: %s, properties: {size: 1}}\n"
+	const callee = "heat_template_version: wallaby\nparameters:\n  size: {type: number}\n"
+	linked := fmt.Sprintf(caller, "lib/vol.yaml")
+	root := load(t, map[string]string{"a/main.yaml": linked, "b/main.yaml": fmt.Sprintf(caller, "../lib/vol.yaml"), "lib/vol.yaml": callee}).Folders[0]
+	a, b, vol := filepath.Join(root, "a", "main.yaml"), filepath.Join(root, "b", "main.yaml"), filepath.Join(root, "lib", "vol.yaml")
+	if err := os.Symlink(filepath.Join("..", "lib"), filepath.Join(root, "a", "lib")); err != nil {
+		t.Skip(err)
+	}
+	s, err := workspace.New([]string{root}, workspace.Options{}).Load(t.Context(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := []string{a, b, vol}
+	for _, cursor := range want {
+		offset := strings.Index(s.File(cursor).Text, "size")
+		if result, err := rename.Symbol(t.Context(), s, cursor, offset, "gigabytes"); err != nil || !slices.Equal(result.Edits.Files(), want) {
+			t.Errorf("from %s: edits %v, %v", cursor, result.Edits.Files(), err)
+		}
+		if found := navigate.NewIndex(t.Context(), s).References(cursor, offset, false); len(found) != 2 {
+			t.Errorf("from %s: references %v", cursor, found)
+		}
+	}
+	moved := rename.Files(t.Context(), s, []rename.Move{{From: vol, To: filepath.Join(root, "lib", "disk.yaml")}})
+	if got := edited(t, s, moved.Edits, a); got != fmt.Sprintf(caller, "lib/disk.yaml") {
+		t.Errorf("after a move:\n%s", got)
 	}
 }

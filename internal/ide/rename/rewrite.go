@@ -1,6 +1,7 @@
 package rename
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -41,35 +42,50 @@ func (w rewriter) replace(word meaning.Word, part syntax.Span, text string) {
 // draft is the outcome of rewriting some files.
 type draft struct {
 	edits edit.Set
-	// after is the snapshot that has the edits.
+	// after is the snapshot that has the edits, those that are refused too.
 	after *workspace.Snapshot
 	// refusals say, by file, why one is left as it is.
 	refusals map[string]error
 }
 
 // apply rewrites each file that can be. One that links give several paths is edited
-// once, by the path of the cursor if that is among them, since an editor may open
-// them all as one buffer.
+// once, by the path that the editor is likeliest to have it open under.
 func (w rewriter) apply(x *navigate.Index, cursor string) draft {
-	d := draft{edit.Set{}, x.Snapshot, map[string]error{}}
-	paths := slices.Sorted(maps.Keys(w))
-	if i := slices.Index(paths, cursor); i > 0 {
-		paths[0], paths[i] = paths[i], paths[0]
+	d := draft{edits: edit.Set{}, refusals: map[string]error{}}
+	rank := func(path string) int {
+		return slices.Index([]bool{path == cursor, x.Snapshot.IsOpen(path), x.Snapshot.RealPath(path) == path, true}, true)
+	}
+	paths := slices.SortedFunc(maps.Keys(w), func(a, b string) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(a, b)) })
+	rewrites, texts := map[string]*fileRewrite{}, map[string]string{}
+	for _, path := range paths {
+		f, err := rewriteFile(x.Snapshot, path, w[path])
+		if err != nil {
+			d.refusals[path] = err
+			continue
+		}
+		rewrites[path], texts[path] = f, f.text
 	}
 	for _, path := range paths {
-		edits, after, err := rewriteFile(x.Snapshot, d.after, path, w[path])
-		twins := x.Twins(path)
+		for _, twin := range x.Twins(path) {
+			if _, has := texts[twin]; !has && rewrites[path] != nil {
+				texts[twin] = texts[path]
+			}
+		}
+	}
+	d.after = x.Snapshot.WithTexts(texts)
+	for _, path := range paths {
+		f, twins := rewrites[path], x.Twins(path)
+		if f == nil {
+			continue
+		}
 		edited := slices.IndexFunc(twins, func(twin string) bool { return d.edits[twin] != nil })
-		switch {
+		switch err := f.compare(f.doc.Root, d.after.Doc(path).Root, nil); {
 		case err != nil:
 			d.refusals[path] = err
 		case edited < 0:
-			d.edits[path], d.after = edits, after
-			for _, twin := range twins {
-				d.after = d.after.WithText(twin, after.File(path).Text)
-			}
-		case !slices.Equal(edits, d.edits[twins[edited]]):
-			d.refusals[path] = fmt.Errorf("%s and %s are one file, which would need two different texts", shortPath(after, path), shortPath(after, twins[edited]))
+			d.edits[path] = f.made
+		case !slices.Equal(f.made, d.edits[twins[edited]]):
+			d.refusals[path] = fmt.Errorf("%s and %s are one file, which would need two different texts", shortPath(d.after, path), shortPath(d.after, twins[edited]))
 		}
 	}
 	return d
@@ -83,28 +99,25 @@ type fileRewrite struct {
 	style    edit.Style
 	changes  map[*syntax.Node]*rewording
 	texts    map[*syntax.Node]string
+	// made are the edits, and text their outcome.
+	made []edit.Edit
+	text string
 }
 
-// rewriteFile returns the edits, and base with their outcome. It fails unless the
-// new text reads as the old, but for the changes.
-func rewriteFile(snapshot, base *workspace.Snapshot, path string, changes map[*syntax.Node]*rewording) ([]edit.Edit, *workspace.Snapshot, error) {
-	f := &fileRewrite{snapshot, path, snapshot.Doc(path), edit.StyleOf(snapshot.Doc(path)), changes, map[*syntax.Node]string{}}
+// rewriteFile works out the edits. Whether the new text reads as the old, but for the changes, is for compare to say.
+func rewriteFile(snapshot *workspace.Snapshot, path string, changes map[*syntax.Node]*rewording) (f *fileRewrite, err error) {
+	doc := snapshot.Doc(path)
+	f = &fileRewrite{snapshot: snapshot, path: path, doc: doc, style: edit.StyleOf(doc), changes: changes, texts: map[*syntax.Node]string{}}
 	for node, change := range changes {
-		var err error
 		if f.texts[node], err = edit.Apply(change.words[0].Name, change.parts); err != nil {
-			return nil, nil, fmt.Errorf("%s would need two different texts, since an alias repeats it", f.where(node))
+			return nil, fmt.Errorf("%s would need two different texts, since an alias repeats it", f.where(node))
 		}
 	}
-	edits, err := edit.Sorted(f.edits())
-	if err != nil {
-		return nil, nil, err
+	if f.made, err = edit.Sorted(f.edits()); err != nil {
+		return nil, err
 	}
-	text, err := edit.Apply(f.doc.Text, edits)
-	if err != nil {
-		return nil, nil, err
-	}
-	after := base.WithText(path, text)
-	return edits, after, f.compare(f.doc.Root, after.Doc(path).Root, nil)
+	f.text, err = edit.Apply(doc.Text, f.made)
+	return f, err
 }
 
 func (f *fileRewrite) edits() []edit.Edit {
