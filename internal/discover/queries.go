@@ -185,13 +185,20 @@ func (r *Result) Registry() *environment.Table { return &r.entries }
 
 // RegistryNames lists the type names that any environment's registry defines, sorted.
 func (r *Result) RegistryNames() []string {
-	var names []string
-	for _, entry := range r.entries.All() {
-		if entry.IsGeneral() {
-			names = append(names, entry.Type)
-		}
+	return slices.DeleteFunc(r.entries.Names(), func(name string) bool {
+		return !slices.ContainsFunc(r.entries.Named(name), (*environment.Entry).IsGeneral)
+	})
+}
+
+// EndOf returns the path of the file that an entry names, or else its target as written.
+func (r *Result) EndOf(entry *environment.Entry) string {
+	if e := r.environmentOutlines[entry.Place.File]; e != nil && e.targets[entry] != "" {
+		return e.targets[entry]
 	}
-	return slices.Compact(names)
+	if path, ok := r.TargetOf(entry); ok {
+		return path
+	}
+	return entry.Target
 }
 
 // NamesOf lists the type names that registries give a file.

@@ -1,6 +1,10 @@
 package files
 
-import "path/filepath"
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
 
 // PathSet stands for some files and folders, with all that lies below them.
 type PathSet map[string]bool
@@ -16,6 +20,12 @@ func NewPathSet(paths ...string) PathSet {
 
 // Holds reports whether a path is in the set, or below a folder that is.
 func (set PathSet) Holds(path string) bool {
+	if len(set) == 1 { // as a workspace's folders mostly are, which every read asks about
+		for only, in := range set {
+			rest, starts := strings.CutPrefix(path, only)
+			return in && starts && only != "" && (rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(only[len(only)-1]))
+		}
+	}
 	for path != "" && len(set) > 0 {
 		if set[path] {
 			return true

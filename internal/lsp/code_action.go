@@ -104,7 +104,7 @@ func fixAll(r *request, path string) ([]protocol.CodeAction, error) {
 		return nil, nil
 	}
 	outcome, err := fix.All(r.ctx, r.snapshot, []string{path}, func(f report.Finding) bool { return f.Code != lint.UnusedCondition })
-	if err != nil || outcome.Files == nil {
+	if err != nil || len(outcome.Files) == 0 {
 		return nil, err
 	}
 	edits, err := r.workspaceEdit(edit.Set{path: edit.Between(r.snapshot.File(path).Text, outcome.Snapshot.File(path).Text)})

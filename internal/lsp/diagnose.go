@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"heat-ls/internal/workspace"
 )
@@ -81,19 +82,26 @@ func (s *server) diagnoseAffected(ctx context.Context, st state) {
 	open := slices.DeleteFunc(st.openPaths(), func(path string) bool { return !sortedHas(due, path) })
 	closed := slices.DeleteFunc(due, func(path string) bool { return st.documents[path] != nil })
 
+	began := time.Now()
 	for _, path := range slices.Concat(open, closed) {
-		if s.giveWay(ctx); ctx.Err() != nil {
+		if time.Since(began) > longestWay { // a short round is in nobody's way
+			s.giveWay(ctx)
+		}
+		if ctx.Err() != nil {
 			return
+		}
+		find := st.snapshot.Findings
+		if st.documents[path] == nil { // hints are for the text in front of the user
+			find = st.snapshot.Faults
 		}
 		_ = s.guard("checking "+path, func() {
 			// A file that has left the workspace, or was open outside it, takes its diagnostics along.
 			if st.documents[path] == nil && !st.snapshot.Discovery().MayHaveFindings(path) {
 				s.publish(ctx, st, path, nil, nil)
-			} else if findings, err := st.snapshot.Findings(ctx, path); err == nil {
+			} else if findings, err := find(ctx, path); err == nil {
 				s.publish(ctx, st, path, findings, nil)
 			}
 		})
-		clear(st.lines)
 	}
 	if d.ledger.finish(ctx) {
 		s.refreshOverlays(d.finished, st.snapshot, open)

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -78,6 +79,7 @@ func (s *server) Handle(ctx context.Context, _ *jsonrpc2.Conn, message *jsonrpc2
 	if ctx.Err() != nil {
 		return
 	}
+	message.Params = cmp.Or(s.stream.largeParams, message.Params)
 	err := s.guard(message.Method, func() {
 		if message.Notif {
 			s.dispatchNotification(message)

@@ -6,6 +6,7 @@ import (
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
+	"heat-ls/internal/files"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/workspace"
 )
@@ -23,12 +24,11 @@ type request struct {
 type state struct {
 	snapshot  *workspace.Snapshot
 	documents map[string]*document
-	lines     map[string]*syntax.Lines
 }
 
 // state needs s.mu.
 func (s *server) state() state {
-	return state{snapshot: s.workspace.Snapshot(), documents: s.documents, lines: map[string]*syntax.Lines{}}
+	return state{snapshot: s.workspace.Snapshot(), documents: s.documents}
 }
 
 // uri spells an open file's URI as the client did.
@@ -77,12 +77,10 @@ func (st state) location(path string, span syntax.Span) protocol.Location {
 	return protocol.Location{URI: st.uri(path), Range: st.rangeOf(path, span)}
 }
 
-func (st state) linesOf(path string) *syntax.Lines {
-	if st.lines[path] == nil {
-		st.lines[path] = syntax.NewLines(st.snapshot.File(path).Text)
-	}
-	return st.lines[path]
-}
+func (st state) linesOf(path string) *syntax.Lines { return linesOf(st.snapshot.File(path)) }
+
+// linesOf does without the tree, which a script has no need of.
+var linesOf = files.Derive(func(file *files.File) *syntax.Lines { return syntax.NewLines(file.Text) })
 
 // unseenUnits counts the byte order mark, which an editor drops when it opens the file.
 func (st state) unseenUnits(path string, line int) int {

@@ -18,6 +18,7 @@ const (
 	maxHeaderLine  = 4 << 10
 	maxHeaderLines = 32
 	maxMessageSize = 32 << 20
+	largeMessage   = 8 << 10
 )
 
 // stream frames JSON-RPC messages. Unlike jsonrpc2's own codec it bounds what
@@ -25,6 +26,8 @@ const (
 // broken header is fatal, since nothing then says where the next frame starts.
 type stream struct {
 	in *bufio.Reader
+	// largeParams are those of the message that was read last, if jsonrpc2 got it without them.
+	largeParams *json.RawMessage
 
 	writing sync.Mutex
 	out     io.Writer
@@ -91,13 +94,26 @@ func (s *stream) readBody(size int64, message any) (*jsonrpc2.Error, error) {
 		return nil, err
 	}
 	var syntaxError *json.SyntaxError
-	switch err := decodeMessage(body, message); {
+	switch err := decodeMessage(s.withoutLargeParams(body), message); {
 	case errors.As(err, &syntaxError):
 		return rpcError(jsonrpc2.CodeParseError, "the message is not JSON: %v", err), nil
 	case err != nil:
 		return rpcError(jsonrpc2.CodeInvalidRequest, "the message is neither a request nor a response: %v", err), nil
 	}
 	return nil, nil
+}
+
+// withoutLargeParams keeps a file's whole text from jsonrpc2, which would decode it twice and encode it again.
+func (s *stream) withoutLargeParams(body []byte) []byte {
+	s.largeParams = nil
+	var members map[string]*json.RawMessage
+	if len(body) < largeMessage || json.Unmarshal(body, &members) != nil || members["method"] == nil {
+		return body
+	}
+	s.largeParams = members["params"]
+	delete(members, "params")
+	rest, _ := json.Marshal(members) // they were JSON a moment ago
+	return rest
 }
 
 // decodeMessage leaves message as it was if it fails. jsonrpc2 would keep half

@@ -60,6 +60,8 @@ type Run struct {
 type Reporter struct {
 	*discover.Result
 	Secrets *secret.Secrets
+	// NoPaths and NoHints spare the work on what an editor does not show.
+	NoPaths, NoHints bool
 }
 
 // Findings gives what is shown in one file, in the order of the text.
@@ -84,7 +86,7 @@ func (r *Reporter) Findings(path string, runs []Run) []Finding {
 		if !set {
 			severity = Severity(m.Diagnostic)
 		}
-		if severity != settings.Off && !ignored(m.Diagnostic) && !time.Now().Before(m.NotBefore) {
+		if severity != settings.Off && (severity != diag.Hint || !r.NoHints) && !ignored(m.Diagnostic) && !time.Now().Before(m.NotBefore) {
 			findings = append(findings, r.show(m, severity, doc))
 		}
 	}

@@ -25,7 +25,9 @@ func (r *Reporter) show(m Mistake, severity diag.Severity, doc *syntax.Document)
 		f.Place, f.Message = syntax.Place{File: m.Place.File}, withheld(m.Code, "this file")
 		return f
 	}
-	f.Path = r.Secrets.PublicPath(m.Place).String()
+	if !r.NoPaths {
+		f.Path = r.Secrets.PublicPath(m.Place).String()
+	}
 	words := &wording{Reporter: r, Diagnostic: m.Diagnostic}
 	f.Message, f.Repair = words.format(m.Message), m.Repair
 	f.Subjects = slices.Concat(words.subjects, m.Repair.Names)
@@ -136,7 +138,7 @@ func (n name) Format(out fmt.State, verb rune) {
 			if err != nil {
 				inner = strings.Trim(part, `"`)
 			}
-			if n.isSecret() && !n.isPublic(inner) && (verb == 'q' || n.isWritten(inner)) {
+			if (verb == 'q' || len(inner) > 1) && n.isSecret() && !n.isPublic(inner) && (verb == 'q' || n.isWritten(inner)) {
 				part, n.redacted = hidden, true
 			}
 			if verb == 'q' || !n.Code.RefusesValue() { // not the values that would do
@@ -160,7 +162,7 @@ func (w *wording) isPublic(name string) bool {
 func (w *wording) isWritten(text string) bool {
 	doc := w.Doc(w.Place.File)
 	at := doc.Range(w.Place)
-	return len(text) > 1 && slices.ContainsFunc(w.Secrets.Spans(w.Place.File), func(span syntax.Span) bool {
+	return slices.ContainsFunc(w.Secrets.Spans(w.Place.File), func(span syntax.Span) bool {
 		source := doc.Source(span)
 		return span.Start < at.End && at.Start < span.End && (strings.Contains(source, text) || strings.Contains(text, strings.Trim(source, `"'`)))
 	})

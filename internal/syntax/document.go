@@ -57,6 +57,8 @@ type Document struct {
 	needsSecondLoader bool
 	// anchored leads from an alias to the node that it stands for.
 	anchored map[*Node]*Node
+	// lastSound is the earlier version that Reparse starts from, if it cannot start from this one.
+	lastSound *Document
 
 	linesOnce    sync.Once
 	lines        *Lines
@@ -86,6 +88,12 @@ func ParseYAML(text string) *Document { return parse(text, yamlRules) }
 func parse(text string, rules rules) *Document {
 	d := readFile(text, rules)
 	d.Text, d.rules = text, rules
+	d.settleErrors()
+	return d
+}
+
+// settleErrors puts the errors in order, and into their final words.
+func (d *Document) settleErrors() {
 	slices.SortStableFunc(d.Errors, func(a, b Error) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
 	d.Errors = d.Errors[:min(len(d.Errors), MaxErrors)]
 	for i, e := range d.Errors {
@@ -93,7 +101,6 @@ func parse(text string, rules rules) *Document {
 	}
 	d.nameJinja()
 	d.namePasted()
-	return d
 }
 
 // readFile deals with faults of the file as a whole. Each hides all other

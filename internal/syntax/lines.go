@@ -3,6 +3,7 @@ package syntax
 import (
 	"sort"
 	"strings"
+	"sync"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -14,7 +15,7 @@ type Lines struct {
 	starts []int
 	// tallies[i] counts the characters before byte i*tallyStep, so that a
 	// position on a very long line costs no more than one on a short line.
-	tallies []tally
+	tallies func() []tally
 }
 
 const tallyStep = 256
@@ -37,19 +38,27 @@ func (t tally) plus(text string) tally {
 
 // NewLines indexes a text.
 func NewLines(text string) *Lines {
-	l := &Lines{
-		text:    text,
-		starts:  make([]int, 1, strings.Count(text, "\n")+1),
-		tallies: make([]tally, len(text)/tallyStep+1),
-	}
-	for i := range len(text) {
-		if text[i] == '\n' || text[i] == '\r' && byteAt(text, i+1) != '\n' {
-			l.starts = append(l.starts, i+1)
+	l := &Lines{text: text, starts: make([]int, 1, strings.Count(text, "\n")+1)}
+	end := 0
+	for line := range strings.Lines(text) {
+		for rest := line; ; {
+			_, after, found := strings.Cut(rest, "\r")
+			if rest = after; !found || rest == "\n" {
+				break
+			}
+			l.starts = append(l.starts, end+len(line)-len(rest))
+		}
+		if end += len(line); text[end-1] == '\n' {
+			l.starts = append(l.starts, end)
 		}
 	}
-	for i := 1; i < len(l.tallies); i++ {
-		l.tallies[i] = l.tallies[i-1].plus(text[(i-1)*tallyStep : i*tallyStep])
-	}
+	l.tallies = sync.OnceValue(func() []tally {
+		tallies := make([]tally, len(text)/tallyStep+1)
+		for i := 1; i < len(tallies); i++ {
+			tallies[i] = tallies[i-1].plus(text[(i-1)*tallyStep : i*tallyStep])
+		}
+		return tallies
+	})
 	return l
 }
 
@@ -97,7 +106,7 @@ func (l *Lines) locate(offset int) (line int, before tally) {
 }
 
 func (l *Lines) tallyAt(offset int) tally {
-	return l.tallies[offset/tallyStep].plus(l.text[offset-offset%tallyStep : offset])
+	return l.tallies()[offset/tallyStep].plus(l.text[offset-offset%tallyStep : offset])
 }
 
 // OffsetUTF16 is the inverse of UTF16. The middle of a surrogate pair gives its start.

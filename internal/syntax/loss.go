@@ -26,7 +26,9 @@ func markLosses(d *Document, text string, losses []loss) {
 	for _, l := range losses {
 		m.mark(d.Root, l)
 	}
-	d.refresh()
+	if len(d.anchored) > 0 || d.outOfOrder {
+		d.refresh()
+	}
 }
 
 type lossMarker struct {
@@ -42,6 +44,7 @@ type member struct {
 
 func (m *lossMarker) mark(n *Node, l loss) {
 	for n.Style != Alias && (n.Kind == Map || n.Kind == List) {
+		defer seal(n) // the innermost first
 		column := m.column(n)
 		child := m.lastBefore(n, l.offset)
 		descends := child != nil && child.Style == Block && (child.Kind == Map || child.Kind == List)

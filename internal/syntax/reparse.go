@@ -3,19 +3,28 @@ package syntax
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Reparse gives what [Parse] does. If the text differs from that of an earlier
-// document within one entry of a block map, it parses only that entry.
+// document within one entry of a block map, it parses only that entry, also a half-typed one.
 func Reparse(earlier *Document, text string) *Document { return reparse(earlier, text, templateRules) }
 
 func reparse(earlier *Document, text string, rules rules) *Document {
-	if earlier.Reusable() && len(text) <= MaxPunctuation {
-		if d := spliceEntry(earlier, text); d != nil {
-			return d
-		}
+	if earlier != nil && earlier.lastSound != nil {
+		earlier = earlier.lastSound
 	}
-	return parse(text, rules)
+	if !earlier.Reusable() || len(text) > MaxPunctuation {
+		return parse(text, rules)
+	}
+	d := spliceEntry(earlier, text)
+	if d == nil {
+		d = parse(text, rules)
+	}
+	if !d.Reusable() {
+		d.lastSound = earlier
+	}
+	return d
 }
 
 // Reusable reports whether Reparse can start from the document, which may be nil.
@@ -27,38 +36,66 @@ func (d *Document) Reusable() bool {
 type splice struct {
 	builder
 	earlier *Document
+	text    string
+	body    Span
+	// mended is the mender's view of the whole new text.
+	mended func() *mender
+
 	// holders lead from the root to the map that has the edited entry.
-	holders     []*Node
-	stale, made Entry
-	// lines are the entry's in the earlier text, and shift is their growth.
-	lines Span
-	shift int
-	// end is where the entry now ends.
-	end int
+	holders []*Node
+	editedEntry
+	made Entry
+	// shift is the growth of the text, and end is where the entry now ends.
+	shift, end int
 	// copies has a key for each node that an alias stands for.
 	copies map[*Node]*Node
 }
 
-// spliceEntry returns nil wherever the entry may not read alone as it does in place.
+// editedEntry is an entry of the earlier document, and its lines there.
+type editedEntry struct {
+	stale Entry
+	lines Span
+}
+
+// spliceEntry takes the innermost entry around the change that reads alone as it does in place. It returns nil if none does.
 func spliceEntry(earlier *Document, text string) *Document {
-	s := &splice{earlier: earlier, shift: len(text) - len(earlier.Text), copies: map[*Node]*Node{}}
+	s := &splice{earlier: earlier, text: text, body: bodyOf(text, templateRules), shift: len(text) - len(earlier.Text), copies: map[*Node]*Node{}}
+	s.mended = sync.OnceValue(func() *mender { return mend(text[s.body.Start:s.body.End], hints{}) })
 	for _, target := range earlier.anchored {
 		s.copies[target] = nil
 	}
-	if s.locate(changedSpan(earlier.Text, text)); len(s.holders) == 0 {
-		return nil
+	// Once the attempts have read half as much as the whole, that is the better bet.
+	budget := len(text)/2 + minSpliceBudget
+	for depth, entry := range slices.Backward(s.locate(changedSpan(earlier.Text, text))) {
+		s.holders, s.editedEntry = s.holders[:depth+1], entry
+		if budget -= entry.lines.End - entry.lines.Start; budget < 0 {
+			break
+		}
+		if d := s.try(); d != nil {
+			return d
+		}
 	}
+	return nil
+}
+
+const minSpliceBudget = 1024
+
+func (s *splice) try() *Document {
 	for target := range s.copies {
 		if s.lines.Touches(target.Span.Start) {
 			return nil
 		}
 	}
-	lines := Span{s.lines.Start, min(s.lines.End+s.shift, bodyOf(text, templateRules).End)}
-	if lines.Start >= lines.End || firstInvalidByte(text[lines.Start:lines.End]) >= 0 || mayEndDocument(text[lines.Start:lines.End]) {
+	lines := Span{s.lines.Start, min(s.lines.End+s.shift, s.body.End)}
+	if lines.Start >= lines.End || firstInvalidByte(s.text[lines.Start:lines.End]) >= 0 || mayEndDocument(s.text[lines.Start:lines.End]) {
 		return nil
 	}
-	part := readYAML(text, lines)
-	if !part.Reusable() || part.anchored != nil || !part.Root.Is(Map) || part.Root.Style != Block || len(part.Root.Entries()) != 1 {
+	part := readYAML(s.text, lines)
+	isBroken := len(part.Errors) > 0
+	if isBroken {
+		part = s.readMended(lines)
+	}
+	if part == nil || !part.Reusable() || part.anchored != nil || !part.Root.Is(Map) || part.Root.Style != Block || len(part.Root.Entries()) != 1 {
 		return nil
 	}
 	s.made, s.end = part.Root.Entries()[0], part.Root.Span.End
@@ -66,16 +103,48 @@ func spliceEntry(earlier *Document, text string) *Document {
 	if clashes || s.made.Key.Kind != String || s.made.Key.Span.Start != s.stale.Key.Span.Start || len(s.holders)+height(s.made.Value) >= MaxDepth {
 		return nil
 	}
-	s.doc = &Document{Text: text, anchored: make(map[*Node]*Node, len(earlier.anchored))}
-	s.doc.Root = s.copy(earlier.Root)
+	s.doc = &Document{Text: s.text, anchored: make(map[*Node]*Node, len(s.earlier.anchored))}
+	if s.doc.Root = s.copy(s.earlier.Root); isBroken {
+		s.mended().noteFaults(s.doc, s.text, s.body.Start)
+		s.doc.settleErrors()
+	}
 	return s.doc
+}
+
+// readMended reads some lines with the edits that the whole text needs. It returns nil unless these are all in them.
+func (s *splice) readMended(lines Span) *Document {
+	m, start := s.mended(), lines.Start-s.body.Start
+	if len(m.errors) == 0 || len(m.second.needed) > 0 || start < 0 || byteAt(s.text, s.body.Start-1) == ' ' || len(findConflicts(s.text)) > 0 {
+		return nil
+	}
+	edits := slices.Clone(m.edits)
+	for i := range edits {
+		e := &edits[i]
+		if e.Span = (Span{e.Start - start, e.End - start}); e.Start < 0 || e.End > lines.End-lines.Start {
+			return nil
+		}
+	}
+	mended := newDraft(m.text[start:lines.End-s.body.Start], lines.Start, edits)
+	root, refused := decode(mended.text)
+	if refused != accepted || len(edits) == 0 {
+		return nil
+	}
+	part, _ := convert(root, mended)
+	return part
 }
 
 // changedSpan returns the part of before that after does not start or end with.
 func changedSpan(before, after string) Span {
 	start, end, shift := 0, len(before), len(after)-len(before)
+	const stride = 256 // comparing whole strings is many times faster than a loop
+	for start+stride <= min(len(before), len(after)) && before[start:start+stride] == after[start:start+stride] {
+		start += stride
+	}
 	for start < min(len(before), len(after)) && before[start] == after[start] {
 		start++
+	}
+	for min(end, end+shift)-stride >= start && before[end-stride:end] == after[end+shift-stride:end+shift] {
+		end -= stride
 	}
 	for end > start && end+shift > start && before[end-1] == after[end-1+shift] {
 		end--
@@ -83,15 +152,15 @@ func changedSpan(before, after string) Span {
 	return Span{start, end}
 }
 
-// locate finds the innermost entry whose lines hold the change, and to which only
-// maps without an alias lead.
-func (s *splice) locate(change Span) {
+// locate lists, from the outermost, the entries whose lines hold the change, and to
+// which only maps without an alias lead.
+func (s *splice) locate(change Span) (around []editedEntry) {
 	text := s.earlier.Text
 	end := len(text)
-	for n := s.earlier.Root; n.Is(Map) && n.Style == Block; n = s.stale.Value {
+	for n := s.earlier.Root; n.Is(Map) && n.Style == Block; n = around[len(around)-1].stale.Value {
 		next, _ := slices.BinarySearchFunc(n.Entries(), change.Start, func(e Entry, offset int) int { return e.Key.Span.Start - offset })
 		if _, aliased := s.copies[n]; aliased || next == 0 {
-			return
+			break
 		}
 		entry := n.Entries()[next-1]
 		start, plain := keyLine(text, entry.Key)
@@ -100,10 +169,11 @@ func (s *splice) locate(change Span) {
 		}
 		// The line break before the next key has to stay.
 		if !plain || change.End >= end && end < len(text) {
-			return
+			break
 		}
-		s.holders, s.stale, s.lines = append(s.holders, n), entry, Span{start, end}
+		s.holders, around = append(s.holders, n), append(around, editedEntry{entry, Span{start, end}})
 	}
+	return around
 }
 
 // keyLine returns the start of a key's line, and whether only spaces stand before the key.
@@ -164,16 +234,20 @@ func (s *splice) copy(old *Node) *Node {
 
 func (s *splice) copyEntries(n, old *Node) {
 	s.reserve(n, len(old.Entries()))
-	for _, entry := range old.Entries() {
+	for i, entry := range old.Entries() {
 		if entry.Key == s.stale.Key {
 			entry = s.made
 		} else {
 			entry.Key, entry.Value = s.copy(entry.Key), s.copy(entry.Value)
-			entry.Name = s.relocated(entry.Name, entry.Key.Span)
+			if entry.Name == entry.Key.Text { // the same letters, but in the new text
+				entry.Name = entry.Key.Text
+			}
 		}
-		n.put(entry)
+		if n.children.entries = append(n.children.entries, entry); n.children.index != nil {
+			n.children.index[entry.Name] = i
+		}
 	}
-	if slices.Contains(s.holders, old) {
+	if old.Span.Start <= s.stale.Key.Span.Start && slices.Contains(s.holders, old) {
 		if seal(n); old.Span.End > s.lines.End {
 			n.Span.End += s.shift
 		} else {

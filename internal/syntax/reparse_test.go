@@ -84,7 +84,7 @@ func TestReparseAgreesWithParse(t *testing.T) {
 			d := Parse(text)
 			for range 10 {
 				next := checkReparse(t, d, random.IntN(len(text)), random.IntN(3)*random.IntN(6), typedTexts[random.IntN(len(typedTexts))])
-				if next.Reusable() {
+				if next.Reusable() || random.IntN(4) == 0 {
 					d = next
 				}
 			}
@@ -97,6 +97,18 @@ func TestAnEditParsesOnlyItsEntry(t *testing.T) {
 	for _, word := range []string{"number", "Folded", "- first", "metadata", "      text"} {
 		if spliceEntry(earlier, strings.Replace(editedYAML, word, word+"x", 1)) == nil {
 			t.Errorf("an edit after %q parses the whole file", word)
+		}
+	}
+}
+
+func TestHalfTypedEntriesAreParsedAlone(t *testing.T) {
+	const typed = "\n  port:\n    type: number\n    description: \"The port\"\n    constraints:\n      - range: {min: 1}"
+	earlier := Parse(editedYAML)
+	at := strings.Index(editedYAML, "outputs:") + len("outputs:")
+	for length := range len(typed) {
+		checkReparse(t, earlier, at, 0, typed[:length])
+		if spliceEntry(earlier, editedYAML[:at]+typed[:length]+editedYAML[at:]) == nil {
+			t.Errorf("after %q the whole file is parsed", typed[:length])
 		}
 	}
 }

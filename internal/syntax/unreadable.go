@@ -67,6 +67,9 @@ type conflict struct {
 }
 
 func findConflicts(text string) []conflict {
+	if !strings.Contains(text, "<<<<<<<") && !strings.Contains(text, ">>>>>>>") {
+		return nil
+	}
 	var conflicts []conflict
 	open, parted := false, false
 	for start := 0; start < len(text); start = nextLine(text, start) {

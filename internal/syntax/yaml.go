@@ -59,17 +59,22 @@ func finish(root *yaml.Node, mended *draft, m *mender, text string) *Document {
 			}
 		}
 	}
+	m.noteFaults(doc, text, mended.base)
+	return doc
+}
+
+// noteFaults gives a document the errors and the losses of its mended text, which starts at base.
+func (m *mender) noteFaults(doc *Document, text string, base int) {
 	for _, e := range m.errors {
-		doc.Errors = append(doc.Errors, shift(e, mended.base))
+		doc.Errors = append(doc.Errors, shift(e, base))
 	}
 	for i := range m.losses {
-		m.losses[i].offset += mended.base
+		m.losses[i].offset += base
 	}
 	if doc.Root == nil && len(m.losses) > 0 {
-		doc.Root = brokenNode(Span{mended.base, mended.base + len(m.text)})
+		doc.Root = brokenNode(Span{base, base + len(m.text)})
 	}
 	markLosses(doc, text, m.losses)
-	return doc
 }
 
 func shift(e Error, by int) Error {

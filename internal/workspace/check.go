@@ -58,7 +58,7 @@ func (s *Snapshot) Check(ctx context.Context, paths []string, progress parallel.
 		if len(judges) == 0 {
 			judges = pulledBy[path]
 		}
-		each[i], err = s.findings(ctx, path, judges)
+		each[i], err = s.findings(ctx, path, judges, s.reporter())
 		return err
 	})
 	whole.Findings = slices.Concat(each...)

@@ -66,11 +66,22 @@ func (s *Snapshot) analyzeAll(ctx context.Context, roots []*discover.Root, progr
 // all its stacks find there, and its lints. A foreign file has none, unless a stack
 // uses it as a template or an environment.
 func (s *Snapshot) Findings(ctx context.Context, path string) ([]report.Finding, error) {
+	return s.inAllStacks(ctx, path, s.editorReporter(path))
+}
+
+// Faults is Findings without the hints.
+func (s *Snapshot) Faults(ctx context.Context, path string) ([]report.Finding, error) {
+	reporter := s.editorReporter(path)
+	reporter.NoHints = true
+	return s.inAllStacks(ctx, path, reporter)
+}
+
+func (s *Snapshot) inAllStacks(ctx context.Context, path string, reporter *report.Reporter) ([]report.Finding, error) {
 	roots := s.Discovery().RootsOf(path)
 	if err := s.analyzeAll(ctx, roots, nil); err != nil {
 		return nil, err
 	}
-	return s.findings(ctx, path, roots)
+	return s.findings(ctx, path, roots, reporter)
 }
 
 // FirstFindings is Findings at the cost of as few stacks as possible, for the file
@@ -93,7 +104,7 @@ func (s *Snapshot) FirstFindings(ctx context.Context, path string) (findings []r
 			used = used || slices.ContainsFunc(outcomes, func(o outcome) bool { return o.result.Uses(path) != nil })
 		}
 	}
-	findings, err = s.findings(ctx, path, first)
+	findings, err = s.findings(ctx, path, first, s.editorReporter(path))
 	return findings, len(first) == len(all), err
 }
 
@@ -112,12 +123,12 @@ func (s *Snapshot) lastFoundMore(root *discover.Root, path string, seen report.N
 	return more
 }
 
-func (s *Snapshot) findings(ctx context.Context, path string, roots []*discover.Root) ([]report.Finding, error) {
+func (s *Snapshot) findings(ctx context.Context, path string, roots []*discover.Root, reporter *report.Reporter) ([]report.Finding, error) {
 	switch {
 	case s.Excluded(path):
 		return nil, nil
 	case s.Discovery().IsLookalike(path, roots):
-		return s.reporter().Lookalike(path), nil
+		return reporter.Lookalike(path), nil
 	}
 	runs := []report.Run{{}} // the first is for what holds in any stack
 	var use *analysis.Use
@@ -153,7 +164,7 @@ func (s *Snapshot) findings(ctx context.Context, path string, roots []*discover.
 	if err != nil {
 		return nil, err
 	}
-	return s.reporter().Findings(path, runs), ctx.Err()
+	return reporter.Findings(path, runs), ctx.Err()
 }
 
 // SettingsErrors lists the errors in the settings that apply to a file. Part of such settings is ignored.

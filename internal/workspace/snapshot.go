@@ -89,6 +89,13 @@ func (s *Snapshot) reporter() *report.Reporter {
 	return &report.Reporter{Result: s.Discovery(), Secrets: s.Secrets()}
 }
 
+// editorReporter gives paths only where a baseline goes by them.
+func (s *Snapshot) editorReporter(path string) *report.Reporter {
+	reporter := s.reporter()
+	reporter.NoPaths = s.For(path).Baseline.Path == ""
+	return reporter
+}
+
 // WithTexts returns a throw-away snapshot in which some files, by path, have another
 // text. It uses the results of s, and adds nothing to them.
 func (s *Snapshot) WithTexts(texts map[string]string) *Snapshot {

@@ -56,25 +56,30 @@ func RegistryName(f *meaning.File, target analysis.Target) Description {
 func registryLines(f *meaning.File, target analysis.Target) []Line {
 	entries := slices.Clone(target.Entries)
 	for _, other := range f.Snapshot.Discovery().Registry().Named(target.Written) {
-		if !slices.ContainsFunc(entries, func(e *environment.Entry) bool { return e.Place.Equal(other.Place) }) {
+		if !slices.ContainsFunc(target.Entries, func(e *environment.Entry) bool { return e.Place.Equal(other.Place) }) {
 			entries = append(entries, other)
 		}
 	}
-	var mappings []Line
-	files := map[string][]string{}
+	// Entries that say the same share a line. A workspace may have many, and few are shown.
+	var groups [][]*environment.Entry
+	indexes := map[[2]string]int{}
 	for _, entry := range entries {
 		if f.Snapshot.File(entry.Place.File).Outside {
 			continue
 		}
-		line := mapping(f, entry, target.Written)
-		key := line.Plain()
-		if files[key] == nil {
-			mappings = append(mappings, line)
+		key := [2]string{entry.Type, f.Snapshot.Discovery().EndOf(entry)}
+		if _, seen := indexes[key]; !seen {
+			indexes[key], groups = len(groups), append(groups, nil)
 		}
-		files[key] = append(files[key], FileName(f, entry.Place.File))
+		groups[indexes[key]] = append(groups[indexes[key]], entry)
 	}
-	for i, line := range mappings {
-		mappings[i] = Join(" in ", line, Names(slices.Compact(files[line.Plain()]), 1))
+	mappings := make([]Line, len(groups))
+	for i, group := range groups[:min(len(groups), maxMappings+1)] {
+		var files []string
+		for _, entry := range group {
+			files = append(files, FileName(f, entry.Place.File))
+		}
+		mappings[i] = Join(" in ", mapping(f, group[0], target.Written), Names(slices.Compact(files), 1))
 	}
 	return First(mappings, maxMappings)
 }

@@ -1,6 +1,7 @@
 package environment
 
 import (
+	"maps"
 	"slices"
 	"strings"
 )
@@ -53,14 +54,21 @@ func (t *Table) For(typeName string) []*Entry {
 	return slices.Concat(t.exact[typeName], t.Matching(typeName))
 }
 
+// Names lists the names that have entries, sorted.
+func (t *Table) Names() []string {
+	names := slices.Collect(maps.Keys(t.exact))
+	for prefix := range t.wildcards {
+		names = append(names, prefix+"*")
+	}
+	slices.Sort(names)
+	return names
+}
+
 // All lists the entries, by name.
 func (t *Table) All() []*Entry {
 	var all []*Entry
-	for _, byName := range []map[string][]*Entry{t.exact, t.wildcards} {
-		for _, entries := range byName {
-			all = append(all, entries...)
-		}
+	for _, name := range t.Names() {
+		all = append(all, t.Named(name)...)
 	}
-	slices.SortStableFunc(all, func(a, b *Entry) int { return strings.Compare(a.Type, b.Type) })
 	return all
 }
