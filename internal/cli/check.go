@@ -43,7 +43,7 @@ func (a *app) checkCommand() *cobra.Command {
 	}
 	f.addTo(cmd)
 	f.addFixTo(cmd)
-	f.format = addChoice(cmd, "format", "the output's format", "text", "json", "sarif", "github", "junit")
+	f.format = addChoice(cmd, "format", "the output's format", "text", "json", "sarif", "github", "gitlab", "junit")
 	f.color = addChoice(cmd, "color", "when to show coloured excerpts", "auto", "always", "never")
 	flags := cmd.Flags()
 	flags.BoolVar(&f.failOnWarnings, "fail-on-warnings", false, "exit with status 1 on a warning too")
@@ -140,7 +140,12 @@ func (a *app) print(out *output, format, color string) error {
 	case format == "json":
 		err = out.writeJSON()
 	case format == "sarif":
+		if left := out.keepGravest(maxSARIFResults); left > 0 {
+			a.note("left out the %s that matter least, since GitHub takes %d", counted(left, "finding"), maxSARIFResults)
+		}
 		err = out.writeSARIF()
+	case format == "gitlab":
+		err = out.writeGitLab()
 	case format == "junit":
 		err = out.writeJUnit()
 	case format == "github":

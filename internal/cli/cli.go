@@ -100,6 +100,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.evalCommand(),
 		a.graphCommand(),
 		a.explainCommand(),
+		a.initCommand(),
 		a.schemaCommand(),
 		a.inventoryCommand(),
 		a.versionCommand(),

@@ -1,9 +1,13 @@
 package cli
 
 import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"heat-ls/internal/diag"
@@ -25,6 +29,33 @@ type output struct {
 func (o *output) fails(f report.Finding) bool { return f.Severity <= o.failing }
 
 func (o *output) printf(format string, args ...any) { _, _ = fmt.Fprintf(o, format, args...) }
+
+// gravestFirst keeps the order of the files within each severity.
+func (o *output) gravestFirst() []report.Finding {
+	return slices.SortedStableFunc(slices.Values(o.checked.Findings), func(a, b report.Finding) int { return cmp.Compare(a.Severity, b.Severity) })
+}
+
+// keepGravest drops the mildest findings past a limit, and returns their number.
+func (o *output) keepGravest(limit int) int {
+	left := max(0, len(o.checked.Findings)-limit)
+	if left > 0 {
+		o.checked.Findings = o.gravestFirst()[:limit]
+	}
+	return left
+}
+
+// fingerprints identify each finding from one run to the next, whatever its line and wording.
+func (o *output) fingerprints() []string {
+	var all []string
+	seen := map[string]int{}
+	for _, f := range o.checked.Findings {
+		key := fmt.Sprintf("%q %q %q", o.relative(f.Place.File), f.Code, f.Path)
+		seen[key]++
+		sum := sha256.Sum256(fmt.Append(nil, key, seen[key]))
+		all = append(all, hex.EncodeToString(sum[:16]))
+	}
+	return all
+}
 
 // location counts from 1, columns in code points. Its end is exclusive.
 type location struct {

@@ -49,6 +49,7 @@ func (o *output) writeJUnit() error {
 	for _, path := range o.checked.Files {
 		suite := junitSuite{Name: visible(o.relative(path))}
 		var output strings.Builder
+		named := map[string]int{}
 		for _, f := range byFile[path] {
 			if !o.fails(f) {
 				output.WriteString(o.line(f) + "\n")
@@ -56,13 +57,20 @@ func (o *output) writeJUnit() error {
 			}
 			at := o.locate(path, f.Span)
 			failure := &junitFailure{visible(f.Message), string(f.Code), fmt.Sprintf("%s: %s", at, o.explained(f))}
-			suite.Cases = append(suite.Cases, junitCase{fmt.Sprintf("%s at %d:%d", f.Code, at.Line, at.Column), suite.Name, failure})
+			name := fmt.Sprintf("%s at %d:%d", f.Code, at.Line, at.Column)
+			if named[name]++; named[name] > 1 { // GitLab keeps one case of each name
+				name += fmt.Sprintf(" (%d)", named[name])
+			}
+			suite.Cases = append(suite.Cases, junitCase{name, suite.Name, failure})
 		}
 		if suite.Failures = len(suite.Cases); suite.Failures == 0 {
 			suite.Cases = []junitCase{{Name: "check", Class: suite.Name}}
 		}
 		suite.Tests, suite.Output = len(suite.Cases), output.String()
 		all.Tests, all.Failures, all.Suites = all.Tests+suite.Tests, all.Failures+suite.Failures, append(all.Suites, suite)
+	}
+	if all.Tests == 0 { // Jenkins fails on a report without a case
+		all.Tests, all.Suites = 1, []junitSuite{{Name: all.Name, Tests: 1, Cases: []junitCase{{Name: "check", Class: all.Name}}}}
 	}
 	text, err := xml.MarshalIndent(all, "", "  ")
 	o.printf("%s%s\n", xml.Header, text)

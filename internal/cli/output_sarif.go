@@ -6,9 +6,13 @@ import (
 	"strings"
 
 	"heat-ls/internal/diag"
+	"heat-ls/internal/report"
 )
 
 const sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+
+// maxSARIFResults is the most that GitHub takes in one run, and maxSARIFLocations in one result.
+const maxSARIFResults, maxSARIFLocations = 25_000, 1_000
 
 type object = map[string]any
 
@@ -17,7 +21,9 @@ func (o *output) writeSARIF() error {
 	levels := map[diag.Severity]string{diag.Error: "error", diag.Warning: "warning", diag.Hint: "note"}
 	var codes []diag.Code
 	rules, results := []object{}, []object{}
-	for _, f := range o.checked.Findings {
+	fingerprints := o.fingerprints()
+	for i, f := range o.checked.Findings {
+		f.Notes = f.Notes[:min(len(f.Notes), maxSARIFLocations-1)]
 		if !slices.Contains(codes, f.Code) {
 			codes = append(codes, f.Code)
 			rules = append(rules, object{
@@ -38,14 +44,19 @@ func (o *output) writeSARIF() error {
 			other["id"], other["message"] = i+1, sarifMessage(note.Message)
 			related = append(related, other)
 		}
-		results = append(results, object{
-			"ruleId":           f.Code,
-			"ruleIndex":        slices.Index(codes, f.Code),
-			"level":            levels[f.Severity],
-			"message":          sarifMessage(f.Message),
-			"locations":        []object{place},
-			"relatedLocations": related,
-		})
+		result := object{
+			"partialFingerprints": object{"heatLs/v1": fingerprints[i]},
+			"ruleId":              f.Code,
+			"ruleIndex":           slices.Index(codes, f.Code),
+			"level":               levels[f.Severity],
+			"message":             sarifMessage(f.Message),
+			"locations":           []object{place},
+			"relatedLocations":    related,
+		}
+		if trail := o.sarifTrail(f); trail != nil {
+			result["codeFlows"] = []object{{"threadFlows": []object{{"locations": trail}}}}
+		}
+		results = append(results, result)
 	}
 	return writeJSON(o, object{
 		"$schema": sarifSchema,
@@ -56,6 +67,19 @@ func (o *output) writeSARIF() error {
 			"results":    results,
 		}},
 	})
+}
+
+// sarifTrail leads from where a value is written to what refuses it, or into another file of the stack.
+func (o *output) sarifTrail(f report.Finding) (steps []object) {
+	if !slices.ContainsFunc(f.Notes, func(note report.Note) bool { return f.Code.RefusesValue() || note.File != f.Place.File }) {
+		return nil
+	}
+	for _, note := range slices.Concat([]report.Note{{File: f.Place.File, Span: f.Span, Message: f.Message}}, f.Notes) {
+		place := sarifLocation(o.locate(note.File, note.Span))
+		place["message"] = sarifMessage(note.Message)
+		steps = append(steps, object{"location": place})
+	}
+	return steps
 }
 
 func sarifLocation(at location) object {

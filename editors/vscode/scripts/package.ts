@@ -16,6 +16,8 @@ import { extension, hostTarget, repository, version, vsixPath } from './layout';
 const platforms = new Map([
   ['linux-x64', { GOOS: 'linux', GOARCH: 'amd64' }],
   ['linux-arm64', { GOOS: 'linux', GOARCH: 'arm64' }],
+  ['alpine-x64', { GOOS: 'linux', GOARCH: 'amd64' }],
+  ['alpine-arm64', { GOOS: 'linux', GOARCH: 'arm64' }],
   ['darwin-x64', { GOOS: 'darwin', GOARCH: 'amd64' }],
   ['darwin-arm64', { GOOS: 'darwin', GOARCH: 'arm64' }],
   ['win32-x64', { GOOS: 'windows', GOARCH: 'amd64' }],

@@ -1,0 +1,117 @@
+package scaffold
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"heat-ls/internal/catalog"
+	"heat-ls/internal/syntax"
+)
+
+const (
+	baselineName = "heat-baseline.json"
+	lineWidth    = 100
+)
+
+// Text is the settings file.
+func (d *Draft) Text() string {
+	lines := []string{"# Settings for heat-ls. Paths start at this folder.", ""}
+	if d.whyRelease != "" {
+		lines = append(lines, "# "+d.whyRelease, "# Write your cloud's: "+strings.Join(catalog.Releases(), ", ")+".")
+	}
+	lines = append(lines, "release: "+d.Release)
+	if d.findings > 0 {
+		lines = append(lines, "", "# To accept today's findings and fail only on new ones, run: heat-ls check --write-baseline", "baseline: "+baselineName)
+	}
+	if len(d.stacks) > 0 {
+		lines = append(lines, "", "# Guessed: the templates that nothing nests. Delete those that you do not deploy by themselves.", "stacks:")
+	}
+	for _, s := range d.stacks {
+		own := slices.Concat([]string{scalar(s.name) + ":"}, prefixed("  ", d.stackLines(s)))
+		if s.doubt != "" {
+			own = prefixed("# ", slices.Insert(own, 0, "Left to discovery: "+oneLine(s.doubt)+"."))
+		}
+		lines = append(lines, prefixed("  ", own)...)
+	}
+	return strings.Join(lines, "\n") + "\n"
+}
+
+func (d *Draft) stackLines(s *stack) []string {
+	lines := []string{"template: " + scalar(d.relative(s.template))}
+	for _, sample := range s.samples {
+		lines = append(lines, "# "+oneLine(d.relative(sample))+" looks like a sample, so it is not listed.")
+	}
+	shared := slices.DeleteFunc(slices.Clone(s.variants[0].deferred), func(name string) bool {
+		return slices.ContainsFunc(s.variants, func(v *variant) bool { return !slices.Contains(v.deferred, name) })
+	})
+	switch {
+	case len(s.variants) == 1:
+		lines = append(lines, d.environmentLines(s.variants[0])...)
+	case s.pattern != "":
+		lines = append(lines, "# Guessed: each of these files fits the template by itself.", "variants: "+scalar(d.relative(s.pattern)))
+	default:
+		lines = append(lines, "# Guessed: these are used one at a time. List the files that go together under environments.", "variants:")
+		for _, v := range s.variants {
+			own := slices.DeleteFunc(slices.Clone(v.deferred), func(name string) bool { return slices.Contains(shared, name) })
+			if body := append(d.environmentLines(v), deferredLines(own)...); len(body) == 0 {
+				lines = append(lines, "  "+scalar(v.name)+": {}")
+			} else {
+				lines = slices.Concat(lines, []string{"  " + scalar(v.name) + ":"}, prefixed("    ", body))
+			}
+		}
+	}
+	return append(lines, deferredLines(shared)...)
+}
+
+func (d *Draft) environmentLines(v *variant) []string {
+	var paths []string
+	for _, path := range v.environments {
+		paths = append(paths, d.relative(path))
+	}
+	return listLines(v.why, "environments", paths)
+}
+
+func deferredLines(names []string) []string {
+	return listLines("Guessed: no file sets these, so they arrive at deployment.", "deferred", names)
+}
+
+func listLines(comment, key string, items []string) (lines []string) {
+	if len(items) == 0 {
+		return nil
+	}
+	if comment != "" {
+		lines = []string{"# " + comment}
+	}
+	var written []string
+	for _, item := range items {
+		written = append(written, scalar(item))
+	}
+	if line := key + ": [" + strings.Join(written, ", ") + "]"; len(line) <= lineWidth {
+		return append(lines, line)
+	}
+	return slices.Concat(lines, []string{key + ":"}, prefixed("  - ", written))
+}
+
+func prefixed(prefix string, lines []string) (all []string) {
+	for _, line := range lines {
+		all = append(all, prefix+line)
+	}
+	return all
+}
+
+func scalar(text string) string {
+	if syntax.NeedsQuotes(text, true) {
+		return syntax.Quote(text)
+	}
+	return text
+}
+
+// oneLine keeps a file's name from ending the comment that it stands in.
+func oneLine(text string) string {
+	if strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }) {
+		return strconv.Quote(text)
+	}
+	return text
+}
