@@ -72,7 +72,7 @@ func newStack(snapshot *workspace.Snapshot, root *discover.Root) *stack {
 			v.why = ""
 		}
 		if lenders := guess.Lenders(); lenders != nil {
-			v.environments, v.why = slices.Concat(lenders, v.environments), "Guessed: the stack uses types from these registries."
+			v.environments, v.why = slices.Concat(lenders, v.environments), "Guessed: together these give the stack its types."
 		}
 		if !slices.ContainsFunc(s.variants, func(other *variant) bool { return slices.Equal(other.environments, v.environments) }) {
 			v.deferred = unsetParameters(snapshot, root.Path, v.environments)

@@ -91,7 +91,16 @@ func listLines(comment, key string, items []string) (lines []string) {
 	if line := key + ": [" + strings.Join(written, ", ") + "]"; len(line) <= lineWidth {
 		return append(lines, line)
 	}
-	return slices.Concat(lines, []string{key + ":"}, prefixed("  - ", written))
+	lines = append(lines, key+": [")
+	for i, item := range written {
+		if last := &lines[len(lines)-1]; i > 0 && len(*last)+len(item) < lineWidth {
+			*last += " " + item + ","
+		} else {
+			lines = append(lines, "  "+item+",")
+		}
+	}
+	lines[len(lines)-1] = strings.TrimSuffix(lines[len(lines)-1], ",") + "]"
+	return lines
 }
 
 func prefixed(prefix string, lines []string) (all []string) {
