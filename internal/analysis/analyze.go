@@ -41,6 +41,8 @@ type Stack struct {
 	// Borrowed entries are lent to the registry by environments that are not part
 	// of the stack. The stack's own entries beat them.
 	Borrowed []Borrowed
+	// Survivals are set for a stack that is updated, not created.
+	Survivals []environment.Survival
 	// Mappings must differ whenever Files.Locate may answer differently.
 	Mappings uint64
 
@@ -195,7 +197,7 @@ func (r *run) analyzeRoot(root *files.File, stack Stack) *Use {
 	top := &call{sure: true, request: request{
 		file:     root.Path,
 		role:     asRoot,
-		registry: environment.NewRegistry(slices.Insert(environments, 0, lender), stack.Catalog.Aliases()),
+		registry: environment.NewRegistry(slices.Insert(environments, 0, lender), stack.Catalog.Aliases()).AddSurvivals(stack.Survivals),
 		inputs:   inputs,
 	}}
 	in, _ := r.instantiate(top)

@@ -97,7 +97,7 @@ func (e *evaluation) listMembers(nesting *template.Nesting, owner definition, vi
 	case nesting.Type == template.AutoScalingGroup:
 		return e.listScalingGroup(view.Get(nesting.Definition), owner, view)
 	default:
-		return listResourceGroup(view.Get(nesting.Definition), view)
+		return listResourceGroup(view.Get(nesting.Definition), owner, view)
 	}
 }
 
@@ -175,11 +175,15 @@ func field(definition value.Value, key string) value.Value {
 	return v
 }
 
-func listResourceGroup(def value.Value, view properties.View) memberList {
+func listResourceGroup(def value.Value, owner definition, view properties.View) memberList {
 	variable := view.Get("index_var")
 	typeName, given := field(def, "type"), reparsed(field(def, "properties"))
 	list := memberList{numbering: numbering{size: sizeOf(view.Get("count"))}}
-	list.removed, list.unnamed = removedMembers(view.Get("removal_policies"))
+	if survival, policies := owner.registry.SurvivalOf(owner.name), view.Get("removal_policies"); survival != nil {
+		list.removed = survival.Removed
+	} else if list.unnamed = !policies.Known(); !list.unnamed {
+		list.removed = template.RemovedMembers(policies)
+	}
 	if typeName.Is(value.Null) {
 		return list
 	}
@@ -197,23 +201,6 @@ func listResourceGroup(def value.Value, view properties.View) memberList {
 	return list
 }
 
-// removedMembers lists the numbers that a group skips. Any other name matches no member of a new group.
-func removedMembers(policies value.Value) (removed []int, unknown bool) {
-	if !policies.Known() {
-		return nil, true
-	}
-	for _, policy := range policies.Items() {
-		for _, item := range field(policy, "resource_list").Items() {
-			name, _ := value.Text(item)
-			if number, err := strconv.Atoi(name); err == nil && number >= 0 && strconv.Itoa(number) == name {
-				removed = append(removed, number)
-			}
-		}
-	}
-	slices.Sort(removed)
-	return slices.Compact(removed), false
-}
-
 func listResourceChain(types, given value.Value) memberList {
 	if !types.Is(value.List) {
 		return memberList{numbering: numbering{size: -1}}
@@ -227,6 +214,9 @@ func listResourceChain(types, given value.Value) memberList {
 
 func (e *evaluation) listScalingGroup(def value.Value, owner definition, view properties.View) memberList {
 	list := memberList{numbering: numbering{size: sizeOf(firstGiven(view.Get("desired_capacity"), view.Get("min_size"))), unnamed: true}, uniform: true}
+	if survival := owner.registry.SurvivalOf(owner.name); survival != nil {
+		list.size = survival.Size
+	}
 	typeName := field(def, "type")
 	if !typeName.Is(value.Null) {
 		list.member = func(int) memberEntry {

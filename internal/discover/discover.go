@@ -17,6 +17,7 @@ import (
 	"heat-ls/internal/files"
 	"heat-ls/internal/settings"
 	"heat-ls/internal/syntax"
+	"heat-ls/internal/template/environment"
 	"heat-ls/internal/value"
 )
 
@@ -54,6 +55,8 @@ type Stack struct {
 	// Deferred are the parameters that arrive at deployment.
 	Deferred []string
 	Borrowed []analysis.Borrowed
+	// Survivals are set only by a plan, on its own copy.
+	Survivals []environment.Survival
 	// Inventory has no Path unless the settings name one.
 	Inventory settings.Ref
 }
@@ -79,6 +82,9 @@ func (st *Stack) Key() string {
 	hash = value.Mix(hash, value.Bit(st.Guessed), value.Bit(st.Paired), value.Bit(st.Sample), value.HashText(st.Release))
 	for _, b := range st.Borrowed {
 		hash = value.HashTexts(hash, b.Environment, b.Type)
+	}
+	for _, s := range st.Survivals {
+		hash = value.Mix(hash, s.Hash())
 	}
 	for _, a := range st.Arguments {
 		written := a.Value.Place(syntax.Place{})

@@ -1,6 +1,12 @@
 package template
 
-import "heat-ls/internal/syntax"
+import (
+	"slices"
+	"strconv"
+
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/value"
+)
 
 // The built-in types that nest others.
 const (
@@ -72,4 +78,20 @@ func (n *Nesting) Written(properties Part) (types, given Part) {
 	default:
 		return properties.Key(n.Types), properties.Key(n.Properties)
 	}
+}
+
+// RemovedMembers lists, sorted, the numbers in a ResourceGroup's removal_policies.
+// Any other name matches no member of a new group.
+func RemovedMembers(policies value.Value) (removed []int) {
+	for _, policy := range policies.Items() {
+		list, _ := policy.Get("resource_list")
+		for _, item := range list.Items() {
+			name, _ := value.Text(item)
+			if number, err := strconv.Atoi(name); err == nil && number >= 0 && strconv.Itoa(number) == name {
+				removed = append(removed, number)
+			}
+		}
+	}
+	slices.Sort(removed)
+	return slices.Compact(removed)
 }

@@ -142,7 +142,7 @@ func (s *Snapshot) analyze(ctx context.Context, stack *discover.Stack, doubted [
 	chosen := s.Discovery().IsComplete(stack)
 	return s.cached(ctx, keyOf(stack, doubted), s.CatalogWith(stack.Root, stack.Release), value.Bit(chosen), func(cat *catalog.Catalog) (*analysis.Result, error) {
 		return s.results.cache.Analyze(ctx, s.Finder, analysis.Stack{
-			Root: stack.Root, Environments: stack.Environments, Arguments: stack.Arguments, Borrowed: stack.Borrowed,
+			Root: stack.Root, Environments: stack.Environments, Arguments: stack.Arguments, Borrowed: stack.Borrowed, Survivals: stack.Survivals,
 			Catalog: cat, Chosen: chosen, Described: stack.Variant != "" && !stack.Guessed, Deferred: slices.Concat(stack.Deferred, doubted), Mappings: s.Discovery().Mappings(),
 		})
 	})

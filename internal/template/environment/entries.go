@@ -67,6 +67,7 @@ func (f *File) readLevel(node *syntax.Node, l level) {
 			f.readChoices(entry.Value, place, Hooks)
 		case entry.Name == RestrictedKey:
 			f.readChoices(entry.Value, place, RestrictedActions)
+			f.addRestrictions(entry.Value, place, l.resources)
 		case entry.Name == ResourcesKey && l.resources == nil:
 			f.readResources(entry.Value, level{place: place, base: l.base})
 		case entry.Value.Is(syntax.Map) && l.resources != nil:

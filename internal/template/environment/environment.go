@@ -54,6 +54,7 @@ type File struct {
 	lists map[string]syntax.Place
 	// hasResources says that the registry has per-resource settings, mappings or not.
 	hasResources bool
+	restrictions []restriction
 }
 
 // Setting is a value for a parameter.

@@ -36,7 +36,7 @@ func NewRegistry(files []*File, defaults map[string]string) *Registry {
 			if entry := &file.Entries[i]; entry.IsGeneral() {
 				general[entry.Type] = entry
 			} else {
-				r.resources = r.resources.with(entry, entry.Resources)
+				r.resources = r.resources.with(entry.Resources, entry.Hash(), func(n *resourceNode) { n.types[entry.Type] = entry })
 			}
 		}
 	}
@@ -165,19 +165,20 @@ type resourceNode struct {
 	children map[string]*resourceNode
 	// patterns are the children's names that have wildcards, in written order.
 	patterns []string
+	survival *Survival
 	hash     uint64
 }
 
-// with adds an entry at the end of names. The node may be nil.
-func (n *resourceNode) with(entry *Entry, names []string) *resourceNode {
+// with adds something, which has a hash, at the end of names. The node may be nil.
+func (n *resourceNode) with(names []string, hash uint64, add func(*resourceNode)) *resourceNode {
 	if n == nil {
 		n = &resourceNode{types: map[string]*Entry{}, children: map[string]*resourceNode{}}
 	}
-	n.hash = value.Mix(n.hash, entry.Hash())
+	n.hash = value.Mix(n.hash, hash)
 	if len(names) == 0 {
-		n.types[entry.Type] = entry
+		add(n)
 	} else {
-		n.set(names[0], n.children[names[0]].with(entry, names[1:]))
+		n.set(names[0], n.children[names[0]].with(names[1:], hash, add))
 	}
 	return n
 }
