@@ -99,6 +99,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.checkCommand(),
 		a.evalCommand(),
 		a.graphCommand(),
+		a.planCommand(),
 		a.explainCommand(),
 		a.initCommand(),
 		a.schemaCommand(),

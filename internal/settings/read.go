@@ -23,6 +23,7 @@ var (
 		inventoryKey,
 		{Name: "stacks", Summary: "Root templates by name, each with its environments and variants."},
 		deferredKey,
+		disposableKey,
 		{Name: "exclude", Summary: "Patterns for the files and folders that are not checked."},
 		{Name: "severities", Summary: "For a rule's code: error, warning, hint or off."},
 		{Name: "baseline", Summary: "The file of accepted findings, which check leaves out and the editor fades."},
@@ -34,6 +35,7 @@ var (
 		{Name: "parameters", Summary: "Values for the root's parameters, as -P gives them."},
 		inventoryKey,
 		deferredKey,
+		disposableKey,
 	}
 	StackKeys = slices.Concat(template.Keys{
 		{Name: "template", Summary: "The root template."},
@@ -69,6 +71,7 @@ func Read(path, text string) *File {
 	r.Schema, _ = r.ref(top.get("schema"))
 	r.Inventory, _ = r.ref(top.get("inventory"))
 	r.Deferred = r.texts(top.get("deferred"))
+	r.Disposable = r.readDisposable(top)
 	for _, stack := range r.entries(top.get("stacks")) {
 		r.readStack(stack)
 	}
@@ -159,6 +162,7 @@ func (r reader) readVariant(f field, v Variant) Variant {
 		v.Inventory = ref
 	}
 	v.Deferred = slices.Concat(v.Deferred, r.texts(f.get("deferred")))
+	v.Disposable = slices.Concat(v.Disposable, r.readDisposable(f))
 	return v
 }
 

@@ -33,7 +33,9 @@ type File struct {
 	Inventory Ref
 	Stacks    []Stack
 	// Deferred are the parameters that arrive at deployment.
-	Deferred   []string
+	Deferred []string
+	// Disposable are patterns for the addresses whose data an update may lose.
+	Disposable []string
 	Severities map[diag.Code]diag.Severity
 	// Mappings have the longest prefix first.
 	Mappings []Mapping
@@ -70,6 +72,7 @@ type Variant struct {
 	Environments []Ref
 	Parameters   []Parameter
 	Deferred     []string
+	Disposable   []string
 	Inventory    Ref
 }
 

@@ -1,0 +1,152 @@
+package cli
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"heat-ls/internal/plan"
+	"heat-ls/internal/plan/show"
+)
+
+func (a *app) printPlans(s *session, plans []*plan.Plan, format, color string) error {
+	out := bufio.NewWriter(a.stdout) // it keeps the first error
+	var err error
+	switch format {
+	case "json":
+		err = writeJSON(out, s.plansJSON(plans))
+	case "markdown":
+		for line := range strings.Lines(show.Markdown(plans, s.relative)) {
+			_, _ = fmt.Fprintln(out, visible(strings.TrimSuffix(line, "\n")))
+		}
+	case "github":
+		s.annotatePlans(out, plans)
+	default:
+		colors := palette{on: color == "always" || color == "auto" && isTerminal(a.stdout) && allowsColor()}
+		styles := map[show.Tone]string{show.Quiet: faint, show.Heading: bold, show.Caution: "33", show.Danger: "31"}
+		for _, line := range show.Text(plans, s.relative) {
+			text := visible(line.Text)
+			if style := styles[line.Tone]; style != "" {
+				text = colors.paint(style, text)
+			}
+			_, _ = fmt.Fprintln(out, text)
+		}
+	}
+	if err = errors.Join(err, out.Flush()); err != nil {
+		return fmt.Errorf("cannot write the plan: %w", err)
+	}
+	return nil
+}
+
+// annotatePlans puts one annotation on each edit, with all that it causes, gravest first.
+func (s *session) annotatePlans(out io.Writer, plans []*plan.Plan) {
+	name := show.Namer(s.relative)
+	annotate := func(command string, p *plan.Plan, at plan.Spot, title, message string) {
+		if at.File == "" || at.Earlier {
+			at = plan.Spot{File: p.Root, Line: 1}
+		}
+		_, _ = fmt.Fprintf(out, "::%s file=%s,line=%d,title=%s::%s\n", command, visible(githubProperty.Replace(s.relative(at.File))), at.Line,
+			visible(githubProperty.Replace(name.Stack(p)+": "+title)), githubData.Replace(message))
+	}
+	for _, p := range plans {
+		for _, reason := range p.Errors {
+			annotate("error", p, reason.At, "Heat refuses the update", visible(reason.Message))
+		}
+		for _, cause := range show.ByCause(p.Resources) {
+			command, lines := "notice", []string{}
+			for _, e := range show.Fold(cause.Changes) {
+				if lines = append(lines, visible(e.Sentence(cause.At))); e.Action == plan.Fail || e.Harm() == plan.LosesData && !e.Disposable {
+					command = "error"
+				} else if command == "notice" && show.SectionOf(e.Change) < show.Updates {
+					command = "warning"
+				}
+			}
+			annotate(command, p, cause.At, show.Summary(cause.Changes), strings.Join(lines, "\n"))
+		}
+	}
+}
+
+type reasonJSON struct {
+	Property string   `json:"property,omitempty"`
+	File     string   `json:"file,omitempty"`
+	Line     int      `json:"line,omitempty"`
+	Earlier  bool     `json:"earlier,omitempty"`
+	Message  string   `json:"message"`
+	Through  []string `json:"through,omitempty"`
+}
+
+type changeJSON struct {
+	Address    string       `json:"address"`
+	Type       string       `json:"type"`
+	Action     string       `json:"action"`
+	Certain    bool         `json:"certain"`
+	AtWorst    string       `json:"at_worst,omitempty"`
+	RefusedBy  string       `json:"refused_by,omitempty"`
+	LosesData  bool         `json:"loses_data"`
+	Disposable bool         `json:"disposable,omitempty"`
+	Effects    []string     `json:"effects,omitempty"`
+	MovedTo    string       `json:"moved_to,omitempty"`
+	Advice     string       `json:"advice,omitempty"`
+	Reasons    []reasonJSON `json:"reasons"`
+}
+
+type planJSON struct {
+	Stack          string        `json:"stack"`
+	Variant        string        `json:"variant,omitempty"`
+	Environments   []string      `json:"environments,omitempty"`
+	Presence       plan.Presence `json:"presence"`
+	Verdict        plan.Verdict  `json:"verdict"`
+	Certain        bool          `json:"certain"`
+	RefusedBy      string        `json:"refused_by,omitempty"`
+	Reasons        []reasonJSON  `json:"reasons,omitempty"`
+	Resources      []changeJSON  `json:"resources"`
+	GoneParameters []string      `json:"gone_parameters,omitempty"`
+	GoneOutputs    []string      `json:"gone_outputs,omitempty"`
+	Unseen         []string      `json:"unseen,omitempty"`
+}
+
+func (s *session) plansJSON(plans []*plan.Plan) []planJSON {
+	all := []planJSON{}
+	for _, p := range plans {
+		one := planJSON{
+			Stack: s.relative(p.Root), Variant: p.Variant, Presence: p.Presence, Verdict: p.Verdict, Certain: p.Certain, RefusedBy: p.RefusedBy,
+			Reasons: s.reasonsJSON(p.Errors), Resources: []changeJSON{}, GoneParameters: p.GoneParameters, GoneOutputs: p.GoneOutputs, Unseen: p.Unseen,
+		}
+		for _, path := range p.Environments {
+			one.Environments = append(one.Environments, s.relative(path))
+		}
+		for _, c := range p.Resources {
+			one.Resources = append(one.Resources, s.changeJSON(c))
+		}
+		all = append(all, one)
+	}
+	return all
+}
+
+func (s *session) changeJSON(c *plan.Change) changeJSON {
+	change := changeJSON{
+		Address: c.Address, Type: c.Type, Action: c.Action.String(), Certain: c.Certain, RefusedBy: c.RefusedBy,
+		LosesData: c.Harm() == plan.LosesData, MovedTo: c.MovedTo, Advice: c.Advice, Reasons: s.reasonsJSON(c.Reasons),
+	}
+	if change.Disposable = change.LosesData && c.Disposable; !c.Certain {
+		change.AtWorst = c.AtWorst.String()
+	}
+	for _, effect := range c.Effects {
+		change.Effects = append(change.Effects, effect.Text(1))
+	}
+	return change
+}
+
+func (s *session) reasonsJSON(reasons []plan.Reason) []reasonJSON {
+	all := []reasonJSON{}
+	for _, r := range reasons {
+		reason := reasonJSON{Property: r.Property, Line: r.At.Line, Earlier: r.At.Earlier, Message: r.Message, Through: r.Through}
+		if r.At.File != "" {
+			reason.File = s.relative(r.At.File)
+		}
+		all = append(all, reason)
+	}
+	return all
+}

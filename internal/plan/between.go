@@ -1,0 +1,260 @@
+package plan
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"heat-ls/internal/analysis"
+	"heat-ls/internal/diag"
+	"heat-ls/internal/report"
+	"heat-ls/internal/stack"
+	"heat-ls/internal/template/environment"
+	"heat-ls/internal/value"
+)
+
+// maxRounds bounds how often the new version is evaluated for the members that its groups keep.
+const maxRounds = 4
+
+// Unreadable is the error for an earlier version that cannot be compared with.
+type Unreadable struct{ Reason }
+
+func (e *Unreadable) Error() string {
+	return fmt.Sprintf("the earlier version cannot be read: %s:%d: %s", e.At.File, e.At.Line, e.Message)
+}
+
+// Between plans the update of one stack. One of the two may lack it.
+func Between(ctx context.Context, before, after Deployment, options Options) (*Plan, error) {
+	u := &update{ctx: ctx, old: version{Snapshot: before.Snapshot}, new: version{Snapshot: after.Snapshot}}
+	plan, named := &Plan{Presence: Kept, Verdict: Accepted, Certain: true}, after.Stack
+	var earlier, later *analysis.Result
+	var found []diag.Diagnostic
+	var err error
+	if before.Stack == nil {
+		plan.Presence = New
+	} else if earlier, err = u.readEarlier(&before, plan); err != nil {
+		return nil, err
+	}
+	if after.Stack == nil {
+		plan.Presence, named = Gone, before.Stack
+	} else {
+		after = after.with(options.Set)
+		if later, err = u.readLater(&after); err != nil {
+			return nil, err
+		}
+		if found, err = after.Diagnostics(ctx, after.Root, after.Stack); err != nil {
+			return nil, err
+		}
+		u.findRefusals(plan, after, later.Diagnostics, found)
+	}
+	plan.Root, plan.Variant, plan.Environments = named.Root, named.Variant, named.Environments
+	if plan.Verdict == Refused {
+		return plan, ctx.Err()
+	}
+
+	u.identical = plan.Presence == Kept && isIdentical(before, after, earlier, later)
+	u.pairAll()
+	u.decideAll()
+	if err := u.countServices(before, after, found); err != nil {
+		return nil, err
+	}
+	u.listChanges(plan)
+	if plan.Presence == Kept {
+		u.checkRootParameters(plan, after.gives)
+		u.listUnseen(plan)
+		plan.GoneParameters = gone(&u.old.root.Template.Parameters, &u.new.root.Template.Parameters)
+		plan.GoneOutputs = gone(&u.old.root.Template.Outputs, &u.new.root.Template.Outputs)
+	}
+	if plan.Verdict == Refused {
+		plan.Resources, plan.RefusedBy = nil, ""
+	}
+	if u.cut {
+		plan.Incomplete = fmt.Sprintf("heat-ls plans at most %d resources of a stack", stack.MaxNodes)
+	}
+	markDisposable(plan, slices.Concat(options.Disposable, after.For(plan.Root).DisposableIn(plan.Variant)))
+	return plan, ctx.Err()
+}
+
+// with gives a deployment its own copy of the stack, with more values.
+func (d Deployment) with(values []analysis.Argument) Deployment {
+	d.Stack = new(*d.Stack)
+	for _, argument := range values {
+		if d.declares(argument.Name) {
+			d.Stack.Arguments = append(slices.Clip(d.Stack.Arguments), argument)
+		}
+	}
+	return d
+}
+
+// gives reports whether a parameter of the root gets a value other than a default.
+func (d Deployment) gives(parameter string) bool {
+	return d.Stack.HasArgument(parameter) || slices.ContainsFunc(d.Stack.Environments, func(path string) bool {
+		return slices.ContainsFunc(d.File(path).Environment().Parameters, func(s environment.Setting) bool { return s.Name == parameter })
+	})
+}
+
+// defaults reports whether an environment has a name in its parameter_defaults.
+func (d Deployment) defaults(parameter string) bool {
+	return slices.ContainsFunc(d.Stack.Environments, func(path string) bool {
+		return slices.ContainsFunc(d.File(path).Environment().Defaults, func(s environment.Setting) bool { return s.Name == parameter })
+	})
+}
+
+func (u *update) readEarlier(before *Deployment, plan *Plan) (*analysis.Result, error) {
+	*before = before.with(nil)
+	before.Stack.Environments = slices.DeleteFunc(slices.Clone(before.Stack.Environments), func(path string) bool {
+		missing := !before.File(path).Exists()
+		if missing {
+			plan.Unseen = append(plan.Unseen, fmt.Sprintf("The earlier version lacks the environment %q, and is taken without it.", filepath.Base(path)))
+		}
+		return missing
+	})
+	result, err := before.Analyze(u.ctx, before.Stack)
+	if err != nil {
+		return nil, err
+	}
+	u.old.root, plan.read = result.Stack(), result.Files
+	unread := slices.DeleteFunc(slices.Clone(result.Diagnostics), func(d diag.Diagnostic) bool {
+		if d.Code == diag.CheckerLimit {
+			plan.Incomplete = "the earlier version passes a limit of heat-ls"
+		}
+		return !d.IsError() || u.old.root != nil && d.Code != diag.Syntax && d.Code != diag.Encoding && d.Code != diag.MissingFile
+	})
+	reasons := before.explain(unread)
+	if len(reasons) == 0 && u.old.root == nil {
+		reasons = []Reason{{Message: "this is not a template that heat-ls can read", At: Spot{File: before.Stack.Root, Line: 1}}}
+	}
+	if len(reasons) > 0 {
+		return nil, &Unreadable{reasons[0]}
+	}
+	return result, nil
+}
+
+// readLater evaluates the new version with the members that its groups have after the update.
+func (u *update) readLater(after *Deployment) (*analysis.Result, error) {
+	u.environments = after.Stack.Environments
+	for round := 0; ; round++ {
+		result, err := after.Analyze(u.ctx, after.Stack)
+		if err != nil {
+			return nil, err
+		}
+		if u.new.root = result.Stack(); u.old.root == nil || u.new.root == nil || round == maxRounds {
+			return result, nil
+		}
+		u.pairAll()
+		more := slices.DeleteFunc(u.survivals(), func(s environment.Survival) bool {
+			return slices.ContainsFunc(after.Stack.Survivals, func(known environment.Survival) bool { return slices.Equal(known.Path, s.Path) })
+		})
+		if len(more) == 0 {
+			return result, nil
+		}
+		*after = after.with(nil)
+		after.Stack.Survivals = slices.Concat(after.Stack.Survivals, more)
+	}
+}
+
+// explain words those of some errors that the settings and comments leave errors.
+func (d Deployment) explain(errors []diag.Diagnostic) []Reason {
+	var reasons []Reason
+	var paths []string
+	byFile := map[string][]diag.Diagnostic{}
+	for _, e := range errors {
+		if e.Place.File == "" {
+			e.Place.File = d.Stack.Root
+		}
+		if byFile[e.Place.File] == nil {
+			paths = append(paths, e.Place.File)
+		}
+		byFile[e.Place.File] = append(byFile[e.Place.File], e)
+	}
+	for _, path := range paths {
+		reporter := report.Reporter{Result: d.Discovery(), Secrets: d.Secrets()}
+		for _, f := range reporter.Findings(path, []report.Run{{Diagnostics: byFile[path]}}) {
+			if line, _ := d.Doc(path).Lines().Position(f.Span.Start); f.Severity == diag.Error {
+				reasons = append(reasons, Reason{Message: f.Message, At: Spot{File: path, Span: f.Span, Line: line + 1}})
+			}
+		}
+	}
+	return reasons
+}
+
+// findRefusals applies the errors that Heat itself finds, since it validates an update as it does a creation.
+func (u *update) findRefusals(plan *Plan, after Deployment, analysed, weighed []diag.Diagnostic) {
+	var refusals []diag.Diagnostic
+	byHeat := map[diag.Code]bool{}
+	for _, d := range analysed {
+		byHeat[d.Code] = true
+	}
+	for _, d := range weighed {
+		switch {
+		case d.Code == diag.CheckerLimit:
+			plan.Incomplete = "the stack passes a limit of heat-ls"
+		case d.IsError() && !d.OnlyOutput && byHeat[d.Code] && d.Address == "":
+			refusals = append(refusals, d)
+		}
+	}
+	plan.Errors = after.explain(refusals)
+	if plan.Errors == nil && u.new.root == nil {
+		plan.Errors = []Reason{{Message: "this is not a template that Heat can read", At: Spot{File: after.Stack.Root, Line: 1}}}
+	}
+	if plan.Errors != nil {
+		plan.Verdict = Refused
+	}
+}
+
+// countServices fails what the update creates or changes, and a service refuses. A fault
+// that a resource already had does not stop an update in place, which sends only what changes.
+func (u *update) countServices(before, after Deployment, found []diag.Diagnostic) error {
+	for _, d := range found {
+		p := u.new.pairs[d.Address]
+		if !d.IsError() || d.RefusedBy == "" || p == nil || p.new.External {
+			continue
+		}
+		odds := max(p.strongest(Add).chance, p.strongest(Replace).chance)
+		if odds < likely && p.strongest(Update).chance >= likely && p.strongest(Update).property != "" {
+			earlier, err := before.Diagnostics(u.ctx, before.Root, before.Stack)
+			if err != nil {
+				return err
+			}
+			if !slices.ContainsFunc(earlier, func(e diag.Diagnostic) bool { return e.Code == d.Code && e.Address == p.old.Address }) {
+				odds = p.strongest(Update).chance
+			}
+		}
+		if odds == never {
+			continue
+		}
+		for _, reason := range after.explain([]diag.Diagnostic{d}) {
+			p.expect(outcome{action: Fail, difference: difference{chance: odds}, why: reason.Message, at: func() Spot { return reason.At }, refusedBy: d.RefusedBy})
+		}
+	}
+	return nil
+}
+
+func isIdentical(before, after Deployment, earlier, later *analysis.Result) bool {
+	sameValue := func(a, b analysis.Argument) bool {
+		return a.Name == b.Name && value.Equal(a.Value, b.Value) == value.Yes
+	}
+	return slices.Equal(earlier.Files, later.Files) && slices.EqualFunc(before.Stack.Arguments, after.Stack.Arguments, sameValue) &&
+		!slices.ContainsFunc(later.Files, func(path string) bool { return before.File(path).Text != after.File(path).Text })
+}
+
+// markDisposable lets a pattern stand for all that lies below what it matches.
+func markDisposable(plan *Plan, patterns []string) {
+	for _, c := range plan.Resources {
+		c.Disposable = slices.ContainsFunc(patterns, func(pattern string) bool {
+			return doublestar.MatchUnvalidated(pattern, c.Address) || doublestar.MatchUnvalidated(pattern+"/**", c.Address)
+		})
+	}
+}
+
+func quoteAll(names []string) string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = strconv.Quote(name)
+	}
+	return diag.AllOf(quoted)
+}

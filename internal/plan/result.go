@@ -1,0 +1,188 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+
+	"heat-ls/internal/diag"
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/template"
+	"heat-ls/internal/value"
+)
+
+// maxReasons is how many causes one change tells of.
+const maxReasons = 5
+
+// decideAll works out every pair, and then what they do to each other.
+func (u *update) decideAll() {
+	for _, p := range u.all {
+		if u.ctx.Err() == nil {
+			u.decide(p)
+		}
+	}
+	u.findMoves()
+	u.findCollisions()
+	for _, p := range u.all {
+		u.settleEffects(p)
+	}
+	u.findWipedRules()
+}
+
+// listChanges fills in the resources, and the verdict that they make.
+func (u *update) listChanges(plan *Plan) {
+	hidden, changes := map[*pair][]*pair{}, map[*pair]*Change{}
+	for _, p := range u.all {
+		if shown := p.shown(); shown != p {
+			hidden[shown] = append(hidden[shown], p)
+		}
+	}
+	for _, p := range u.all {
+		if p.sealed {
+			summarizeSealed(p, hidden[p])
+		}
+		if changes[p] = u.changeOf(p, changes[p.parent]); p.shown() == p {
+			plan.Resources = append(plan.Resources, changes[p])
+		}
+	}
+	for _, p := range slices.Backward(u.all) {
+		c := changes[p]
+		if p.parent != nil {
+			changes[p.parent].include(c)
+		}
+		if failure := p.strongest(Fail); failure.chance >= likely && (plan.Verdict != Failing || failure.refusedBy == "") {
+			plan.Verdict, plan.RefusedBy = Failing, failure.refusedBy
+		}
+	}
+	failure := never
+	for _, p := range u.all {
+		failure = max(failure, p.strongest(Fail).chance)
+	}
+	plan.Certain = failure == never || failure == surely
+}
+
+// include has a nested stack or group show that something in it changes or fails.
+func (c *Change) include(child *Change) {
+	raise := func(own, inner Action) Action {
+		if inner == Fail || inner == Unchanged || own != Unchanged {
+			return map[bool]Action{true: Fail, false: own}[inner == Fail]
+		}
+		return Update
+	}
+	if action := raise(c.Action, child.Action); action != c.Action {
+		c.Action, c.Certain = action, child.Certain
+	} else if action != Unchanged && action == raise(Unchanged, child.Action) {
+		c.Certain = c.Certain || child.Certain
+	}
+	c.AtWorst = max(raise(c.AtWorst, child.AtWorst), c.Action)
+	c.Certain = c.Certain && c.AtWorst == c.Action
+}
+
+func (u *update) changeOf(p *pair, parent *Change) *Change {
+	c := &Change{Address: p.address, Type: p.typeName(), Nests: !p.launched && (nests(p.old) || nests(p.new)), Effects: p.effects, Advice: u.advice(p)}
+	if parent != nil {
+		c.Steps, c.Sites = slices.Clip(parent.Steps), slices.Clip(parent.Sites)
+	}
+	c.Steps = append(c.Steps, p.step)
+	if site, ok := u.siteOf(p); ok {
+		c.Sites = append(c.Sites, site)
+	}
+	if p.movedTo != nil {
+		c.MovedTo = p.movedTo.address
+	}
+	if p.step.Member && p.node().Type == "" && u.new.Secrets().At(p.node().Place) {
+		c.Type = "<hidden>"
+	}
+	c.Action, c.AtWorst = p.action()
+	c.Certain = c.AtWorst == c.Action && (c.Action == Unchanged || p.strongest(c.Action).chance == surely && p.node().Exists == value.Yes)
+	if c.Action == Fail {
+		c.RefusedBy = p.strongest(Fail).refusedBy
+	}
+	for _, action := range slices.Compact([]Action{c.Action, c.AtWorst}) {
+		for _, o := range p.outcomes {
+			if o.action == action && (o.chance >= likely || action != c.Action) && len(c.Reasons) < maxReasons {
+				if r := u.reason(p, o); r.Message != "" && !slices.ContainsFunc(c.Reasons, func(other Reason) bool { return other.Message == r.Message }) {
+					c.Reasons = append(c.Reasons, r)
+				}
+			}
+		}
+	}
+	return c
+}
+
+// siteOf gives the place in the new files that stands for a resource, unless its parent's does.
+func (u *update) siteOf(p *pair) (syntax.Place, bool) {
+	if p.step.Member {
+		return syntax.Place{}, false
+	}
+	_, new := u.stacksAround(p)
+	switch {
+	case p.new != nil:
+		return p.new.Place, true
+	case p.movedTo != nil:
+		return p.movedTo.new.Place, true
+	case new == nil:
+		return syntax.Place{}, false
+	case new.Node(p.step.Name) != nil:
+		return new.Node(p.step.Name).Place, true
+	case len(new.Template.Resources.All) > 0:
+		first := new.Template.Resources.All[0].Place
+		return syntax.Place{File: first.File, Path: first.Path.Parent}.AsKey(), true
+	}
+	return new.Template.VersionPlace.AsKey(), true
+}
+
+// checkRootParameters refuses an update that changes an immutable parameter. Heat compares
+// the earlier value, converted, with the new one as it is given.
+func (u *update) checkRootParameters(plan *Plan, isGiven func(name string) bool) {
+	old, new := u.old.root, u.new.root
+	for _, p := range immutableParameters(old, new) {
+		odds := u.compare(old.Parameter(p.Name), new.Parameter(p.Name)).chance
+		reason := Reason{Message: fmt.Sprintf("the immutable parameter %q changes", p.Name)}
+		if given := new.Given(p.Name); odds == never && isGiven(p.Name) && given.Known() {
+			odds = u.compare(old.Parameter(p.Name), given).chance
+			reason.Message = fmt.Sprintf("the immutable parameter %q is not given as a %s, so Heat takes it for changed", p.Name, new.Template.Dialect.TypeName(p.Type))
+		}
+		if odds == unlikely {
+			plan.Certain = false
+			plan.Unseen = append(plan.Unseen, fmt.Sprintf("Heat refuses the update if the immutable parameter %q gets another value.", p.Name))
+		} else if odds > unlikely {
+			reason.At = u.editOfParameter(old, new, p.Name)
+			plan.Verdict, plan.Certain, plan.Errors = Refused, odds == surely, append(plan.Errors, reason)
+		}
+	}
+}
+
+func gone[T any](old, new *template.Section[T]) []string {
+	return slices.DeleteFunc(slices.Clone(old.Names), func(name string) bool { return slices.Contains(new.Names, name) })
+}
+
+// listUnseen ends a plan with what two versions of the files cannot show.
+func (u *update) listUnseen(plan *Plan) {
+	tell := func(format string, names []string) {
+		if slices.Sort(names); len(names) > 0 {
+			plan.Unseen = append(plan.Unseen, fmt.Sprintf(format, diag.AllOf(slices.Compact(names))))
+		}
+	}
+	var unset, scaling, removing, opaque []string
+	for _, name := range u.new.root.Template.Parameters.Names {
+		if u.old.root.Template.Parameters.Get(name) != nil && u.new.root.Parameter(name).IsUnknown() {
+			unset = append(unset, fmt.Sprintf("%q", name))
+		}
+	}
+	for _, p := range u.all {
+		switch n := p.node(); {
+		case p.launched || !p.inBoth() || p.shown() != p:
+		case n.Type == template.AutoScalingGroup || n.Type == "AWS::AutoScaling::AutoScalingGroup":
+			scaling = append(scaling, u.name(p))
+		case n.Type == template.ResourceGroup && (p.old.Has("removal_policies") || n.Has("removal_policies")):
+			removing = append(removing, u.name(p))
+		case n.Schema == nil || n.Type == "AWS::CloudFormation::Stack" || nests(n) && n.Nested() == nil && n.Group == nil && instanceGroups[n.Type] == nil:
+			opaque = append(opaque, u.name(p))
+		}
+	}
+	tell("No value is known for %s, so each is taken to stay the same.", unset)
+	tell("A scaling group may have grown or shrunk since it was made: %s.", scaling)
+	tell("Earlier updates may have removed other members, by name or ID, from %s.", removing)
+	tell("heat-ls cannot look into %s.", opaque)
+	plan.Unseen = append(plan.Unseen, "Heat also replaces what has failed or is marked unhealthy. It notices changes made outside it only with --converge.")
+}

@@ -1,0 +1,207 @@
+package show
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"heat-ls/internal/diag"
+	"heat-ls/internal/plan"
+)
+
+// maxPhrases is how many kinds of change a summary names.
+const maxPhrases = 3
+
+var verbs = map[plan.Action]string{
+	plan.Unchanged: "may change", plan.Add: "adds", plan.Update: "updates", plan.Replace: "replaces", plan.Delete: "deletes", plan.Fail: "fails at",
+}
+
+// Summary tells some changes in a line, gravest first, as in "replaces 3 servers; their
+// disks are lost". It is "" if there is nothing to tell.
+func Summary(changes []*plan.Change) string {
+	type kind struct {
+		section                  Section
+		verb, noun, consequences string
+	}
+	var kinds []kind
+	entries := map[kind]*Entry{}
+	for _, c := range changes {
+		k := kind{SectionOf(c), verbOf(c), plan.Noun(c.Type, c.Nests), Entry{Change: c}.Consequences()}
+		if k.section == Counted || c.Nests && c.Action != plan.Fail && len(changes) > 1 {
+			continue
+		}
+		if entries[k] == nil {
+			entries[k], kinds = &Entry{Change: c}, append(kinds, k)
+		}
+		entries[k].Count++
+	}
+	slices.SortStableFunc(kinds, func(a, b kind) int { return cmp.Compare(a.section, b.section) })
+	var phrases []string
+	more := 0
+	for i, k := range kinds {
+		e := entries[k]
+		if i >= maxPhrases {
+			more += e.Count
+			continue
+		}
+		phrase := k.verb + " " + counted(e.Count, k.noun)
+		if k.consequences != "" && (i == 0 || k.section == Losses) {
+			phrase += "; " + e.Consequences()
+		}
+		phrases = append(phrases, phrase)
+	}
+	if more > 0 {
+		phrases = append(phrases, fmt.Sprintf("%d more", more))
+	}
+	return strings.Join(phrases, " · ")
+}
+
+func verbOf(c *plan.Change) string {
+	switch {
+	case SectionOf(c) == Doubts && c.AtWorst == plan.Fail:
+		return "may fail at"
+	case SectionOf(c) == Doubts:
+		return "may " + c.AtWorst.String()
+	case !c.Certain:
+		return "likely " + verbs[c.Action]
+	}
+	return verbs[c.Action]
+}
+
+func counted(count int, noun string) string {
+	switch {
+	case count == 1:
+	case strings.HasSuffix(noun, "s"):
+		noun += "es"
+	case strings.HasSuffix(noun, "cy"):
+		noun = strings.TrimSuffix(noun, "y") + "ies"
+	default:
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", count, noun)
+}
+
+// outcome completes the sentence that starts with a stack's name.
+func outcome(p *plan.Plan) string {
+	likely, losses := "", 0
+	if !p.Certain {
+		likely = "likely "
+	}
+	for _, c := range p.Resources {
+		if c.Harm() == plan.LosesData {
+			losses++
+		}
+	}
+	switch {
+	case p.Verdict == plan.Refused:
+		return "Heat " + likely + "refuses the update, and touches nothing"
+	case p.Verdict == plan.Failing && p.RefusedBy != "":
+		return "the update " + likely + "fails part-way, refused by " + strings.ToUpper(p.RefusedBy[:1]) + p.RefusedBy[1:]
+	case p.Verdict == plan.Failing:
+		return "the update " + likely + "fails part-way"
+	case p.Presence == plan.New:
+		return "the stack is new"
+	case p.Presence == plan.Gone:
+		return "the stack is gone from the files; this is what deleting it does"
+	case losses > 0:
+		return "the update loses data in " + counted(losses, "resource")
+	case p.IsEmpty():
+		return "no change"
+	}
+	return "the update loses no data"
+}
+
+// tally counts the resources by action. A nested stack counts as what it holds.
+func tally(p *plan.Plan) string {
+	counts := map[plan.Action]int{}
+	for _, c := range p.Resources {
+		if !c.Nests || len(c.Reasons) > 0 && (c.Action == plan.Fail || c.Action == plan.Update) {
+			counts[c.Action]++
+		}
+	}
+	var parts []string
+	for _, action := range []plan.Action{plan.Fail, plan.Delete, plan.Replace, plan.Update, plan.Add} {
+		if counts[action] > 0 {
+			parts = append(parts, fmt.Sprintf("%d to %s", counts[action], action))
+		}
+	}
+	if counts[plan.Unchanged] > 0 {
+		parts = append(parts, fmt.Sprintf("%d unchanged", counts[plan.Unchanged]))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// departures tells of the parameters and outputs that go.
+func departures(p *plan.Plan) []string {
+	var sentences []string
+	tell := func(what string, names []string) {
+		if len(names) > 0 {
+			quoted := make([]string, len(names))
+			for i, name := range names {
+				quoted[i] = fmt.Sprintf("%q", name)
+			}
+			sentences = append(sentences, what+" that go: "+diag.AllOf(quoted))
+		}
+	}
+	tell("Parameters", p.GoneParameters)
+	tell("Outputs", p.GoneOutputs)
+	return sentences
+}
+
+// isQuiet reports whether a plan has nothing to list.
+func isQuiet(p *plan.Plan) bool {
+	return p.IsEmpty() && p.Presence == plan.Kept && len(departures(p)) == 0 && len(Fold(p.Resources)) == 0
+}
+
+// unseen gathers what cannot be shown of the stacks that have something to list, or of all if none has.
+func unseen(plans []*plan.Plan) []string {
+	if listed := slices.DeleteFunc(slices.Clone(plans), isQuiet); len(listed) > 0 || len(plans) > 1 {
+		plans = listed
+	}
+	var sentences []string
+	for _, p := range plans {
+		for _, sentence := range p.Unseen {
+			if !slices.Contains(sentences, sentence) {
+				sentences = append(sentences, sentence)
+			}
+		}
+	}
+	return sentences
+}
+
+const unseenTitle = "What the files cannot show"
+
+// Namer gives a path as it is shown.
+type Namer func(path string) string
+
+// Stack names a plan's stack.
+func (name Namer) Stack(p *plan.Plan) string {
+	text := name(p.Root)
+	if p.Variant != "" {
+		return printable(text + " (" + p.Variant + ")")
+	}
+	for _, path := range p.Environments {
+		text += " -e " + name(path)
+	}
+	return printable(text)
+}
+
+// Spot is "" for one that has no file.
+func (name Namer) Spot(at plan.Spot) string {
+	switch {
+	case at.File == "":
+		return ""
+	case at.Earlier:
+		return fmt.Sprintf("%s:%d (before)", printable(name(at.File)), at.Line)
+	}
+	return fmt.Sprintf("%s:%d", printable(name(at.File)), at.Line)
+}
+
+// Reason puts a reason's place before it.
+func (name Namer) Reason(r plan.Reason) string {
+	if spot := name.Spot(r.At); spot != "" {
+		return spot + ": " + r.Message
+	}
+	return r.Message
+}
