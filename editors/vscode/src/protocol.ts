@@ -1,4 +1,4 @@
-// The shapes of the server's own requests, which docs/editors.md describes.
+// The shapes of the server's own requests, which docs/protocol.md describes.
 // The graph's web view shares them, so this file imports nothing.
 
 export interface Position {
