@@ -22,6 +22,14 @@ const userSettings = {
   'security.workspace.trust.banner': 'never',
 };
 
+const offline = [
+  '--disable-quic',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+];
+
 function findProgram(variable: string, ...names: string[]): string {
   const folders = (process.env.PATH ?? '').split(path.delimiter);
   const found = process.env[variable] ?? names.flatMap((name) => folders.map((folder) => path.join(folder, name))).find(fs.existsSync);
@@ -59,7 +67,7 @@ export class CodeServer {
     this.address = await this.startCodeServer();
     this.browser = await chromium.launch({
       executablePath: findProgram('CHROMIUM', 'chromium', 'chromium-browser'),
-      args: ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update', '--disable-sync'],
+      args: ['--disable-gpu', ...offline],
       ignoreDefaultArgs: ['--hide-scrollbars'],
     });
   }

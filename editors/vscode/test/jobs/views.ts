@@ -21,6 +21,9 @@ function largeStack(): string {
   return `heat_template_version: wallaby\nresources:\n${resources.join('')}`;
 }
 
+/** The size of the graph's text once a step has zoomed, which later steps expect to stay. */
+let zoomed = 0;
+
 export const views: Job = {
   async 'draws a small stack whole, beside a value that a nested template refuses'(bench) {
     bench.copySite();
@@ -30,6 +33,7 @@ export const views: Job = {
     const graph = new GraphPane(bench);
     await graph.box('web/server').waitFor();
     assert.equal(await graph.scrolls(), false);
+    await graph.frame.getByLabel('Legend').getByText('depends on').waitFor();
     await bench.retype('main.yaml', 'https_port: 443', '443', '84430');
     await bench.run('View: Toggle Primary Side Bar Visibility');
     await graph.drawn();
@@ -43,7 +47,7 @@ export const views: Job = {
     const graph = new GraphPane(bench);
     const before = await graph.smallestText();
     await graph.click('Zoom out');
-    const zoomed = await graph.smallestText();
+    zoomed = await graph.smallestText();
     assert.ok(zoomed < before);
     await graph.box('web/firewall').click();
     await bench.expectStatus(/Ln 17, .*\(8 selected\)/);
@@ -97,6 +101,7 @@ export const views: Job = {
     await bench.page.locator('.tab', { hasText: 'site.yaml (graph)' }).click();
     await graph.drawn();
     assert.equal(await graph.box('web/server').count(), 0, 'the folded stack stays folded');
+    assert.equal(await graph.smallestText(), zoomed);
     await bench.retype('site.yaml', 'web:', 'web', 'shop');
     await graph.box('shop').waitFor();
     await bench.run('View: Close Editors in Other Groups');
