@@ -49,19 +49,23 @@ async function accept(bench: Workbench, typed: string, label: string): Promise<v
   await bench.press('Tab');
 }
 
+async function acceptSkeleton(bench: Workbench): Promise<void> {
+  await type(bench, 'heat');
+  await eventually(async () => {
+    await bench.press('Control+Space'); // The server may still be starting.
+    await bench.page.locator('.suggest-widget.visible', { hasText: 'new HOT template' }).waitFor({ timeout: 3000 });
+  });
+  await accept(bench, '', 'heat_template_version …');
+  await bench.expectLanguage('Heat');
+}
+
 export const typing: Job = {
   async 'writes a stack through suggestions, each accepted with one key'(bench) {
-    for (const name of ['suggested.yaml', 'enter.yaml', 'typed.yaml']) {
+    for (const name of ['suggested.yaml', 'enter.yaml', 'skeleton.yaml', 'typed.yaml']) {
       bench.write(name, '');
     }
     await bench.start('suggested.yaml');
-    await type(bench, 'heat');
-    await eventually(async () => {
-      await bench.press('Control+Space'); // The server may still be starting.
-      await bench.page.locator('.suggest-widget.visible', { hasText: 'new HOT template' }).waitFor({ timeout: 3000 });
-    });
-    await accept(bench, '', 'heat_template_version …');
-    await bench.expectLanguage('Heat');
+    await acceptSkeleton(bench);
 
     const newResource = async (name: string, levelsBack: number) => {
       await bench.press('End', 'Enter', ...Array<string>(levelsBack).fill('Backspace'));
@@ -116,6 +120,37 @@ export const typing: Job = {
     await type(bench, 'y');
     const properties = '    properties:\n      instance_uuid: x\n        y\n      volume_id: ';
     await bench.expectText('enter.yaml', `heat_template_version: wallaby\nresources:\n  rule:\n    type: OS::Cinder::VolumeAttachment\n${properties}`);
+  },
+
+  async 'keeps a whole value, and a plain one that is typed over an offered call'(bench) {
+    const head = 'heat_template_version: wallaby\nparameters: {key_name: {type: string}}\nresources:\n  private_net: {type: OS::Neutron::Net}\n  box:\n    ';
+    const askAfter = async (typed: string, label: string) => {
+      await type(bench, typed);
+      await bench.press('Control+Space');
+      await expectFirst(bench, '', label);
+    };
+    bench.write('values.yaml', head);
+    await bench.open('values.yaml');
+    await bench.expectLanguage('Heat');
+    await bench.press('Control+End');
+    await expectFirst(bench, 'type: OS::Nova::Server', 'OS::Nova::Server');
+    await expectFirst(bench, '\nproperties:\nuser_data_format: RAW', 'RAW');
+    await expectFirst(bench, '\nconfig_drive: true', 'true');
+    await askAfter('\nkey_name: ', 'get_param: key_name');
+    await askAfter('key\nnetworks:\n- network: ', 'get_resource: private_net');
+    await type(bench, 'private\n- network: public');
+    const properties = ['user_data_format: RAW', 'config_drive: true', 'key_name: key', 'networks:', '  - network: private', '  - network: public'];
+    await bench.expectText('values.yaml', [`${head}type: OS::Nova::Server\n    properties:`, ...properties].join('\n      '));
+  },
+
+  async 'stays under a new resource of the skeleton at Tab'(bench) {
+    await bench.open('skeleton.yaml');
+    await acceptSkeleton(bench);
+    await type(bench, 'net:\n');
+    await bench.press('Tab');
+    await type(bench, 'type: OS::Neutron::Net');
+    const [head] = fs.readFileSync(path.join(testdata, 'suggested.yaml'), 'utf8').split('  lan:');
+    await bench.expectText('skeleton.yaml', `${head ?? ''}  net:\n      type: OS::Neutron::Net\n\noutputs:\n`);
   },
 
   async 'gets the very text that is typed key by key'(bench) {
