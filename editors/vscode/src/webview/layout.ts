@@ -1,7 +1,7 @@
 // Places boxes and routes arrows with ELK, and chooses the arrangement that suits a pane.
 import ELK, { type ElkNode, type LayoutOptions } from 'elkjs/lib/elk-api';
 import { labelOf, readableScale } from './label';
-import { essential, resourcesOf, type Resource, type Stack } from './tree';
+import { essential, resourcesOf, type Dependency, type Resource, type Stack } from './tree';
 
 export interface Size {
   width: number;
@@ -38,6 +38,18 @@ export function isUnfolded(resource: Resource, { depth, unfolded }: Arrangement)
   return resource.nested.resources.length > 0 && (unfolded[resource.key] ?? resource.depth < depth);
 }
 
+export function arrowId({ from, to }: Dependency): string {
+  return `${from} ${to}`;
+}
+
+/**
+ * Arrows of one style leave a box by one port, so ELK draws them as a trunk with branches and not side by side.
+ * Sharing their heads too would join the trunks of several boxes, and show dependencies that do not exist.
+ */
+function portOf({ from, implicit }: Dependency): string {
+  return `${from} ${implicit ? 'implicit' : 'written'}`;
+}
+
 function elkStack(stack: Stack, arrangement: Arrangement, header: Size): Omit<ElkNode, 'id'> {
   const { direction, rowLength, allArrows } = arrangement;
   const layoutOptions: LayoutOptions = {
@@ -62,17 +74,15 @@ function elkStack(stack: Stack, arrangement: Arrangement, header: Size): Omit<El
     const unfolded = stack.resources.filter((resource) => isUnfolded(resource, arrangement));
     layoutOptions['elk.layered.layering.coffmanGraham.layerBound'] = String(unfolded.length > stack.resources.length / 2 ? 1 : rowLength);
   }
+  const arrows = allArrows ? stack.dependencies : essential(stack.dependencies);
   return {
     layoutOptions,
     children: stack.resources.map((resource) => {
       const { width, height } = labelOf(resource);
-      return { id: resource.key, ...(isUnfolded(resource, arrangement) ? elkStack(resource.nested, arrangement, { width, height }) : { width, height }) };
+      const ports = [...new Set(arrows.filter(({ from }) => from === resource.key).map(portOf))].map((id) => ({ id }));
+      return { id: resource.key, ports, ...(isUnfolded(resource, arrangement) ? elkStack(resource.nested, arrangement, { width, height }) : { width, height }) };
     }),
-    edges: (allArrows ? stack.dependencies : essential(stack.dependencies)).map(({ from, to }) => ({
-      id: `${from} ${to}`,
-      sources: [from],
-      targets: [to],
-    })),
+    edges: arrows.map((arrow) => ({ id: arrowId(arrow), sources: [portOf(arrow)], targets: [arrow.to] })),
   };
 }
 

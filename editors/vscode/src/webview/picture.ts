@@ -2,6 +2,7 @@
 import type { ElkExtendedEdge, ElkNode } from 'elkjs/lib/elk-api';
 import { html, px, svg } from './dom';
 import { labelOf } from './label';
+import { arrowId } from './layout';
 import { resourcesOf, type Resource, type Stack } from './tree';
 
 export interface Actions {
@@ -32,8 +33,11 @@ export function legend(): HTMLElement {
 
 export function drawStack(stack: Stack, layout: ElkNode, actions: Actions): Element[] {
   const places = new Map(layout.children?.map((child) => [child.id, child]));
-  const implicit = new Set(stack.dependencies.filter((dependency) => dependency.implicit).map(({ from, to }) => `${from} ${to}`));
-  const arrows = (layout.edges ?? []).map((edge) => ({ edge, element: drawArrow(edge, implicit.has(edge.id)) }));
+  const edges = new Map(layout.edges?.map((edge) => [edge.id, edge]));
+  const arrows = stack.dependencies.flatMap((dependency) => {
+    const edge = edges.get(arrowId(dependency));
+    return edge ? [{ ...dependency, element: drawArrow(edge, dependency.implicit) }] : [];
+  });
   const boxes = new Map(stack.resources.map((resource) => [resource.key, drawBox(resource, places.get(resource.key), actions)]));
 
   function emphasise(key: string | undefined): void {
@@ -41,8 +45,10 @@ export function drawStack(stack: Stack, layout: ElkNode, actions: Actions): Elem
     for (const [other, box] of boxes) {
       box.classList.toggle('emphasised', neighbours.has(other));
     }
-    for (const { edge, element } of arrows) {
-      element.classList.toggle('emphasised', edge.sources[0] === key || edge.targets[0] === key);
+    for (const { from, to, element } of arrows) {
+      if (element.classList.toggle('emphasised', from === key || to === key)) {
+        element.parentNode?.append(element); // On top of the others in its trunk.
+      }
     }
   }
   for (const [key, box] of boxes) {
