@@ -84,6 +84,9 @@ func (a *app) plan(ctx context.Context, f *planFlags, args []string) error {
 	if f.fromStack != "" {
 		plans, err = a.planFromStack(ctx, f, s, options)
 	} else {
+		options.PassOver = func(root string) {
+			a.note("passed over %s, which is unchanged and has errors that the baseline accepts", s.relative(root))
+		}
 		plans, err = s.planFrom(ctx, f.from, options)
 		earlier = f.from
 	}
@@ -152,7 +155,7 @@ func (s *session) planFrom(ctx context.Context, from string, options plan.Option
 		}
 	}
 	plans, err := plan.Compare(ctx, old, s.Snapshot, s.paths, options)
-	if err == nil && len(plans) == 0 && (s.stdin != "" || slices.ContainsFunc(s.paths, isFolder) || len(s.paths) == 1) {
+	if err == nil && len(plans) == 0 && len(plan.Deployments(s.Snapshot, s.paths)) == 0 && (s.stdin != "" || slices.ContainsFunc(s.paths, isFolder) || len(s.paths) == 1) {
 		return nil, errors.New("found no stack to plan in " + s.relative(s.paths[0]))
 	}
 	if revision, ok := source.(*files.Revision); ok && err == nil {

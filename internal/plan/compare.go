@@ -19,6 +19,8 @@ type Options struct {
 	Set []analysis.Argument
 	// Disposable adds to the settings' patterns.
 	Disposable []string
+	// PassOver, if set, is told the root of each unchanged stack whose errors the baseline accepts. Such a stack is then not planned.
+	PassOver func(root string)
 }
 
 // Deployment is one stack of a snapshot.
@@ -40,6 +42,13 @@ func Compare(ctx context.Context, old, new *workspace.Snapshot, paths []string, 
 	if err := checkDeclared(options.Set, later...); err != nil {
 		return nil, err
 	}
+	matches = slices.DeleteFunc(matches, func(m [2]Deployment) bool {
+		passed := options.PassOver != nil && len(options.Set) == 0 && isKnownBroken(ctx, m[0], m[1])
+		if passed {
+			options.PassOver(m[1].Stack.Root)
+		}
+		return passed
+	})
 	plans := make([]*Plan, len(matches))
 	err := parallel.Each(ctx, len(matches), nil, func(i int) (err error) {
 		plans[i], err = Between(ctx, matches[i][0], matches[i][1], options)
