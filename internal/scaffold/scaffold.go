@@ -39,6 +39,11 @@ func New(ctx context.Context, snapshot *workspace.Snapshot, folder string) (*Dra
 		return nil, errors.New("found no Heat stack to write down")
 	}
 	d.stacks = stacksIn(guessing, folder)
+	for _, s := range d.stacks {
+		if s.off, err = findSwitchedOff(ctx, guessing, guessing.Discovery().RootAt(s.template)); err != nil {
+			return nil, err
+		}
+	}
 	for withdrawn := true; withdrawn; {
 		found, err := d.check(ctx, snapshot)
 		if err != nil {

@@ -22,6 +22,7 @@ type stack struct {
 	// pattern, if set, gives exactly the variants.
 	pattern string
 	samples []string
+	off     switchedOff
 	// doubt, if set, says why the stack is written as a comment.
 	doubt string
 }

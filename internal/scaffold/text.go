@@ -1,6 +1,7 @@
 package scaffold
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,6 +43,10 @@ func (d *Draft) stackLines(s *stack) []string {
 	lines := []string{"template: " + scalar(d.relative(s.template))}
 	for _, sample := range s.samples {
 		lines = append(lines, "# "+oneLine(d.relative(sample))+" looks like a sample, so it is not listed.")
+	}
+	if len(s.off.parameters) > 0 {
+		lines = append(lines, fmt.Sprintf("# The known values switch off %d of its resources, which plan then does not see. If you deploy", s.off.resources),
+			"# with others, set them under parameters: "+oneLine(strings.Join(s.off.parameters, ", "))+".")
 	}
 	shared := slices.DeleteFunc(slices.Clone(s.variants[0].deferred), func(name string) bool {
 		return slices.ContainsFunc(s.variants, func(v *variant) bool { return !slices.Contains(v.deferred, name) })
