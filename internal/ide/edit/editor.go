@@ -82,21 +82,12 @@ func Word(doc *syntax.Document, place syntax.Place) *syntax.Node {
 // stand at another path too.
 func Shared(doc *syntax.Document, path *syntax.Path) bool {
 	target, count := doc.Node(path), 0
-	var visit func(n *syntax.Node)
-	visit = func(n *syntax.Node) {
-		if n == target {
+	syntax.Walk(doc.Root, syntax.Place{}, func(v *syntax.Visit) bool {
+		if v.Node == target || v.Node.Len() == 0 && doc.Anchored(v.Node) == doc.Anchored(target) {
 			count++
 		}
-		for _, item := range n.Items() {
-			visit(item)
-		}
-		for _, entry := range n.Entries() {
-			visit(entry.Value)
-		}
-	}
-	if target != nil {
-		visit(doc.Root)
-	}
+		return target != nil && count < 2
+	})
 	return count > 1
 }
 
