@@ -17,7 +17,7 @@ func (c *Cloud) over(base *Catalog) *Catalog {
 	}
 	for name, absence := range c.Unlisted {
 		if absence == Concealed {
-			types[name] = sync.OnceValue(func() *Type { return base.concealed(name) })
+			types[name] = sync.OnceValue(func() *Type { return base.asHidden(name) })
 		}
 	}
 	for name, described := range c.Types {
@@ -37,7 +37,7 @@ func (c *Cloud) undescribed(builtIn *Type) *Type {
 	return &t
 }
 
-func (c *Catalog) concealed(name string) *Type {
+func (c *Catalog) asHidden(name string) *Type {
 	if t := c.nearest(name, func(t *Type) bool { return t.Support.Status == Hidden }); t != nil {
 		return t
 	}

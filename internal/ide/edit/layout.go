@@ -24,7 +24,7 @@ func layoutOf(doc *syntax.Document) layout {
 		l.newline = doc.Text[lines.Line(0).End:lines.Line(1).Start]
 	}
 	if doc.Root != nil {
-		l.learn(doc.Root, new(bool))
+		l.detectSpacing(doc.Root, new(bool))
 	}
 	if l.json && len(doc.Root.Entries()) > 0 {
 		first := doc.Root.Entries()[0]
@@ -41,8 +41,8 @@ func IsJSON(doc *syntax.Document) bool {
 	return doc.JSON || doc.Root.Is(syntax.Map) && doc.Root.Style == syntax.Flow
 }
 
-// learn takes the step and the padding from the first maps that show them.
-func (l *layout) learn(n *syntax.Node, padded *bool) {
+// detectSpacing takes the step and the padding from the first maps that show them.
+func (l *layout) detectSpacing(n *syntax.Node, padded *bool) {
 	if n.Style == syntax.Alias || l.step != "" && *padded {
 		return
 	}
@@ -57,10 +57,10 @@ func (l *layout) learn(n *syntax.Node, padded *bool) {
 				l.step = step
 			}
 		}
-		l.learn(entry.Value, padded)
+		l.detectSpacing(entry.Value, padded)
 	}
 	for _, item := range n.Items() {
-		l.learn(item, padded)
+		l.detectSpacing(item, padded)
 	}
 }
 
@@ -160,3 +160,31 @@ func (l layout) requote(text string, style syntax.Style, flow bool) string {
 	}
 	return text
 }
+
+// Style is how a document is written, for those who write text of their own into it.
+type Style struct {
+	// Step is one level of indentation, and Padding what follows a "{" on its line.
+	Step, Padding, LineEnd string
+
+	layout layout
+}
+
+// StyleOf goes by the first places in a document that show each habit.
+func StyleOf(doc *syntax.Document) Style {
+	l := layoutOf(doc)
+	return Style{Step: l.step, Padding: l.padding, LineEnd: l.newline, layout: l}
+}
+
+// Spell writes a string in a style if it can have that one, and else in double quotes.
+func (s Style) Spell(text string, style syntax.Style, flow bool) string {
+	return s.layout.requote(text, style, flow)
+}
+
+// Indent returns the white space that starts the line of an offset.
+func (s Style) Indent(offset int) string {
+	lead := s.layout.lead(offset)
+	return strings.TrimSuffix(lead, strings.TrimLeft(lead, " \t"))
+}
+
+// StartsLine reports whether only white space comes before an offset on its line.
+func (s Style) StartsLine(offset int) bool { return s.layout.startsLine(offset) }

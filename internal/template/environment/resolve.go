@@ -2,6 +2,7 @@ package environment
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -192,4 +193,13 @@ func MayResolve(typeName string, lookUp func(typeName string) []*Entry) (templat
 
 func (s *search) result(kind Kind, name string) Resolution {
 	return Resolution{Kind: kind, Name: name, Entries: slices.Clone(s.trail)}
+}
+
+// IsPattern reports whether a key under a registry's "resources" has wildcards.
+func IsPattern(key string) bool { return strings.ContainsAny(key, "*?[") }
+
+// Matches reports whether a key under a registry's "resources" names a resource.
+func Matches(key, resource string) bool {
+	matched, _ := path.Match(strings.ReplaceAll(key, "[!", "[^"), resource) // a malformed pattern matches nothing
+	return matched || key == resource
 }
