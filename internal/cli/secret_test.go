@@ -69,6 +69,9 @@ func commandLines(t *testing.T, cmd *cobra.Command, c *secrettest.Case) (lines [
 		if cmd.Flag("parameter") != nil && (slices.Contains(line, secrettest.Root) || slices.Contains(line, ".")) {
 			line = slices.Concat(line, c.Flags)
 		}
+		if cmd.Flag("from") != nil { // the case has no Git history
+			line = slices.Concat(line, []string{"--from", "."})
+		}
 		for _, option := range options {
 			lines = append(lines, slices.Concat(line, option))
 		}

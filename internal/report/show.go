@@ -96,6 +96,8 @@ func (w *wording) hide(v value.Value) value.Value {
 		return w.Secrets.Hide(v)
 	case w.isSecret():
 		return v.Marked(value.Hidden)
+	case origin == nil: // its parts may have one
+		return w.Secrets.Hide(v)
 	}
 	return v
 }

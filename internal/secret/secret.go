@@ -190,10 +190,14 @@ func (h *hiding) judgeWritten(v value.Value, place syntax.Place) (whole, parts b
 		slices.ContainsFunc(node.Entries(), func(entry syntax.Entry) bool { return overlaps(spans, entry.Key.Span) }), true
 }
 
-// fileIsSecret reports whether what get_file reads gives parameters their values.
+// fileIsSecret reports whether what get_file reads gives parameters their values, or is a template with a secret in it.
 func (s *Secrets) fileIsSecret(from, reference string) bool {
 	path, ok := s.found.Locate(from, "", reference)
-	return ok && (s.found.Kind(path) == files.Environment || s.found.Kind(path) == files.Settings || s.fileFeeds(path))
+	if !ok {
+		return false
+	}
+	kind := s.found.Kind(path)
+	return kind == files.Environment || kind == files.Settings || s.fileFeeds(path) || kind == files.Template && len(s.spansOf(definition{file: path})) > 0
 }
 
 func keysOf(path *syntax.Path) []string {
