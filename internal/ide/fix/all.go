@@ -127,7 +127,7 @@ func (r *run) candidates(path string, findings []report.Finding, failing bool) (
 		}
 		s.inBatch = true
 		// A safe fix that is not the likeliest is one reading of two.
-		if mends := s.mends(); len(mends) > 0 && mends[0].safe != nil && mends[0].safe() {
+		if mends := s.mends(); len(mends) > 0 && mends[0].caveat != sharedCaveat && mends[0].safe != nil && mends[0].safe() {
 			fixes, raised = append(fixes, candidate{s, mends[0]}), raised || raises
 		}
 	}
