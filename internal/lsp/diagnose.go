@@ -44,12 +44,15 @@ func (s *server) republish() {
 func (s *server) startRound() {
 	s.endRound()
 	ctx, cancel := context.WithCancel(s.ctx)
-	s.endRound = cancel
+	s.round, s.endRound = ctx, cancel
 	st := s.state()
 	s.background("diagnostics", func() {
 		s.diagnoser.editedTurn.take(ctx, func() { s.diagnoseEdited(ctx, st) })
 		s.diagnoser.affectedTurn.take(ctx, func() { s.diagnoseAffected(ctx, st) })
-		if ctx.Err() == nil && s.settings.notifyAnalyzed {
+		if ctx.Err() != nil {
+			return
+		}
+		if s.refreshLenses(); s.settings.notifyAnalyzed {
 			s.notify("heat-ls/analyzed", struct{}{})
 		}
 	})

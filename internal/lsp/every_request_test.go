@@ -85,7 +85,7 @@ const fullClient = `{
 const (
 	waiting = `settle`
 	// positionless methods need asking only once for each text.
-	positionless = waiting + `|[sS]ymbol|Link|folding|/full|Files|status|graph|resolved?$`
+	positionless = waiting + `|[sS]ymbol|Link|folding|/full|Files|status|graph|plan|Lens|resolved?$`
 )
 
 func TestEveryRequestAtEveryOffset(t *testing.T) {

@@ -14,6 +14,9 @@ func init() {
 func (r *request) hover(params *protocol.TextDocumentPositionParams) (*protocol.Hover, error) {
 	path, offset := r.at(*params)
 	found, ok := hover.At(r.ctx, r.snapshot, path, offset)
+	if lens := r.causesAt(path, offset); len(lens.Causes) > 0 {
+		found.Span, found.Description, ok = lens.Span, lens.Causes.Then(found.Description), true
+	}
 	if !ok {
 		return nil, nil
 	}

@@ -50,13 +50,16 @@ type server struct {
 	disk      diskWatch
 	folders   folders
 	settings  editorSettings
+	planner   planner
 	rulePages sync.Map // diag.Code to *rulePage
 
 	mu        sync.Mutex // guards the rest, and keeps documents in step with the workspace
 	phase     phase
 	documents map[string]*document // by path; replaced, never written to
 	cancels   map[jsonrpc2.ID]context.CancelFunc
-	endRound  context.CancelFunc
+	// round is that of the latest diagnostics.
+	round    context.Context
+	endRound context.CancelFunc
 }
 
 // Serve runs a server until the client ends it or goes away, or ctx ends. It
@@ -70,6 +73,7 @@ func Serve(ctx context.Context, stdin io.Reader, stdout io.Writer, version strin
 		workspace: workspace.New(nil, workspace.Options{}),
 		diagnoser: newDiagnoser(),
 		cancels:   map[jsonrpc2.ID]context.CancelFunc{},
+		round:     ctx,
 		endRound:  func() {},
 	}
 	s.ctx, s.stopWork = context.WithCancel(ctx)

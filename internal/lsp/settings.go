@@ -44,7 +44,7 @@ func (s *server) startSettings(options any) {
 
 func (s *server) didChangeConfiguration(params *protocol.DidChangeConfigurationParams) {
 	section := sectionOf(params.Settings)
-	if section["release"] != nil || section["variant"] != nil || !s.client.supports("workspace.configuration") {
+	if section["release"] != nil || section["variant"] != nil || section["planFrom"] != nil || !s.client.supports("workspace.configuration") {
 		s.changeSettings(s.settings.nextChange(), section)
 	} else {
 		s.pullSettings()
@@ -100,8 +100,8 @@ func (s *server) applySettings(change int, section map[string]any) bool {
 		return strings.TrimSpace(text)
 	}
 	next := workspace.Options{Release: read("release"), Variant: read("variant")}
-	if sameOptions(next, s.workspace.Snapshot().Options()) {
-		return false
+	if rebased := s.planner.choose(read("planFrom")); sameOptions(next, s.workspace.Snapshot().Options()) {
+		return rebased
 	}
 	s.workspace.SetOptions(next)
 	return true

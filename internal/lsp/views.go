@@ -55,6 +55,8 @@ type graphNode struct {
 	Parent   string            `json:"parent,omitempty"`
 	Template string            `json:"template,omitempty"`
 	Disabled bool              `json:"disabled,omitempty"`
+	Action   string            `json:"action,omitempty"`
+	Plan     string            `json:"plan,omitempty"`
 	Location protocol.Location `json:"location"`
 }
 
@@ -92,5 +94,6 @@ func resourceGraph(r *request, params *documentParams) (*graphResult, error) {
 			})
 		}
 	}
+	r.markGraph(use.File, result.Nodes)
 	return result, nil
 }

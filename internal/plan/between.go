@@ -65,6 +65,8 @@ func Between(ctx context.Context, before, after Deployment, options Options) (*P
 	u.listChanges(plan)
 	if plan.Presence == Kept {
 		u.checkRootParameters(plan, after.gives)
+		u.checkKeyPairs(plan)
+		doubtNewWarnings(plan, earlier.Diagnostics, found)
 		u.listUnseen(plan)
 		plan.GoneParameters = gone(&u.old.root.Template.Parameters, &u.new.root.Template.Parameters)
 		plan.GoneOutputs = gone(&u.old.root.Template.Outputs, &u.new.root.Template.Outputs)

@@ -36,7 +36,7 @@ var claimRules = map[string][]claimRule{
 	"OS::Neutron::RouterInterface": {{"neutron", "the subnet's gateway address", []string{"subnet"}, false}, {"neutron", "the port", []string{"port"}, false}},
 	"OS::Neutron::Trunk":           {{"neutron", "the parent port", []string{"port"}, false}},
 	"OS::Neutron::ProviderNet":     {{"neutron", "the segment", []string{"segmentation_id", "physical_network"}, false}},
-	"OS::Nova::KeyPair":            {{"nova", "the name", []string{"name"}, true}},
+	keyPair:                        {{"nova", "the name", []string{"name"}, true}},
 	"OS::Nova::Flavor":             {{"nova", "the name", []string{"name"}, false}, {"nova", "the ID", []string{"flavorid"}, false}},
 	"OS::Nova::HostAggregate":      {{"nova", "the name", []string{"name"}, false}},
 	"OS::Cinder::VolumeType":       {{"cinder", "the name", []string{"name"}, false}},

@@ -34,10 +34,10 @@ type Deployment struct {
 // Compare plans the update of every stack that some files and folders are part of, in either
 // snapshot. The earlier one has its files at the same paths. It fails with an [*Unreadable], or when ctx ends.
 func Compare(ctx context.Context, old, new *workspace.Snapshot, paths []string, options Options) ([]*Plan, error) {
-	matches := Match(old, new, paths)
+	matches := match(old, new, paths)
 	var later []Deployment
-	for _, match := range matches {
-		later = append(later, match[1])
+	for _, m := range matches {
+		later = append(later, m[1])
 	}
 	if err := checkDeclared(options.Set, later...); err != nil {
 		return nil, err
@@ -90,8 +90,8 @@ func Deployments(s *workspace.Snapshot, paths []string) []Deployment {
 	return found
 }
 
-// Match pairs the earlier and the new version of each stack that some paths are part of.
-func Match(old, new *workspace.Snapshot, paths []string) [][2]Deployment {
+// match pairs the earlier and the new version of each stack that some paths are part of.
+func match(old, new *workspace.Snapshot, paths []string) [][2]Deployment {
 	earlier, later := Deployments(old, paths), Deployments(new, paths)
 	for _, before := range earlier { // a path may be part of it no longer
 		if !slices.ContainsFunc(later, func(d Deployment) bool { return d.Root.Path == before.Root.Path }) && new.Discovery().RootAt(before.Root.Path) != nil {
@@ -101,7 +101,7 @@ func Match(old, new *workspace.Snapshot, paths []string) [][2]Deployment {
 	var matches [][2]Deployment
 	taken := map[*discover.Stack]bool{}
 	for _, after := range later {
-		before := counterpart(old, after)
+		before := Counterpart(old, after)
 		for _, moved := range earlier {
 			if before.Stack == nil && !taken[moved.Stack] && isMoved(moved, after) {
 				before = moved
@@ -117,8 +117,8 @@ func Match(old, new *workspace.Snapshot, paths []string) [][2]Deployment {
 	return matches
 }
 
-// counterpart finds a stack's earlier version: by its name in the settings, or else by its root.
-func counterpart(old *workspace.Snapshot, after Deployment) Deployment {
+// Counterpart finds a stack's earlier version: by its name in the settings, or else by its root.
+func Counterpart(old *workspace.Snapshot, after Deployment) Deployment {
 	path, variant := after.Stack.Root, after.Stack.Variant
 	if variant != "" {
 		for _, root := range old.Discovery().Roots() {
@@ -142,7 +142,7 @@ func counterpart(old *workspace.Snapshot, after Deployment) Deployment {
 			return Deployment{old, root, root.Stacks[i]}
 		case variant != "" && root.Stacks[0].Variant != "":
 			return Deployment{Snapshot: old} // a new variant
-		case variant == "" && len(root.Stacks) == 1 && len(after.Root.Stacks) == 1:
+		case variant == "" && old.Loaded() && len(root.Stacks) == 1 && len(after.Root.Stacks) == 1:
 			return Deployment{old, root, root.Stacks[0]}
 		}
 	}

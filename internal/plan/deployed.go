@@ -2,12 +2,14 @@ package plan
 
 import (
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/cloud"
@@ -42,7 +44,7 @@ func deploymentOf(deployed *cloud.Stack, after Deployment) (before Deployment, n
 	texts := map[string]string{root: deployed.Template}
 	for name, text := range deployed.Files {
 		if path, ok := pathOfUpload(name, folder); ok {
-			texts[path] = text
+			texts[path] = decoded(text, path, after)
 		}
 	}
 	if texts[merged], err = withoutMasked(deployed); err != nil {
@@ -82,6 +84,19 @@ func pathOfUpload(name, folder string) (string, bool) {
 	default:
 		return filepath.Join(folder, parsed.Path), true
 	}
+}
+
+// decoded undoes the base64 that the client sends for a file that is not UTF-8. Only the
+// new version's file of that name can tell it from a file that holds base64.
+func decoded(text, path string, after Deployment) string {
+	for local := range after.Root.Reach {
+		if filepath.Base(local) == filepath.Base(path) && !utf8.ValidString(after.File(local).Text) {
+			if bytes, err := base64.StdEncoding.DecodeString(text); err == nil {
+				return string(bytes)
+			}
+		}
+	}
+	return text
 }
 
 // withoutMasked gives the environment's parameters and registry, less the values that are not known.

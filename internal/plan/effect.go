@@ -80,17 +80,30 @@ func (u *update) findWipedRules() {
 func (u *update) advice(p *pair) string {
 	action, _ := p.action()
 	switch {
-	case p.movedTo != nil && (p.parent == nil || p.parent.movedTo == nil):
+	case p.movesItself():
 		return u.adviseOnMove(p)
 	case action == Replace && p.harm() == LosesData && !p.launched && deletionPolicy(p.new) == "retain":
 		return "Retain comes too late: Heat goes by the policy that the resource already has, so add it in an update of its own"
-	case action == Replace && p.typeName() == server && slices.ContainsFunc(p.outcomes, func(o outcome) bool { return o.property == "user_data" }) &&
-		!slices.ContainsFunc(p.outcomes, func(o outcome) bool { return o.action == Replace && o.chance >= likely && o.property != "user_data" }):
+	case action == Replace && p.typeName() == server && replacedForScript(p):
 		return "to keep the server as it is, set user_data_update_policy to IGNORE"
 	case action == Replace && p.typeName() == "OS::Swift::Container" && p.changed["name"].chance < likely && !p.new.Property("name").Is(value.Null):
 		return "the replacement has the same name, and so is the very container that Heat then deletes"
 	}
 	return ""
+}
+
+// replacedForScript reports whether a server's only cause is an edit to its user data, or to a config in that.
+func replacedForScript(p *pair) bool {
+	for _, o := range p.outcomes {
+		if o.action == Replace && o.chance >= likely && o.property != "user_data" {
+			return false
+		}
+	}
+	from := p.strongest(Replace).from
+	for hops := 0; from != nil && hops < maxHops && from.inBoth() && Noun(from.typeName(), false) == "config"; hops++ {
+		from = from.strongest(Replace).from
+	}
+	return from == nil
 }
 
 func (p *pair) harm() Harm { return (&Change{Effects: p.effects}).Harm() }

@@ -49,20 +49,15 @@ func (u *update) findMoves() {
 			}
 		}
 	}
+	for _, p := range u.all {
+		if p.movesItself() {
+			u.explainMove(p)
+		}
+	}
 }
 
 func (u *update) move(from, to *pair, taken map[*pair]bool) {
 	from.movedTo, taken[to] = to, true
-	verb := "moved"
-	if from.parent == to.parent {
-		verb = "renamed"
-	}
-	for _, p := range []*pair{from, to} {
-		if o := &p.outcomes[0]; o.from == nil || o.from.inBoth() || o.from.movedTo == nil && p == from {
-			o.from, o.why = nil, fmt.Sprintf("%s seems %s to %s", u.name(from), verb, u.name(to))
-			o.at = func() Spot { return u.new.spot(to.new.Place) }
-		}
-	}
 	children := map[string]*pair{}
 	for _, child := range to.children {
 		children[child.step.Name] = child
@@ -72,6 +67,24 @@ func (u *update) move(from, to *pair, taken map[*pair]bool) {
 			u.move(child, other, taken)
 		}
 	}
+}
+
+// explainMove gives the move as the cause of the deletion and the addition, unless it is their stack that moves.
+func (u *update) explainMove(from *pair) {
+	to, verb := from.movedTo, "moved"
+	if from.parent == to.parent {
+		verb = "renamed"
+	}
+	for _, p := range []*pair{from, to} {
+		o := &p.outcomes[0]
+		o.from, o.why = nil, fmt.Sprintf("%s seems %s to %s", u.name(from), verb, u.name(to))
+		o.at = func() Spot { return u.new.spot(to.new.Place) }
+	}
+}
+
+// movesItself is false for a resource that only goes along with its stack.
+func (p *pair) movesItself() bool {
+	return p.movedTo != nil && (p.parent == nil || p.parent.movedTo == nil || p.parent.movedTo != p.movedTo.parent)
 }
 
 // knownParts hashes a value with all its unknowns alike, since a reference may be to something else that moves.

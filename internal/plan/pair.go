@@ -134,6 +134,9 @@ func (u *update) add(p *pair) {
 // pairMembers matches a group's members by name, or if their names are random, by age.
 func (u *update) pairMembers(group *pair) {
 	old, new := membersOf(group.old), membersOf(group.new)
+	if group.inBoth() && group.old.Group != nil && group.new.Group != nil {
+		old, new = extended(old, group.old, len(new)), extended(new, group.new, len(old))
+	}
 	launched := instanceGroups[group.node().Type] != nil || group.old != nil && instanceGroups[group.old.Type] != nil
 	if launched {
 		old, new = launchedBy(group)
@@ -173,6 +176,14 @@ func membersOf(group *stack.Node) []*stack.Node {
 	members := make([]*stack.Node, min(group.Listed(), stack.MaxNodes+1))
 	for position := range members {
 		members[position] = group.Member(position)
+	}
+	return members
+}
+
+// extended takes a group of unknown size to have as many members as its other version, if it can.
+func extended(members []*stack.Node, group *stack.Node, size int) []*stack.Node {
+	for len(members) < size && group.Member(len(members)) != nil {
+		members = append(members, group.Member(len(members)))
 	}
 	return members
 }

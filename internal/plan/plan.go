@@ -84,6 +84,9 @@ type Change struct {
 	// Nests marks a nested stack or a group, whose content has changes of its own.
 	Nests bool
 
+	// Carried says that it is only added or deleted along with what nests it.
+	Carried bool
+
 	// Action is the likelier one, and AtWorst is no milder.
 	Action, AtWorst Action
 	Certain         bool

@@ -3,8 +3,10 @@ package plan
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"heat-ls/internal/diag"
+	"heat-ls/internal/stack"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
@@ -49,6 +51,9 @@ func (u *update) listChanges(plan *Plan) {
 		if p.parent != nil {
 			changes[p.parent].include(c)
 		}
+		if outer := changes[p.shown()]; outer != c && c.Action >= Replace && len(outer.Reasons) == 0 {
+			outer.Reasons = c.Reasons
+		}
 		if failure := p.strongest(Fail); failure.chance >= likely && (plan.Verdict != Failing || failure.refusedBy == "") {
 			plan.Verdict, plan.RefusedBy = Failing, failure.refusedBy
 		}
@@ -62,19 +67,20 @@ func (u *update) listChanges(plan *Plan) {
 
 // include has a nested stack or group show that something in it changes or fails.
 func (c *Change) include(child *Change) {
-	raise := func(own, inner Action) Action {
-		if inner == Fail || inner == Unchanged || own != Unchanged {
-			return map[bool]Action{true: Fail, false: own}[inner == Fail]
+	seenFromOutside := func(inner Action) Action {
+		if inner == Fail || inner == Unchanged {
+			return inner
 		}
 		return Update
 	}
-	if action := raise(c.Action, child.Action); action != c.Action {
-		c.Action, c.Certain = action, child.Certain
-	} else if action != Unchanged && action == raise(Unchanged, child.Action) {
-		c.Certain = c.Certain || child.Certain
+	inner := seenFromOutside(child.Action)
+	if inner == Fail && c.Action != Fail || inner == Update && c.Action == Unchanged {
+		c.Action, c.Certain = inner, child.Certain
 	}
-	c.AtWorst = max(raise(c.AtWorst, child.AtWorst), c.Action)
-	c.Certain = c.Certain && c.AtWorst == c.Action
+	if worst := seenFromOutside(child.AtWorst); worst == Fail || c.AtWorst == Unchanged {
+		c.AtWorst = max(c.AtWorst, worst)
+	}
+	c.Certain = (c.Certain || inner == c.Action && inner != Unchanged && child.Certain) && c.AtWorst == c.Action
 }
 
 func (u *update) changeOf(p *pair, parent *Change) *Change {
@@ -86,6 +92,7 @@ func (u *update) changeOf(p *pair, parent *Change) *Change {
 	if site, ok := u.siteOf(p); ok {
 		c.Sites = append(c.Sites, site)
 	}
+	c.Carried = p.parent != nil && !p.parent.inBoth() && !p.movesItself()
 	if p.movedTo != nil {
 		c.MovedTo = p.movedTo.address
 	}
@@ -100,13 +107,20 @@ func (u *update) changeOf(p *pair, parent *Change) *Change {
 	for _, action := range slices.Compact([]Action{c.Action, c.AtWorst}) {
 		for _, o := range p.outcomes {
 			if o.action == action && (o.chance >= likely || action != c.Action) && len(c.Reasons) < maxReasons {
-				if r := u.reason(p, o); r.Message != "" && !slices.ContainsFunc(c.Reasons, func(other Reason) bool { return other.Message == r.Message }) {
-					c.Reasons = append(c.Reasons, r)
-				}
+				c.addReason(u.reason(p, o))
 			}
 		}
 	}
 	return c
+}
+
+// addReason lets a reason take the place of one that it only goes on from.
+func (c *Change) addReason(r Reason) {
+	if i := slices.IndexFunc(c.Reasons, func(other Reason) bool { return strings.HasPrefix(r.Message, other.Message) }); i >= 0 {
+		c.Reasons[i] = r
+	} else if r.Message != "" {
+		c.Reasons = append(c.Reasons, r)
+	}
 }
 
 // siteOf gives the place in the new files that stands for a resource, unless its parent's does.
@@ -148,6 +162,40 @@ func (u *update) checkRootParameters(plan *Plan, isGiven func(name string) bool)
 		} else if odds > unlikely {
 			reason.At = u.editOfParameter(old, new, p.Name)
 			plan.Verdict, plan.Certain, plan.Errors = Refused, odds == surely, append(plan.Errors, reason)
+		}
+	}
+}
+
+// checkKeyPairs refuses a key pair that Nova has to generate, which it does not from Zed on. An
+// operator may hold Heat to an older version of Nova's API, as one that is deployed already shows.
+func (u *update) checkKeyPairs(plan *Plan) {
+	generated := func(n *stack.Node) bool {
+		return n != nil && n.Type == keyPair && !n.External && n.Property("public_key").Truth() == value.No
+	}
+	if !u.new.root.Catalog.AtLeast("zed") || slices.ContainsFunc(u.all, func(p *pair) bool { return generated(p.old) }) {
+		return
+	}
+	if i := slices.IndexFunc(u.all, func(p *pair) bool { return generated(p.new) }); i >= 0 {
+		plan.Verdict, plan.Certain = Refused, plan.Verdict == Refused && plan.Certain
+		plan.Errors = append(plan.Errors, Reason{At: u.new.spot(u.all[i].new.Place),
+			Message: u.name(u.all[i]) + ` has no "public_key", which Heat demands unless its operator limits the version of Nova's API`})
+	}
+}
+
+// doubtNewWarnings makes an acceptance uncertain if there are more mistakes than before that Heat may refuse.
+func doubtNewWarnings(plan *Plan, earlier, later []diag.Diagnostic) {
+	counts := map[diag.Code]int{}
+	for _, d := range earlier {
+		counts[d.Code]++
+	}
+	for _, d := range later {
+		if d.Severity != diag.Error || d.Doubt == nil || d.Doubt.Slight || d.Address != "" {
+			continue
+		}
+		if counts[d.Code]--; counts[d.Code] < 0 && plan.Verdict == Accepted {
+			plan.Certain = false
+			plan.Unseen = append(plan.Unseen, fmt.Sprintf("Heat may refuse a new mistake, of which heat-ls check warns as %q.", d.Code))
+			return
 		}
 	}
 }

@@ -34,6 +34,7 @@ const (
 	server        = "OS::Nova::Server"
 	volume        = "OS::Cinder::Volume"
 	port          = "OS::Neutron::Port"
+	keyPair       = "OS::Nova::KeyPair"
 	securityGroup = "OS::Neutron::SecurityGroup"
 	groupRule     = "OS::Neutron::SecurityGroupRule"
 
@@ -102,10 +103,16 @@ func init() {
 		"OS::Neutron::Router":                {noun: "router", inPlace: map[string]Effect{"external_gateway_info": moves}},
 		"OS::Neutron::ExtraRouteSet":         {idFrom: "router"},
 		securityGroup:                        {noun: "security group", handle: handleSecurityGroup},
+		"OS::Neutron::RouterInterface":       {noun: "router interface"},
+		"OS::Octavia::Listener":              {noun: "listener"},
+		"OS::Octavia::Pool":                  {noun: "pool"},
+		"OS::Octavia::PoolMember":            {noun: "pool member"},
+		"OS::Octavia::HealthMonitor":         {noun: "health monitor"},
+		"OS::Designate::RecordSet":           {noun: "record set"},
 		groupRule:                            {noun: "rule"},
 		"OS::Octavia::LoadBalancer":          {noun: "load balancer", loss: disturbs("{its|their} address is given up")},
 
-		"OS::Nova::KeyPair":             {noun: "key pair", idFrom: "name", unique: []string{"private_key"}, loss: disturbs("{its|their} key is gone")},
+		keyPair:                         {noun: "key pair", idFrom: "name", unique: []string{"private_key"}, loss: disturbs("{its|their} key is gone")},
 		"OS::Nova::Flavor":              {noun: "flavor", idFrom: "flavorid"},
 		"OS::Keystone::User":            {noun: "user", loss: disturbs("{its|their} ID and roles are gone")},
 		"OS::Keystone::Project":         {noun: "project", loss: disturbs("what {it owns|they own} is left without a project")},

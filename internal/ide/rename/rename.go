@@ -82,7 +82,7 @@ func Symbol(ctx context.Context, snapshot *workspace.Snapshot, path string, offs
 	if err := r.checkFindings(d.after, slices.Collect(maps.Keys(texts))); err != nil {
 		return Result{}, err
 	}
-	return Result{d.edits, r.notes()}, nil
+	return Result{d.edits, r.notes(d.after)}, nil
 }
 
 // start makes the checks that hold for any new name.
@@ -107,10 +107,10 @@ func start(ctx context.Context, snapshot *workspace.Snapshot, path string, offse
 	return r, nil
 }
 
-func (r *renaming) notes() []string {
+func (r *renaming) notes(after *workspace.Snapshot) []string {
 	var notes []string
 	if r.kind == meaning.Resource {
-		notes = append(notes, fmt.Sprintf("Heat knows a resource by its name: the next stack update will delete %q and create %q.", r.from, r.to))
+		notes = append(notes, fmt.Sprintf("Heat knows a resource by its name: the next stack update will delete %q and create %q.", r.from, r.to)+r.cost(after))
 	}
 	if r.kind != meaning.Type && len(r.Symbols) > 1 {
 		const maxNamed = 4

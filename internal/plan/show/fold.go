@@ -40,10 +40,10 @@ func SectionOf(c *plan.Change) Section {
 		return Losses
 	case c.Action >= plan.Replace || c.Harm() == plan.Disturbs:
 		return Disturbances
-	case c.Action == plan.Add:
-		return Additions
 	case c.AtWorst >= plan.Replace:
 		return Doubts
+	case c.Action == plan.Add:
+		return Additions
 	case c.Action == plan.Unchanged:
 		return Counted
 	}
@@ -74,7 +74,7 @@ func Fold(changes []*plan.Change) []Entry {
 	var entries []Entry
 	depth := 0
 	for _, c := range changes {
-		if SectionOf(c) != Counted {
+		if SectionOf(c) != Counted && (!c.Carried || c.Harm() > plan.Harmless || c.AtWorst == plan.Fail) {
 			entry := Entry{Change: c, Count: 1}
 			for _, step := range c.Steps {
 				entry.steps = append(entry.steps, step.Name)

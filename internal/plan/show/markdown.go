@@ -39,7 +39,7 @@ func Describe(e Entry, name Namer) (heading describe.Line, details []describe.Li
 		heading = describe.Join(" ", heading, describe.Text("× %d", e.Count))
 	}
 	heading = describe.Join(" · ", heading, describe.Code(e.Type), describe.Text("%s", e.Doubt()), prose(e.Consequences()))
-	if e.Action != plan.Add {
+	if e.AtWorst != plan.Add {
 		for _, reason := range e.Reasons {
 			details = append(details, name.reasonLine(reason))
 		}

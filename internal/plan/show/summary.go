@@ -106,8 +106,12 @@ func outcome(p *plan.Plan) string {
 		return "the stack is gone from the files; this is what deleting it does"
 	case losses > 0:
 		return "the update loses data in " + counted(losses, "resource")
-	case p.IsEmpty():
+	case p.IsEmpty() && !slices.ContainsFunc(p.Resources, func(c *plan.Change) bool { return !c.Certain }):
 		return "no change"
+	case p.IsEmpty():
+		return "likely no change"
+	case slices.ContainsFunc(p.Resources, func(c *plan.Change) bool { return c.AtWorst > c.Action && c.AtWorst >= plan.Replace }):
+		return "the update likely loses no data"
 	}
 	return "the update loses no data"
 }

@@ -103,7 +103,7 @@ func (p *page) entry(e Entry) {
 	if consequences := e.Consequences(); consequences != "" {
 		p.add(tone, "%s%s", indent, consequences)
 	}
-	if e.Action != plan.Add {
+	if e.AtWorst != plan.Add {
 		p.reasons(indent, e.Reasons)
 	}
 	if e.Advice != "" {
