@@ -67,7 +67,8 @@ func (p *planner) candidateStacks(root string) []Stack {
 // offers lists the distinct targets that registries have for a type, nearest first.
 // Those in the root's own line of folders shut out all others, and beyond that
 // line an environment that has a template of its own lends nothing. As with scopes,
-// a folder that maps the name to a file hides the folders above it.
+// a folder that maps the name to a file hides the folders above it, and the nearest
+// branch that has the name hides those of other projects.
 func (p *planner) offers(typeName, root string) []*environment.Entry {
 	all := slices.DeleteFunc(p.entries.For(typeName), func(e *environment.Entry) bool { return !e.IsGeneral() })
 	if len(all) == 0 || p.Catalog(root).Has(typeName) {
@@ -81,12 +82,16 @@ func (p *planner) offers(typeName, root string) []*environment.Entry {
 		}
 	}
 	var near, far []*environment.Entry
+	farUp := math.MaxInt
 	for _, entry := range all {
 		switch up, down := route(folder, files.Parent(entry.Place.File)); {
 		case up > highest:
 		case up == 0 || down == 0:
 			near = append(near, entry)
-		case len(p.pairings[entry.Place.File]) == 0:
+		case len(p.pairings[entry.Place.File]) > 0:
+		case up < farUp:
+			far, farUp = []*environment.Entry{entry}, up
+		case up == farUp:
 			far = append(far, entry)
 		}
 	}

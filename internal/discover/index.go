@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync"
 
 	"heat-ls/internal/files"
 	"heat-ls/internal/parallel"
@@ -50,6 +51,11 @@ type layout struct {
 
 	trees    map[string]*tree
 	pairings map[string][]pairing
+
+	// declaring lists the sound templates by their parameters, and damaged the others.
+	declaring     map[string][]string
+	damaged       []string
+	declaringOnce sync.Once
 }
 
 // locatedTemplate is an outline with its references turned into paths.

@@ -54,6 +54,8 @@ type alias struct{ name, builtIn string }
 type templateOutline struct {
 	parameters, hidden []string
 	calls              []Call
+	// damaged says that a mistake may have cost it a parameter.
+	damaged bool
 	// byType holds indexes into calls.
 	byType map[string][]int
 	// types are the distinct type names that are not files.
@@ -67,7 +69,7 @@ type templateOutline struct {
 
 var outlineTemplate = files.Derive(func(file *files.File) *templateOutline {
 	t := file.Template()
-	o := &templateOutline{parameters: t.Parameters.Names, uploads: t.Uploads}
+	o := &templateOutline{parameters: t.Parameters.Names, uploads: t.Uploads, damaged: len(t.Doc.Errors)+len(t.Doc.Duplicates)+len(t.Problems) > 0}
 	for _, p := range t.Parameters.All {
 		if p.Hidden {
 			o.hidden = append(o.hidden, p.Name)

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -26,10 +27,8 @@ func isDamagedEnvironment(file *files.File) bool {
 }
 
 var (
-	// keyLike matches a word, and what would part it from its value.
-	keyLike = regexp.MustCompile(`(\w[\w.-]*)["']?[ \t]*(:?)=?[ \t]*`)
-	word    = regexp.MustCompile(`\w[\w.-]*`)
-	denial  = regexp.MustCompile(`^["']?(?i:false|no|off)\b`)
+	word   = regexp.MustCompile(`\w[\w.-]*`)
+	denial = regexp.MustCompile(`^["']?(?i:false|no|off)\b`)
 )
 
 // isPlainKey rules out a key that may be a value, or hold one, as in {default:secret}.
@@ -75,14 +74,41 @@ type looseKey struct {
 }
 
 func looseKeys(doc *syntax.Document, region syntax.Span) (keys []looseKey) {
-	for _, match := range keyLike.FindAllStringSubmatchIndex(doc.Source(region), -1) {
-		start := region.Start + match[2]
-		before := strings.TrimRight(doc.Text[:start], " \t#?\"'\uFEFF-")
-		if match[4] < match[5] || before == "" || strings.ContainsAny(before[len(before)-1:], "\r\n{[,") {
-			keys = append(keys, looseKey{doc.Text[start : region.Start+match[3]], start, region.Start + match[1]})
+	text := doc.Text[:min(region.End, len(doc.Text))]
+	for at := range wordsIn(doc.Source(region)) {
+		start, end := region.Start+at.Start, region.Start+at.End
+		rest := text[end:]
+		if strings.HasPrefix(rest, `"`) || strings.HasPrefix(rest, "'") {
+			rest = rest[1:]
+		}
+		rest, hasColon := strings.CutPrefix(strings.TrimLeft(rest, " \t"), ":")
+		if hasColon || mayStartEntry(text[:start]) {
+			keys = append(keys, looseKey{text[start:end], start, len(text) - len(strings.TrimLeft(strings.TrimPrefix(rest, "="), " \t"))})
 		}
 	}
 	return keys
+}
+
+func mayStartEntry(before string) bool {
+	before = strings.TrimRight(before, " \t#?\"'\uFEFF-")
+	return before == "" || strings.ContainsAny(before[len(before)-1:], "\r\n{[,")
+}
+
+// wordsIn yields what word matches, many times faster.
+func wordsIn(text string) iter.Seq[syntax.Span] {
+	starts := func(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '_' }
+	return func(yield func(syntax.Span) bool) {
+		for i := 0; i < len(text); i++ {
+			if start := i; starts(text[i]) {
+				for i < len(text) && (starts(text[i]) || text[i] == '.' || text[i] == '-') {
+					i++
+				}
+				if !yield(syntax.Span{Start: start, End: i}) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // afterKeys lists what follows each secret key in a region, unless the tree has that key in a place that is seen to.
@@ -211,27 +237,34 @@ var meantHidden = files.Derive(func(file *files.File) (found hiddenByIntent) {
 	if !isDamaged(file) && !slices.ContainsFunc(t.Parameters.All, func(p *template.Parameter) bool { return strings.Contains(p.Description+p.Label, "hidden") }) {
 		return found
 	}
-	for _, loose := range looseKeys(t.Doc, syntax.Span{End: len(t.Doc.Text)}) {
-		key := strings.ToLower(loose.name)
-		if len(key) < len("hide") || len(key) > len("hiddentrue") || denial.MatchString(t.Doc.Text[loose.value:]) ||
-			diag.Edits(key, "hidden") > 2 && diag.Edits(key, "noecho") > 2 && !strings.HasPrefix(key, "hidden") {
-			continue
-		}
-		region := regionAt(file, loose.start)
+	starts := boundaries(file)
+	for i := range len(starts) - 1 {
+		region := syntax.Span{Start: starts[i], End: starts[i+1]}
 		path, _ := t.Doc.At(region.Start)
 		if steps := path.Steps(); len(steps) > 0 && (steps[0].Key == t.Dialect.Resources || steps[0].Key == t.Dialect.Outputs) {
 			continue
 		}
-		found.regions = append(found.regions, region)
-		// The parameter's own name may have slipped into the region of another.
-		for i, before := range looseKeys(t.Doc, syntax.Span{Start: region.Start, End: loose.start}) {
-			if i == 0 || len(t.Doc.Errors) > 0 && t.Dialect.ParameterKeys.Find(before.name) == nil {
-				found.names = append(found.names, before.name)
+		keys := looseKeys(t.Doc, region)
+		for at, loose := range keys {
+			if !meansHidden(strings.ToLower(loose.name)) || denial.MatchString(t.Doc.Text[loose.value:]) {
+				continue
+			}
+			found.regions = append(found.regions, region)
+			// The parameter's own name may have slipped into the region of another.
+			for i, before := range keys[:at] {
+				if i == 0 || len(t.Doc.Errors) > 0 && t.Dialect.ParameterKeys.Find(before.name) == nil {
+					found.names = append(found.names, before.name)
+				}
 			}
 		}
 	}
 	return found
 })
+
+func meansHidden(key string) bool {
+	return len(key) >= len("hide") && len(key) <= len("hiddentrue") &&
+		(strings.HasPrefix(key, "hidden") || diag.Edits(key, "hidden") <= 2 || diag.Edits(key, "noecho") <= 2)
+}
 
 // strayMentions finds the names of definitions in resources where they are neither a key
 // nor read by a function, as in a misspelt call. It lists the keys before and above each.
@@ -259,28 +292,28 @@ var strayMentions = files.Derive(func(file *files.File) map[string][]string {
 	for line := lineAt(doc, resources.Key.Span.Start); line <= last; line++ {
 		span := doc.Lines().Line(line)
 		text := doc.Source(span)
-		words := word.FindAllStringIndex(text, -1)
+		words := slices.Collect(wordsIn(text))
 		width, _ := indentation(doc, line)
 		// A line that does not start with a key belongs to the one before it, however it is indented.
-		isEntry := len(words) > 0 && !strings.ContainsAny(text[:words[0][0]], "{[")
+		isEntry := len(words) > 0 && !strings.ContainsAny(text[:words[0].Start], "{[")
 		for isEntry && len(above) > 0 && above[len(above)-1].indentation >= width {
 			above = above[:len(above)-1]
 		}
 		for i, at := range words {
-			name, end := text[at[0]:at[1]], span.Start+at[1]
+			name, end := text[at.Start:at.End], span.Start+at.End
 			if i == 0 {
 				above = append(above, level{width, name})
 			}
 			isDefined := t.Parameters.Get(name) != nil || t.Resources.Get(name) != nil || doc.Root.Get(t.Dialect.Mappings).Entry(name) != nil
-			if !isDefined || read[end] || read[end+1] || startsWithColon(text[at[1]:]) {
+			if !isDefined || read[end] || read[end+1] || startsWithColon(text[at.End:]) {
 				continue
 			}
 			for _, outer := range above {
 				mentions[name] = append(mentions[name], outer.key)
 			}
 			for _, before := range words[max(0, i-maxWordsBefore):i] {
-				if len(doc.Errors) > 0 || startsWithColon(text[before[1]:]) {
-					mentions[name] = append(mentions[name], text[before[0]:before[1]])
+				if len(doc.Errors) > 0 || startsWithColon(text[before.End:]) {
+					mentions[name] = append(mentions[name], text[before.Start:before.End])
 				}
 			}
 		}

@@ -137,15 +137,7 @@ func (s *Secrets) mentionFeeds(file, name string) bool {
 // isSecretName reports whether any template has a secret parameter of a name. It
 // serves where a mistake hides which template is meant.
 func (s *Secrets) isSecretName(name string) bool {
-	if s.declaring == nil {
-		s.declaring = map[string][]string{}
-		for _, file := range s.found.Templates() {
-			for _, declared := range slices.Concat(s.template(file).Parameters.Names, meantHidden(s.found.File(file)).names) {
-				s.declaring[declared] = append(s.declaring[declared], file)
-			}
-		}
-	}
-	return s.found.IsHiddenName(name) || slices.ContainsFunc(s.declaring[name], func(file string) bool { return s.parameterFeeds(file, name) })
+	return s.found.IsHiddenName(name) || slices.ContainsFunc(s.found.MayDeclare(name), func(file string) bool { return s.parameterFeeds(file, name) })
 }
 
 func (s *Secrets) anyFeeds(references []functions.Reference) bool {

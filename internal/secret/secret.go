@@ -26,7 +26,7 @@ type Secrets struct {
 	calls             map[string]map[string][]callee
 	neighbours        map[string][]string
 	environments      map[string][]string
-	declaring         map[string][]string
+	nearLooks         map[string]int
 }
 
 // New returns the secrets of some files, having looked at nothing yet.
@@ -34,6 +34,7 @@ func New(found *discover.Result) *Secrets {
 	return &Secrets{
 		found: found, spans: map[definition][]syntax.Span{}, calls: map[string]map[string][]callee{},
 		neighbours: map[string][]string{}, environments: map[string][]string{},
+		nearLooks: map[string]int{},
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"heat-ls/internal/secret"
 	"heat-ls/internal/secret/secrettest"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/workspace"
@@ -54,4 +55,20 @@ func TestSpansCoverTheSecretAndLittleElse(t *testing.T) {
 	if t.Logf("slips hide %d of %d public values", lost, public); lost*10 > public {
 		t.Error("that is over a tenth")
 	}
+}
+
+func TestALookAtOnePlaceAgreesWithALookAtTheWholeFile(t *testing.T) {
+	secrettest.Each(t, 200, func(t *testing.T, c *secrettest.Case) {
+		snapshot, _ := load(t, c)
+		for _, path := range snapshot.Discovery().Templates() {
+			spans, text := snapshot.Secrets().Spans(path), snapshot.File(path).Text
+			for at := 0; at < len(text); at += 11 {
+				want := slices.ContainsFunc(spans, func(span syntax.Span) bool { return span.Start <= at && at < span.End })
+				place := syntax.Place{File: path, Part: syntax.AtOffsets, Span: syntax.Span{Start: at, End: at + 1}}
+				if got := secret.New(snapshot.Discovery()).At(place); got != want {
+					t.Fatalf("%s at %d: secret is %v, and in the whole file %v", filepath.Base(path), at, got, want)
+				}
+			}
+		}
+	})
 }

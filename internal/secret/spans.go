@@ -28,6 +28,9 @@ func (s *Secrets) spansAround(place syntax.Place) []syntax.Span {
 		!s.found.Doc(place.File).HasAliases() && (kind == files.Environment && !isDamagedEnvironment(file) || kind == files.Template && !isDamaged(file)) {
 		return s.spansOf(definition{place.File, steps[0].Key, steps[1].Key})
 	}
+	if kind == files.Template && !file.Outside && !file.Doc().HasAliases() {
+		return s.spansNear(place)
+	}
 	return s.spansOf(definition{file: place.File})
 }
 
@@ -111,22 +114,36 @@ func (s *Secrets) inTemplate(d definition) []syntax.Span {
 			spans = append(spans, writtenSpans(t.Doc, entry.Value)...)
 		}
 	})
-	if d.section == "" && isDamaged(file) {
-		for _, region := range meantHidden(file).regions {
+	if d.section == "" {
+		spans = append(spans, s.inDamage(file, []syntax.Span{{End: len(t.Doc.Text)}})...)
+	}
+	return spans
+}
+
+// inDamage lists the secrets that start on some whole lines of a template, and that a mistake keeps from their place in the tree.
+func (s *Secrets) inDamage(file *files.File, zones []syntax.Span) (spans []syntax.Span) {
+	if !isDamaged(file) {
+		return nil
+	}
+	t := file.Template()
+	for _, region := range meantHidden(file).regions {
+		if isNear(zones, region) {
 			spans = append(spans, inParameter(file, region)...)
 		}
+	}
+	isDefault := func(key string) bool { return key == t.Dialect.ParameterKeys.Name(template.RoleDefault) }
+	// A line that has left its resource, and a definition that is broken, are known by their keys alone.
+	isSecret := func(key string) bool {
+		return s.isSecretKey(t.File, key) || len(t.Doc.Errors) > 0 && (s.anyFeeds(s.references(t.File, functions.ReadsAttribute, key)) || s.outputFeeds(t.File, key))
+	}
+	for _, zone := range zones {
 		if len(s.found.HiddenNames()) > 0 { // a default that has left its parameter may be anybody's
-			isDefault := func(key string) bool { return key == t.Dialect.ParameterKeys.Name(template.RoleDefault) }
-			spans = append(spans, afterKeys(t.Doc, syntax.Span{End: len(t.Doc.Text)}, isDefault, func(path *syntax.Path) bool {
+			spans = append(spans, afterKeys(t.Doc, zone, isDefault, func(path *syntax.Path) bool {
 				steps := path.Steps()
 				return len(steps) == 3 && steps[0].Key == t.Dialect.Parameters || len(steps) > 2 && (steps[0].Key == t.Dialect.Resources || steps[0].Key == t.Dialect.Outputs)
 			})...)
 		}
-		// A line that has left its resource, and a definition that is broken, are known by their keys alone.
-		isSecret := func(key string) bool {
-			return s.isSecretKey(d.file, key) || len(t.Doc.Errors) > 0 && (s.anyFeeds(s.references(d.file, functions.ReadsAttribute, key)) || s.outputFeeds(d.file, key))
-		}
-		spans = append(spans, afterKeys(t.Doc, syntax.Span{End: len(t.Doc.Text)}, isSecret, func(path *syntax.Path) bool {
+		spans = append(spans, afterKeys(t.Doc, zone, isSecret, func(path *syntax.Path) bool {
 			steps := path.Steps()
 			return len(steps) > 2 && isOrMisspells(steps[0].Key, t.Dialect.Resources) || len(steps) == 2 && t.Doc.Node(path).Is(syntax.Map)
 		})...)

@@ -60,8 +60,9 @@ func main() {
 	flag.StringVar(&b.heat, "heat", "", "the `program` that gives real Heat's verdicts; without it Heat is left out")
 	flag.StringVar(&b.ours, "binary", "", "the heat-ls `program` to measure, in place of a fresh build")
 	flag.IntVar(&b.runs, "runs", 21, "how many times a single action is timed")
-	flag.IntVar(&b.edits, "edits", 10_000, "how many edits the memory trial makes")
+	flag.IntVar(&b.edits, "edits", 2000, "how many edits the memory trial makes")
 	withPeer := flag.Bool("peer", true, "install and measure yaml-language-server")
+	peerFolder := flag.String("peer-folder", "", "a `folder` in which the peer stays installed from run to run")
 	only := flag.String("only", strings.Join(names, ","), "the `trials` to run")
 	flag.Parse()
 	chosen := strings.Split(*only, ",")
@@ -84,8 +85,12 @@ func main() {
 		if !*withPeer {
 			return ""
 		}
-		prepare("npm", "install", "--silent", "--ignore-scripts", "--prefix", b.scratch, peerPackage)
-		return filepath.Join(b.scratch, "node_modules", ".bin", "yaml-language-server")
+		folder := cmp.Or(*peerFolder, b.scratch)
+		program := filepath.Join(folder, "node_modules", ".bin", "yaml-language-server")
+		if _, err := os.Stat(program); err != nil {
+			prepare("npm", "install", "--silent", "--ignore-scripts", "--prefix", folder, peerPackage)
+		}
+		return program
 	})
 
 	fmt.Print("| Work | Peer | heat-ls | Ratio |\n|---|---|---|---|\n")
