@@ -45,13 +45,14 @@ type prefixSearch struct {
 	wanted []rune
 	limit  int
 	// rows[n][i] is the distance from the present prefix of length n to wanted[:i].
+	// Where the lengths alone differ by more than the limit, it is not worked out.
 	rows  [][]int
 	found []string
 }
 
 func (s *prefixSearch) row(n int) []int {
 	if n == len(s.rows) {
-		s.rows = append(s.rows, make([]int, len(s.wanted)+1))
+		s.rows = append(s.rows, slices.Repeat([]int{s.limit + 1}, len(s.wanted)+1))
 	}
 	return s.rows[n]
 }
@@ -67,16 +68,19 @@ func (s *prefixSearch) descend(names []indexedName, n int) {
 	for len(names) > 0 {
 		prefix, row := names[0].lower, s.row(n+1)
 		row[0] = n + 1
-		for i, letter := range s.wanted {
+		least := row[0]
+		for i := max(n-s.limit, 0); i < min(n+s.limit+1, len(s.wanted)); i++ {
+			letter := s.wanted[i]
 			row[i+1] = 1 + min(row[i], above[i], above[i+1])
 			if letter == prefix[n] {
 				row[i+1] = above[i]
 			} else if i > 0 && n > 0 && letter == prefix[n-1] && s.wanted[i-1] == prefix[n] {
 				row[i+1] = min(row[i+1], 1+s.rows[n-1][i-1])
 			}
+			least = min(least, row[i+1])
 		}
 		count := sort.Search(len(names), func(i int) bool { return names[i].lower[n] != prefix[n] })
-		if slices.Min(row) <= s.limit {
+		if least <= s.limit {
 			s.descend(names[:count], n+1)
 		}
 		names = names[count:]

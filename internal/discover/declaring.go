@@ -6,22 +6,34 @@ import (
 	"heat-ls/internal/files"
 )
 
-// MayDeclare lists templates among which are all that have a parameter of some name, or would but for a mistake.
+// MayDeclare lists templates among which are all that have a parameter of some name.
 func (r *Result) MayDeclare(parameter string) []string {
-	r.declaringOnce.Do(func() {
-		r.declaring = map[string][]string{}
-		for _, path := range r.templates {
-			outline := r.templateOutlines[path]
-			if outline.damaged {
-				r.damaged = append(r.damaged, path)
-				continue
-			}
-			for _, name := range outline.parameters {
-				r.declaring[name] = append(r.declaring[name], path)
-			}
+	r.declaringOnce.Do(r.indexParameters)
+	return r.withEdited(r.declaring[parameter])
+}
+
+// MayBeDamaged lists templates among which are all that have a mistake in their form.
+func (r *Result) MayBeDamaged() []string {
+	r.declaringOnce.Do(r.indexParameters)
+	return r.withEdited(r.damaged)
+}
+
+func (l *layout) indexParameters() {
+	l.declaring = map[string][]string{}
+	for _, path := range l.templates {
+		outline := l.templateOutlines[path]
+		if outline.damaged {
+			l.damaged = append(l.damaged, path)
 		}
-	})
-	paths := slices.Concat(r.declaring[parameter], r.damaged)
+		for _, name := range outline.parameters {
+			l.declaring[name] = append(l.declaring[name], path)
+		}
+	}
+}
+
+// withEdited adds the templates whose outlines in the layout may be out of date.
+func (r *Result) withEdited(paths []string) []string {
+	paths = slices.Clip(paths)
 	for path := range r.edited {
 		if f := r.facts[path]; f.candidate && f.kind == files.Template {
 			paths = append(paths, path)

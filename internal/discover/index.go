@@ -52,7 +52,7 @@ type layout struct {
 	trees    map[string]*tree
 	pairings map[string][]pairing
 
-	// declaring lists the sound templates by their parameters, and damaged the others.
+	// declaring lists the templates by their parameters. It and damaged are made when first needed.
 	declaring     map[string][]string
 	damaged       []string
 	declaringOnce sync.Once

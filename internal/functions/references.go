@@ -45,9 +45,9 @@ func (l *referenceList) addCall(e *Expr) {
 		l.add(role, arg, e, nil)
 	case ReadsParameter:
 		l.add(role, arg, e, nil)
-		l.add(role, arg.Item(0), e, arg.itemsFrom(1))
+		l.addPath(role, e)
 	case ReadsAttribute, ReadsMapping:
-		l.add(role, arg.Item(0), e, arg.itemsFrom(1))
+		l.addPath(role, e)
 	case Chooses:
 		l.add(Chooses, arg.Item(0), e, nil)
 	case JoinsConditions:
@@ -55,6 +55,14 @@ func (l *referenceList) addCall(e *Expr) {
 		for _, operand := range arg.itemsFrom(0) {
 			l.add(Chooses, operand, e, nil)
 		}
+	}
+}
+
+// addPath adds the name that a call's list starts with.
+func (l *referenceList) addPath(role Role, call *Expr) {
+	arg := call.Parts[0]
+	if items := arg.Node.Items(); len(items) > 0 && items[0].Is(syntax.String) {
+		*l = append(*l, Reference{role, items[0].Text, arg.Place.Item(0), call, arg.itemsFrom(1)})
 	}
 }
 

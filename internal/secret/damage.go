@@ -115,15 +115,13 @@ func wordsIn(text string) iter.Seq[syntax.Span] {
 func afterKeys(doc *syntax.Document, region syntax.Span, isSecret func(key string) bool, isSeenTo func(*syntax.Path) bool) []syntax.Span {
 	var spans []syntax.Span
 	for _, key := range looseKeys(doc, region) {
-		if !isSecret(key.name) {
-			continue
-		}
-		rest := restOfEntry(doc, key.value)
+		path, onKey := doc.At(key.start)
+		isInPlace := onKey && path.Step.Key == key.name && isSeenTo(path)
 		isBroken := slices.ContainsFunc(doc.Errors, func(e syntax.Error) bool {
-			return lineAt(doc, key.start) <= lineAt(doc, e.Span.Start) && e.Span.Start <= rest.End
+			return isInPlace && lineAt(doc, key.start) <= lineAt(doc, e.Span.Start) && e.Span.Start <= restOfEntry(doc, key.value).End
 		})
-		if path, onKey := doc.At(key.start); isBroken || !onKey || path.Step.Key != key.name || !isSeenTo(path) {
-			spans = append(spans, rest)
+		if (isBroken || !isInPlace) && isSecret(key.name) { // last, since it may search the workspace
+			spans = append(spans, restOfEntry(doc, key.value))
 		}
 	}
 	return spans

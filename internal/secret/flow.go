@@ -90,10 +90,20 @@ var referencesOf = files.Derive(func(file *files.File) map[slot][]functions.Refe
 })
 
 func (s *Secrets) references(file string, role functions.Role, name string) []functions.Reference {
-	return referencesOf(s.found.File(file))[slot{role: role, name: name}]
+	return referencesOf(s.file(file))[slot{role: role, name: name}]
 }
 
-func (s *Secrets) template(file string) *template.Template { return s.found.File(file).Template() }
+// file is asked several times for each step of a search.
+func (s *Secrets) file(path string) *files.File {
+	file := s.files[path]
+	if file == nil {
+		file = s.found.File(path)
+		s.files[path] = file
+	}
+	return file
+}
+
+func (s *Secrets) template(file string) *template.Template { return s.file(file).Template() }
 
 // callee is a template that a resource may nest, and the map that sets its parameters.
 type callee struct {
@@ -107,7 +117,7 @@ func (s *Secrets) calleesOf(file string) map[string][]callee {
 		s.calls[file] = map[string][]callee{}
 		for _, call := range s.found.Calls(file) {
 			for _, path := range s.found.Callees(call) {
-				if s.found.File(path).Unreadable == "" {
+				if s.file(path).Unreadable == "" {
 					s.calls[file][call.Resource] = append(s.calls[file][call.Resource], callee{path, call.Properties.Path})
 				}
 			}
@@ -120,7 +130,7 @@ func (s *Secrets) calleesOf(file string) map[string][]callee {
 
 func (s *Secrets) parameterFeeds(file, name string) bool {
 	p := s.template(file).Parameters.Get(name)
-	return slices.Contains(meantHidden(s.found.File(file)).names, name) || p != nil && s.feeding.ask(slot{functions.ReadsParameter, file, name, ""}, func() bool {
+	return slices.Contains(meantHidden(s.file(file)).names, name) || p != nil && s.feeding.ask(slot{functions.ReadsParameter, file, name, ""}, func() bool {
 		return p.Hidden || s.anyFeeds(s.references(file, functions.ReadsParameter, name)) || s.mentionFeeds(file, name)
 	})
 }
@@ -131,13 +141,23 @@ func (s *Secrets) mappingFeeds(file, name string) bool {
 
 // mentionFeeds reports whether a name stands under a secret key, in a call that is broken or misspelt.
 func (s *Secrets) mentionFeeds(file, name string) bool {
-	return slices.ContainsFunc(strayMentions(s.found.File(file))[name], func(key string) bool { return s.isSecretKey(file, key) })
+	return slices.ContainsFunc(strayMentions(s.file(file))[name], func(key string) bool { return s.isSecretKey(file, key) })
 }
 
 // isSecretName reports whether any template has a secret parameter of a name. It
 // serves where a mistake hides which template is meant.
 func (s *Secrets) isSecretName(name string) bool {
-	return s.found.IsHiddenName(name) || slices.ContainsFunc(s.found.MayDeclare(name), func(file string) bool { return s.parameterFeeds(file, name) })
+	if s.meant == nil {
+		s.meant = map[string]bool{}
+		for _, file := range s.found.MayBeDamaged() {
+			for _, name := range meantHidden(s.file(file)).names {
+				s.meant[name] = true
+			}
+		}
+	}
+	return s.found.IsHiddenName(name) || s.meant[name] || s.feeding.ask(slot{role: functions.ReadsParameter, name: name}, func() bool {
+		return slices.ContainsFunc(s.found.MayDeclare(name), func(file string) bool { return s.parameterFeeds(file, name) })
+	})
 }
 
 func (s *Secrets) anyFeeds(references []functions.Reference) bool {
@@ -146,7 +166,7 @@ func (s *Secrets) anyFeeds(references []functions.Reference) bool {
 
 // hasSecrets reports whether any parameter of a template is secret.
 func (s *Secrets) hasSecrets(file string) bool {
-	return len(meantHidden(s.found.File(file)).regions) > 0 ||
+	return len(meantHidden(s.file(file)).regions) > 0 ||
 		slices.ContainsFunc(s.template(file).Parameters.Names, func(name string) bool { return s.parameterFeeds(file, name) })
 }
 
@@ -207,12 +227,12 @@ func (s *Secrets) isSecretKey(file, key string) bool {
 			return true
 		}
 	}
-	return isDamaged(s.found.File(file)) && s.isSecretName(key)
+	return isDamaged(s.file(file)) && s.isSecretName(key)
 }
 
 func (s *Secrets) attributeFeeds(file, resource, attribute string) bool {
 	readers := s.references(file, functions.ReadsAttribute, resource)
-	mentioned := isDamaged(s.found.File(file)) && strayMentions(s.found.File(file))[resource] != nil
+	mentioned := isDamaged(s.file(file)) && strayMentions(s.file(file))[resource] != nil
 	return (len(readers) > 0 || mentioned) && s.feeding.ask(slot{functions.ReadsAttribute, file, resource, attribute}, func() bool {
 		return mentioned && s.mentionFeeds(file, resource) || slices.ContainsFunc(readers, func(r functions.Reference) bool { return mayRead(stepsOf(r), attribute) && s.placeFeeds(r.Place) })
 	})
@@ -268,7 +288,7 @@ func (s *Secrets) templatesAround(path string) []string {
 		seen := map[string]bool{}
 		for _, root := range s.found.Reaching(path) {
 			for file := range root.Nests() {
-				if !seen[file] && s.found.File(file).Unreadable == "" {
+				if !seen[file] && s.file(file).Unreadable == "" {
 					seen[file], templates = true, append(templates, file)
 				}
 			}
@@ -294,7 +314,7 @@ func (s *Secrets) parameterDerives(file, name string) bool {
 			s.environments[file] = s.found.EnvironmentsOf(file)
 		}
 		return slices.ContainsFunc(s.environments[file], func(path string) bool {
-			return !s.found.IsOutside(path) && slices.ContainsFunc(settingsOf(s.found.File(path))[name], s.holdsSecret)
+			return !s.found.IsOutside(path) && slices.ContainsFunc(settingsOf(s.file(path))[name], s.holdsSecret)
 		})
 	})
 }

@@ -4,23 +4,26 @@ import (
 	"math"
 	"slices"
 
+	"heat-ls/internal/files"
 	"heat-ls/internal/syntax"
 )
 
-// maxNearLooks is how often a file is looked at in parts, before one look at all of it is cheaper.
-const maxNearLooks = 64
+// maxNearWork bounds the looks at a file times its length, past which one look at all of it is cheaper.
+const maxNearWork = 64 << 20
 
 // spansNear lists those of a template's secret spans that may touch a place, or the keys that
 // lead to it. A half-typed file has a finding after each key, which must not cost a look at all of it.
 func (s *Secrets) spansNear(place syntax.Place) []syntax.Span {
-	if s.nearLooks[place.File]++; s.nearLooks[place.File] > maxNearLooks {
+	file := s.file(place.File)
+	if s.nearWork[place.File] += len(file.Text); s.nearWork[place.File] > maxNearWork {
 		return s.spansOf(definition{file: place.File})
 	}
-	file := s.found.File(place.File)
 	doc := file.Doc()
 	zones := linesOver(doc, doc.Range(place))
 	if node := doc.Node(place.Path); node != nil && (place.Path != nil || place.Part != syntax.AtOffsets) {
-		zones = append(zones, linesOver(doc, node.Span)...)
+		for _, span := range extentOf(doc, node) {
+			zones = append(zones, linesOver(doc, span)...)
+		}
 	}
 	for path := place.Path; path != nil; path = path.Parent {
 		if entry := doc.Entry(path); entry != nil {
@@ -31,14 +34,46 @@ func (s *Secrets) spansNear(place syntax.Place) []syntax.Span {
 	zones = slices.Compact(zones)
 
 	var spans []syntax.Span
-	definition{}.each(doc, func(section string, entry syntax.Entry, _ syntax.Place) {
-		if isNear(zones, regionAt(file, entry.Key.Span.Start)) || isNear(zones, entry.Value.Span) {
-			spans = append(spans, s.spansOf(definition{place.File, section, entry.Name})...)
+	for _, d := range extents(file) {
+		if slices.ContainsFunc(d.spans, func(span syntax.Span) bool { return isNear(zones, span) }) {
+			spans = append(spans, s.spansOf(d.definition)...)
 		}
-	})
+	}
 	for _, span := range s.inDamage(file, zones) {
 		spans = append(spans, withLostText(file.Text, span))
 	}
+	return spans
+}
+
+// extent is the text in which a definition's secrets may start.
+type extent struct {
+	definition
+	spans []syntax.Span
+}
+
+var extents = files.Derive(func(file *files.File) (all []extent) {
+	definition{}.each(file.Doc(), func(section string, entry syntax.Entry, _ syntax.Place) {
+		all = append(all, extent{definition{file.Path, section, entry.Name}, append(extentOf(file.Doc(), entry.Value), regionAt(file, entry.Key.Span.Start))})
+	})
+	return all
+})
+
+// extentOf gives a node's text, and all that aliases and merge keys bring into it.
+func extentOf(doc *syntax.Document, node *syntax.Node) []syntax.Span {
+	spans := []syntax.Span{node.Span}
+	add := func(span syntax.Span) {
+		holds := func(outer syntax.Span) bool { return outer.Start <= span.Start && span.End <= outer.End }
+		if !holds(node.Span) && !holds(spans[len(spans)-1]) {
+			spans = append(spans, span)
+		}
+	}
+	syntax.Walk(node, syntax.Place{}, func(v *syntax.Visit) bool {
+		add(doc.Anchored(v.Node).Span)
+		for _, entry := range v.Node.Entries() {
+			add(entry.Key.Span)
+		}
+		return doc.HasAliases()
+	})
 	return spans
 }
 

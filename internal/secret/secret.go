@@ -26,7 +26,10 @@ type Secrets struct {
 	calls             map[string]map[string][]callee
 	neighbours        map[string][]string
 	environments      map[string][]string
-	nearLooks         map[string]int
+	nearWork          map[string]int
+	files             map[string]*files.File
+	// meant are the names of the parameters that are hidden only by intent.
+	meant map[string]bool
 }
 
 // New returns the secrets of some files, having looked at nothing yet.
@@ -34,7 +37,7 @@ func New(found *discover.Result) *Secrets {
 	return &Secrets{
 		found: found, spans: map[definition][]syntax.Span{}, calls: map[string]map[string][]callee{},
 		neighbours: map[string][]string{}, environments: map[string][]string{},
-		nearLooks: map[string]int{},
+		nearWork: map[string]int{}, files: map[string]*files.File{},
 	}
 }
 

@@ -28,7 +28,7 @@ func (s *Secrets) spansAround(place syntax.Place) []syntax.Span {
 		!s.found.Doc(place.File).HasAliases() && (kind == files.Environment && !isDamagedEnvironment(file) || kind == files.Template && !isDamaged(file)) {
 		return s.spansOf(definition{place.File, steps[0].Key, steps[1].Key})
 	}
-	if kind == files.Template && !file.Outside && !file.Doc().HasAliases() {
+	if kind == files.Template && !file.Outside {
 		return s.spansNear(place)
 	}
 	return s.spansOf(definition{file: place.File})

@@ -132,7 +132,9 @@ func (d *Document) land(s *site, word string) bool {
 func (d *Document) yamlSite(offset int) (s site, ok bool) {
 	// probe mends a text in which a letter is typed at the cursor.
 	base := min(bodyOf(d.Text[:offset]+"x", d.rules).Start, offset)
+	unneeded := len(d.Text) - d.endOfSection(offset)
 	probe := func(rest string) sighting {
+		rest = rest[:max(len(rest)-unneeded, 0)]
 		seen := mend(d.Text[base:offset]+"x"+rest, hints{probe: offset - base + 1}).seen
 		seen.start += base
 		return seen
@@ -177,6 +179,18 @@ func (d *Document) yamlSite(offset int) (s site, ok bool) {
 		s.tail += ":"
 	}
 	return s, true
+}
+
+// endOfSection returns the end of the first line of the next top-level entry. What follows has no say at the offset.
+func (d *Document) endOfSection(offset int) int {
+	if d.Root.Is(Map) && d.Root.Style == Block && !d.outOfOrder {
+		for _, entry := range d.Root.Entries() {
+			if start := entry.Key.Span.Start; start > lineEnd(d.Text, offset) && d.Text[start-1] == '\n' {
+				return nextLine(d.Text, start)
+			}
+		}
+	}
+	return len(d.Text)
 }
 
 // quotedWord takes the word from inside the quote at start.

@@ -132,7 +132,7 @@ func (m *mender) maskForbidden() {
 	var masked []byte
 	reported := -1
 	for i, r := range m.text {
-		if ' ' <= r && r <= '~' || !isForbidden(r) {
+		if ' ' <= r && r <= '~' || r == '\n' || !isForbidden(r) {
 			continue
 		}
 		if masked == nil {

@@ -10,7 +10,9 @@ func (r *reader) readOutputs(top *fields) {
 
 func (r *reader) readOutput(definition Definition, found *fields) *Output {
 	output := &Output{Definition: definition}
-	if f := found.byRole[RoleValue]; f.node != nil {
+	if same := r.sameOutput(definition); same != nil {
+		output.Value = same.Value
+	} else if f := found.byRole[RoleValue]; f.node != nil {
 		output.Value = r.Dialect.Language.Parse(f.node, f.place)
 	} else {
 		output.Value = failed(field{place: definition.Place})
@@ -19,4 +21,14 @@ func (r *reader) readOutput(definition Definition, found *fields) *Output {
 		output.Condition = r.condition(f, true)
 	}
 	return output
+}
+
+func (r *reader) sameOutput(definition Definition) *Output {
+	if r.like == nil {
+		return nil
+	}
+	if o := r.like.Outputs.Get(definition.Name); o != nil && o.Node.Hash == definition.Node.Hash && o.Place.Equal(definition.Place) {
+		return o
+	}
+	return nil
 }

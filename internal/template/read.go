@@ -12,15 +12,31 @@ import (
 )
 
 // reader fills a template.
-type reader struct{ *Template }
+type reader struct {
+	*Template
+	// like, if set, lends the values of its outputs where they are the same.
+	like *Template
+}
 
 func (r *reader) report(when When, d diag.Diagnostic) {
 	r.Problems = append(r.Problems, Problem{Diagnostic: d, When: when})
 }
 
 // Read builds the model of a template in this dialect.
-func (d *Dialect) Read(file string, doc *syntax.Document) *Template {
-	r := &reader{&Template{File: file, Doc: doc, Dialect: d, Uploads: findUploads(file, doc.Root)}}
+func (d *Dialect) Read(file string, doc *syntax.Document) *Template { return d.read(file, doc, nil) }
+
+// Patched is Read for a question about the one place at which doc differs from t's.
+// Outputs that are the same keep t's expressions, whose nodes are not those of doc.
+func (t *Template) Patched(doc *syntax.Document) *Template {
+	version := versionEntry(doc.Root)
+	if version == nil || version.Name != t.Dialect.VersionKey || !t.Dialect.IsNamed(version.Value.Text) {
+		return Read(t.File, doc)
+	}
+	return t.Dialect.read(t.File, doc, t)
+}
+
+func (d *Dialect) read(file string, doc *syntax.Document, like *Template) *Template {
+	r := &reader{&Template{File: file, Doc: doc, Dialect: d, Uploads: findUploads(file, doc.Root)}, like}
 	root := field{node: doc.Root, place: syntax.Place{File: file}}
 	if root.given() && !root.node.Is(syntax.Map) {
 		r.wrongForm(Instantiated, diag.BadDefinition, root, "a template", "a map that begins with "+d.VersionKey)

@@ -91,6 +91,8 @@ type suggestion struct {
 	// rare marks a type that few people use.
 	rare bool
 	fit  fit
+	// finish, if set, adds what is worth working out only for an item that is shown.
+	finish func(*suggestion)
 }
 
 // At lists what can be typed at an offset of a file.
@@ -113,6 +115,9 @@ func At(ctx context.Context, snapshot *workspace.Snapshot, path string, offset i
 	}
 	list := List{Incomplete: ordered}
 	for _, g := range suggestions[:min(len(suggestions), maxItems)] {
+		if g.finish != nil {
+			g.finish(&g)
+		}
 		item, ok := s.item(g, options.KeepsRest)
 		if !ok {
 			continue

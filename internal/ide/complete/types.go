@@ -30,12 +30,15 @@ func types(site *meaning.Site, s *slot) []suggestion {
 	if site.Parent.Node.Entry(properties) != nil {
 		return all
 	}
-	for i, g := range all {
+	addRequired := func(g *suggestion) {
 		given := site.Parent.Entry(properties).AsPropertiesOf(g.label)
 		if required := requiredEntries(given, nil); len(required) > 0 {
-			all[i].siblings = []fragment{mapOf(required...).under(properties)}
-			all[i].continues = isGuided(given, mapOf(required...))
+			g.siblings = []fragment{mapOf(required...).under(properties)}
+			g.continues = isGuided(given, mapOf(required...))
 		}
+	}
+	for i := range all {
+		all[i].finish = addRequired
 	}
 	return all
 }

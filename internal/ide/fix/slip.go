@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -64,13 +65,30 @@ func (s subject) hasRival(written, meant string) bool {
 			if name == written || name == meant {
 				continue
 			}
-			c := newChange(s.ctx, s.file.Snapshot)
-			if c.reword(s.Place, name); c.err == nil && !s.persistsInPlace(c) {
+			if s.isMendedBy(name) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// rivalTrial stands for all trials of one name on the same mistake, in whichever definition.
+type rivalTrial struct{ message, below, name string }
+
+func (s subject) isMendedBy(name string) bool {
+	steps := s.Place.Path.Steps()
+	trial := rivalTrial{s.Message, fmt.Sprint(steps[min(2, len(steps)):]), name}
+	mends, tried := s.spellings().trials[trial]
+	if !tried {
+		c := newChange(s.ctx, s.file.Snapshot)
+		if c.reword(s.Place, name); c.err != nil {
+			return false
+		}
+		mends = !s.persistsInPlace(c)
+		s.spellings().trials[trial] = mends
+	}
+	return mends
 }
 
 // The lengths below which a word's letters, swapped or with one more or less, may well make another word.

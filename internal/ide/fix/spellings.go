@@ -27,6 +27,8 @@ type spellings struct {
 	// inTemplates are those in these templates alone, and givers the files that may give values.
 	inTemplates func() map[string]bool
 	givers      func() []string
+	// trials say whether another name removes a finding.
+	trials map[rivalTrial]bool
 }
 
 var namesIn = files.Derive(func(file *files.File) map[string]int {
@@ -36,7 +38,7 @@ var namesIn = files.Derive(func(file *files.File) map[string]int {
 })
 
 func spellingsAround(file *meaning.File, findings []report.Finding) *spellings {
-	s := &spellings{file: file, here: namesIn(file.Snapshot.File(file.Path)), reported: map[string]int{}}
+	s := &spellings{file: file, here: namesIn(file.Snapshot.File(file.Path)), reported: map[string]int{}, trials: map[rivalTrial]bool{}}
 	for _, f := range findings {
 		if f.Repair.NearMiss != "" {
 			s.reported[strings.Trim(file.Doc.Source(f.Span), `"'`)]++

@@ -63,7 +63,9 @@ func (f *File) Repaired(doc *syntax.Document) *File {
 	if f.Kind == files.Foreign {
 		repaired.Kind = detect(doc)
 	}
-	if repaired.Kind == files.Template {
+	if f.Template != nil {
+		repaired.Template = f.Template.Patched(doc)
+	} else if repaired.Kind == files.Template {
 		repaired.Template = template.Read(f.Path, doc)
 	}
 	return &repaired
