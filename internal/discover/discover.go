@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"sync"
 
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/files"
@@ -127,7 +128,8 @@ type Result struct {
 	Input
 	*layout
 	// edited are the files that changed since the layout was made, without affecting it.
-	edited map[string]bool
+	edited        map[string]bool
+	callersByPath sync.Map // string to []Call
 }
 
 // Update discovers the stacks of some files. Previous is nil, or an earlier result
@@ -143,7 +145,7 @@ func Update(previous *Result, in Input) *Result {
 		previous.addChoosers(edited)
 		return &Result{Input: in, layout: newPlanner(in, previous.layout, edited).run()}
 	}
-	return &Result{in, previous.layout, edited}
+	return &Result{Input: in, layout: previous.layout, edited: edited}
 }
 
 // SameLayout reports whether an earlier result, which may be nil, has the very same roots.

@@ -148,6 +148,14 @@ func (r *Result) Calls(path string) []Call {
 // Callers lists where a template is nested, in any stack or variant: directly, as a
 // member of a group, by a registry name or through a link. It is sorted by file.
 func (r *Result) Callers(path string) []Call {
+	calls, known := r.callersByPath.Load(path)
+	if !known {
+		calls, _ = r.callersByPath.LoadOrStore(path, slices.Clip(r.findCallers(path)))
+	}
+	return calls.([]Call)
+}
+
+func (r *Result) findCallers(path string) []Call {
 	types := map[string][]string{}
 	for e := range r.callers[r.RealPath(path)] {
 		types[e.caller] = append(types[e.caller], e.typeName)

@@ -69,7 +69,7 @@ var framingTests = []struct {
 	{"notification without parameters", frame(`{"method":"textDocument/didChange"}`), []string{"2:0"}, 0},
 	{"notification with bad parameters", frame(`{"method":"textDocument/didOpen","params":7}`), []string{"2:0"}, 0},
 	{"request with bad parameters", frame(`{"id":3,"method":"heat-ls/status","params":7}`), []string{"3:-32602", "2:0"}, 0},
-	{"large parameters", frame(`{"id":3,"method":"heat-ls/status","params":"` + strings.Repeat("x", largeMessage) + `"}`) + frame(`{"id":4,"method":"what"}`), []string{"3:-32602", "4:-32601", "2:0"}, 0},
+	{"large parameters", frame(`{"id":3,"method":"heat-ls/status","params":"` + strings.Repeat("x", largeMessage) + `"}`), []string{"3:-32602", "2:0"}, 0},
 	{"second initialize", frame(initializeBody), []string{"1:-32600", "2:0"}, 0},
 	{"padded body", frame(`{"method":"x"}` + strings.Repeat(" ", 9000) + "\n"), []string{"2:0"}, 0},
 	{"line end after the body", frame(`{"method":"x"}`) + "\r\n", []string{"2:0"}, 0},

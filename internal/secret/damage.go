@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/files"
@@ -82,7 +83,8 @@ func looseKeys(doc *syntax.Document, region syntax.Span) (keys []looseKey) {
 			rest = rest[1:]
 		}
 		rest, hasColon := strings.CutPrefix(strings.TrimLeft(rest, " \t"), ":")
-		if hasColon || mayStartEntry(text[:start]) {
+		inTypeName := len(rest) > 1 && rest[0] == ':' && unicode.IsLetter(rune(rest[1]))
+		if hasColon && !inTypeName || mayStartEntry(text[:start]) {
 			keys = append(keys, looseKey{text[start:end], start, len(text) - len(strings.TrimLeft(strings.TrimPrefix(rest, "="), " \t"))})
 		}
 	}

@@ -22,6 +22,9 @@ type slot struct {
 // Slots go by the role of the functions that read them. Outputs are read by none.
 const outputRole = functions.Computes
 
+// anyParameterRole marks the slot that stands for all of a template's parameters.
+const anyParameterRole = functions.ReadsEither
+
 // search finds out whether a secret can be reached from a slot, in a graph with cycles.
 type search struct {
 	known, visited map[slot]bool
@@ -166,8 +169,9 @@ func (s *Secrets) anyFeeds(references []functions.Reference) bool {
 
 // hasSecrets reports whether any parameter of a template is secret.
 func (s *Secrets) hasSecrets(file string) bool {
-	return len(meantHidden(s.file(file)).regions) > 0 ||
-		slices.ContainsFunc(s.template(file).Parameters.Names, func(name string) bool { return s.parameterFeeds(file, name) })
+	return len(meantHidden(s.file(file)).regions) > 0 || s.feeding.ask(slot{role: anyParameterRole, file: file}, func() bool {
+		return slices.ContainsFunc(s.template(file).Parameters.Names, func(name string) bool { return s.parameterFeeds(file, name) })
+	})
 }
 
 // placeFeeds is for what is written at a place in a resource or an output.

@@ -20,6 +20,7 @@ type entry struct {
 // misspelt name stands as a failed value under the name that was meant.
 func (c *checker) entriesOf(schemas catalog.Schemas, n *node) map[string]*entry {
 	entries := make(map[string]*entry, n.value.Len())
+	var offered *offeredNames
 	for i, name := range n.value.Keys() {
 		v := n.value.Index(i)
 		if v.Is(value.Absent) {
@@ -29,7 +30,10 @@ func (c *checker) entriesOf(schemas catalog.Schemas, n *node) map[string]*entry 
 		e.order = i
 		switch schema := schemas[name]; {
 		case schema == nil:
-			if meant := c.reportUnknown(schemas, n, name, e); meant != "" && entries[meant] == nil {
+			if offered == nil {
+				offered = offeredIn(schemas, n)
+			}
+			if meant := c.reportUnknown(offered, n, name, e); meant != "" && entries[meant] == nil {
 				entries[meant] = e
 			}
 			e.value = value.NewFailed()
@@ -43,17 +47,25 @@ func (c *checker) entriesOf(schemas catalog.Schemas, n *node) map[string]*entry 
 	return entries
 }
 
-// reportUnknown reports a key that has no schema, and returns the free name that was probably meant.
-func (c *checker) reportUnknown(schemas catalog.Schemas, parent *node, name string, e *entry) string {
-	var free, current []string
+// offeredNames are what an unknown key may stand for: free ones are not given yet, and current ones are worth naming.
+type offeredNames struct{ free, current []string }
+
+func offeredIn(schemas catalog.Schemas, parent *node) *offeredNames {
+	o := &offeredNames{}
 	for _, candidate := range schemas.Names() {
 		if _, taken := parent.value.Get(candidate); !taken {
-			free = append(free, candidate)
+			o.free = append(o.free, candidate)
 		}
 		if schema := schemas[candidate]; schema.Support.Status != catalog.Hidden && !schema.NotImplemented {
-			current = append(current, candidate)
+			o.current = append(o.current, candidate)
 		}
 	}
+	return o
+}
+
+// reportUnknown reports a key that has no schema, and returns the free name that was probably meant.
+func (c *checker) reportUnknown(offered *offeredNames, parent *node, name string, e *entry) string {
+	free, current := offered.free, offered.current
 	meant := diag.NearMiss(name, free)
 	if c.Mode != Strict {
 		return meant
@@ -72,7 +84,7 @@ func (c *checker) reportUnknown(schemas catalog.Schemas, parent *node, name stri
 	case releases != "":
 		d = d.Adding(" in this release; it exists in %s", releases)
 	case meant != "":
-		d = d.Suggesting(name, free)
+		d = d.Meaning(meant)
 	case len(current) > 0:
 		d = d.Advising("expected %s", diag.OneOf(current))
 	}
