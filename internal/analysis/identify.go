@@ -130,7 +130,7 @@ func (s *placedStack) callTerm(f *functions.Function, argument value.Value) valu
 	case functions.ReadsFile:
 		if path, ok := s.use.files.Locate(s.use.File, "", argument.Str()); ok {
 			file := s.use.files.File(path)
-			term.Arguments = value.NewInt(int64(file.Fingerprint(isSentAsTemplate(file))))
+			term.File, term.Arguments = path, value.NewInt(int64(file.Fingerprint(isSentAsTemplate(file))))
 		}
 	case functions.ReadsMapping:
 		term.Arguments = value.NewList(term.Arguments, s.Template.Mappings)

@@ -58,6 +58,10 @@ func Replace(frame []value.Piece, keys []string, given func(key int) ([]value.Pi
 	if slices.Contains(keys, "") {
 		return nil
 	}
+	frame = slices.Clone(frame)
+	for i := range frame {
+		frame[i].Searched = append(slices.Clip(frame[i].Searched), keys)
+	}
 	var result []value.Piece
 	texts, places := make([][]value.Piece, len(keys)), make([]syntax.Place, len(keys))
 	for len(frame) > 0 {
@@ -69,7 +73,7 @@ func Replace(frame []value.Piece, keys []string, given func(key int) ([]value.Pi
 		} else if end < 0 {
 			end = len(frame)
 		}
-		run := cutter{pieces: slices.Clone(frame[:end])}
+		run := cutter{pieces: frame[:end]}
 		matches, _ := findPlaceholders(value.NewText(run.pieces).Str(), keys)
 		for _, m := range matches {
 			result = append(result, run.upTo(m.start)...)

@@ -33,7 +33,8 @@ func (n *Node) WaitsFor(other *Node) bool {
 	return false
 }
 
-func (s *Stack) waitersOf(target *Node) map[*Node]bool {
+// Needers lists the resources that wait for one of their siblings directly. It must not be changed.
+func (s *Stack) Needers(target *Node) []*Node {
 	if s.needers == nil {
 		s.needers, s.waiters = map[*Node][]*Node{}, map[*Node]map[*Node]bool{}
 		for _, n := range s.Nodes() {
@@ -42,10 +43,14 @@ func (s *Stack) waitersOf(target *Node) map[*Node]bool {
 			}
 		}
 	}
+	return s.needers[target]
+}
+
+func (s *Stack) waitersOf(target *Node) map[*Node]bool {
 	if s.waiters[target] == nil {
 		found := map[*Node]bool{}
 		for queue := []*Node{target}; len(queue) > 0; queue = queue[1:] {
-			for _, n := range s.needers[queue[0]] {
+			for _, n := range s.Needers(queue[0]) {
 				if !found[n] {
 					found[n], queue = true, append(queue, n)
 				}

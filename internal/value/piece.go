@@ -18,6 +18,8 @@ type Piece struct {
 	Exact bool
 	// Inserted lists the placeholders that it took the place of, innermost first.
 	Inserted []Insertion
+	// Searched lists the keys of each replacement that was made in it, innermost first.
+	Searched [][]string
 }
 
 // Insertion is one replacement of a placeholder.

@@ -27,6 +27,8 @@ type Term struct {
 	Address, Name string
 	Arguments     Value
 	Pieces        []Piece
+	// File is the path of the file that a call of get_file reads.
+	File string
 	// Constraints are those of a parameter.
 	Constraints []Constraint
 	// Vague says that more went into the value than the term shows, so it equals no other.
