@@ -110,6 +110,16 @@ const (
 	AddBrackets
 	// Remove deletes the entry.
 	Remove
+	// Rewrite puts Text, as it is to be written, in place of the value or the part of a text.
+	Rewrite
+	// Set gives the key at At the string Text.
+	Set
+	// PutInList makes the value the only item of a list.
+	PutInList
+	// MakeFirst moves the line to the start of its text.
+	MakeFirst
+	// KeepLines makes a literal block of a folded one.
+	KeepLines
 )
 
 // Repair says what would mend a finding. The edits are worked out from it on demand.
@@ -118,6 +128,9 @@ type Repair struct {
 	Text   string
 	Names  []string
 	File   string
+	At     syntax.Place
+	// Title names the repair in a menu, where the action does not say enough.
+	Title string
 	// NearMiss is a likely name. It is offered beside any action.
 	NearMiss string
 }

@@ -33,6 +33,9 @@ func (n *Node) WaitsFor(other *Node) bool {
 	return false
 }
 
+// IsInCycle reports whether one of the stack's resources waits for itself.
+func (s *Stack) IsInCycle(n *Node) bool { return s.waitersOf(n)[n] }
+
 // Needers lists the resources that wait for one of their siblings directly. It must not be changed.
 func (s *Stack) Needers(target *Node) []*Node {
 	if s.needers == nil {

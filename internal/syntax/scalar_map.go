@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"iter"
 	"sort"
 	"strings"
 	"unicode/utf8"
@@ -134,4 +135,16 @@ func foldedLength(space string) int {
 // take in a value. All but U+2028 and U+2029 become a line feed.
 func breaksLength(space string) int {
 	return countBreaks(space) + 2*(strings.Count(space, "\u2028")+strings.Count(space, "\u2029"))
+}
+
+// Runs yields each stretch of a string's Text with the text of the file that it is read from.
+// Each is copied as it is, or else is one escape or line break.
+func (d *Document) Runs(n *Node) iter.Seq2[Span, Span] {
+	return func(yield func(text, source Span) bool) {
+		for _, p := range d.scalarMap(d.Anchored(n)) {
+			if !yield(p.text, p.source) {
+				return
+			}
+		}
+	}
 }

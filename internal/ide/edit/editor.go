@@ -3,6 +3,7 @@ package edit
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"heat-ls/internal/syntax"
 )
@@ -52,16 +53,21 @@ func (e *Editor) Reword(place syntax.Place, text string) error {
 }
 
 func (e *Editor) rewordPart(place syntax.Place, text string) error {
-	part := []Edit{{e.doc.Range(place), text}}
-	node := e.doc.Node(place.Path)
+	node, l := e.doc.Node(place.Path), layoutOf(e.doc)
 	if place.Part == syntax.AtOffsets {
-		return e.Splice(part...)
+		return e.Splice(Edit{place.Span, strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\n", l.newline)})
 	} else if !node.Is(syntax.String) || place.Span.End > len(node.Text) {
 		return ErrRefused
 	}
 	whole := node.Text[:place.Span.Start] + text + node.Text[place.Span.End:]
-	if e.try(part, func(next *syntax.Document) bool { return String(whole).matches(next.Node(place.Path)) }) == nil {
-		return nil
+	span := e.doc.Range(place)
+	margin := l.margin(span.End)
+	indented := strings.ReplaceAll(text, "\n", l.newline+margin)
+	// A part that starts with a block's blank lines takes the indentation with it.
+	for _, written := range []string{indented, margin + indented} {
+		if e.try([]Edit{{span, written}}, func(next *syntax.Document) bool { return String(whole).matches(next.Node(place.Path)) }) == nil {
+			return nil
+		}
 	}
 	return e.Reword(syntax.Place{Path: place.Path}, whole)
 }

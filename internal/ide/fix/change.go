@@ -41,7 +41,7 @@ func (c *change) doc(path string) *syntax.Document {
 	if e, ok := c.editors[path]; ok {
 		return e.Doc()
 	}
-	return c.snapshot.Doc(path)
+	return c.snapshot.Discovery().Doc(path)
 }
 
 // in takes one step in a file. Files outside the workspace, and Jinja sources, are never edited.
@@ -54,7 +54,11 @@ func (c *change) in(path string, step func(*edit.Editor) error) {
 		c.err = errUnfit
 		return
 	}
-	e := edit.NewEditor(c.doc(path), parserOf(kind))
+	parse := parserOf(kind)
+	if c.doc(path).IsPlainText() {
+		parse = syntax.PlainText
+	}
+	e := edit.NewEditor(c.doc(path), parse)
 	c.err = step(&e)
 	c.editors[path] = e
 }

@@ -187,6 +187,6 @@ func (s subject) mends() []proposal {
 	case diag.Remove:
 		return append(all, s.remove()...)
 	default:
-		return all
+		return append(all, s.mendText()...)
 	}
 }

@@ -73,7 +73,7 @@ func describeFixes(m *markertest.Marker, kind fix.Kind) string {
 		fmt.Fprintln(&out, f.Title)
 		for _, path := range f.Edits.Files() {
 			text := after.File(path).Text
-			if got := twin.File(path).Text; !snapshot.Doc(path).JSON && got != asOnWindows(text) {
+			if got := twin.File(path).Text; !snapshot.Doc(path).JSON && !snapshot.Discovery().IsScript(path) && got != asOnWindows(text) {
 				m.Errorf("%s: with CRLF got %q", f.Title, got)
 			}
 			out.WriteString(diff(m.Test.Relative(path), snapshot.File(path).Text, text))

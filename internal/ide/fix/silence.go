@@ -14,12 +14,22 @@ const ignoreComment = "heat-ls: ignore["
 
 // silences offers comments that hide a warning or a hint.
 func (s subject) silences() []proposal {
-	doc := s.file.Doc
-	if s.Severity == diag.Error || s.Code == diag.BadIgnore || doc.Root == nil {
+	doc := s.file.Snapshot.Discovery().Doc(s.file.Path)
+	if s.Severity == diag.Error || s.Code == diag.BadIgnore || doc.Root == nil && !doc.IsPlainText() {
 		return nil
 	}
 	comment := func(step func(*edit.Editor) error) func(*change) {
 		return func(c *change) { c.in(s.file.Path, step) }
+	}
+	if doc.IsPlainText() { // anywhere but at the end, a comment might land in a here-document
+		last := doc.Lines().Line(doc.Lines().Count() - 1)
+		text := fmt.Sprintf("# heat-ls: ignore-file[%s]\n", s.Code)
+		if last.Start < last.End {
+			text = "\n" + text
+		}
+		return []proposal{{title: fmt.Sprintf("Silence %s in this file", s.Code), kind: Silence, make: comment(func(e *edit.Editor) error {
+			return e.Reword(syntax.Place{Part: syntax.AtOffsets, Span: syntax.Span{Start: last.End, End: last.End}}, text)
+		})}}
 	}
 	return []proposal{
 		{title: fmt.Sprintf("Silence %s here", s.Code), kind: Silence, make: comment(s.silenceHere)},

@@ -1,2 +1,7 @@
 // Package all registers every family of rules.
 package all
+
+import (
+	// Each import registers its rules.
+	_ "heat-ls/internal/rules/boot"
+)

@@ -47,9 +47,9 @@ func find(keys []Key, name string) (Key, bool) {
 	return Key{}, false
 }
 
-// currentNames leaves out the old keys, which are not worth suggesting.
-func currentNames(keys []Key) (names []string) {
-	for _, key := range keys {
+// Names lists the keys of the map at a path, without the old ones.
+func Names(path *syntax.Path) (names []string) {
+	for _, key := range KeysAt(path) {
 		if key.Successor == "" {
 			names = append(names, key.Name)
 		}

@@ -1,0 +1,91 @@
+package boot
+
+import (
+	"strings"
+
+	"heat-ls/internal/diag"
+	"heat-ls/internal/stack"
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/userdata"
+	"heat-ls/internal/value"
+)
+
+var codeExposed = diag.Define("exposed-secret", diag.Hint, "The value of a hidden parameter reaches user data, metadata or an output.")
+
+const (
+	inUserData       = "this hidden value reaches user data, which any process on the server can read from the metadata service"
+	inServerMetadata = "this hidden value reaches the server's metadata, which any process on the server and anyone in the project can read"
+	inMetadata       = "this hidden value reaches metadata, which anyone in the project can read"
+	inOutput         = "this hidden value reaches an output, which Heat shows in the clear"
+)
+
+func (t *taker) checkExposure(c *userdata.Content) {
+	contents := []*userdata.Content{c}
+	for _, leaf := range c.Leaves() {
+		contents = append(contents, leaf.Content)
+	}
+	for _, c := range contents {
+		if c.Parts == nil {
+			for _, place := range hiddenReads(c.Value, nil) {
+				t.report(c.Node, diag.New(codeExposed, place, inUserData))
+			}
+		}
+	}
+}
+
+func (p *pass) checkExposedValues() {
+	report := func(n *stack.Node, v value.Value, message string) {
+		for _, place := range hiddenReads(v, nil) {
+			p.Report(n, diag.New(codeExposed, place, "%s", message))
+		}
+	}
+	for _, n := range p.All {
+		if n.External || n.Type == "" || isCopy(n) {
+			continue
+		}
+		report(n, n.Metadata(), inMetadata)
+		if n.Type == "OS::Nova::Server" {
+			report(n, n.Property("metadata"), inServerMetadata)
+		} else if n.Schema != nil && n.Schema.Properties["metadata"] != nil {
+			report(n, n.Property("metadata"), inMetadata)
+		}
+	}
+	for _, output := range p.Root.Template.Outputs.All {
+		if !p.Open { // a nested template has no other way to hand a secret to its caller
+			report(nil, p.Root.Output(output.Name), inOutput)
+		}
+	}
+}
+
+// maxHiddenReads bounds the findings in one value.
+const maxHiddenReads = 100
+
+// hiddenReads adds the places where a value takes in a hidden one, in its own template.
+func hiddenReads(v value.Value, places []syntax.Place) []syntax.Place {
+	origin := v.Origin()
+	switch {
+	case v.DeepMarks()&value.Hidden == 0 || len(places) >= maxHiddenReads || origin != nil && origin.Source == value.Computed && origin.Name == "digest":
+	case origin != nil && (origin.Source == value.Parameter || origin.Source == value.Attribute):
+		return append(places, origin.Place)
+	case origin != nil && origin.Source == value.Computed && origin.Arguments != nil:
+		text, _ := origin.Arguments.Get("template")
+		params, _ := origin.Arguments.Get("params")
+		if !text.Is(value.String) || !params.Is(value.Map) || params.Marks()&value.Hidden != 0 {
+			return hiddenReads(*origin.Arguments, places)
+		}
+		places = hiddenReads(text, places)
+		for key, given := range params.Entries() {
+			if strings.Contains(text.Str(), key) {
+				places = hiddenReads(given, places)
+			}
+		}
+	default:
+		for _, item := range v.Items() {
+			places = hiddenReads(item, places)
+		}
+		for _, alternative := range v.Alternatives() {
+			places = hiddenReads(alternative, places)
+		}
+	}
+	return places
+}

@@ -1,0 +1,9 @@
+package boot_test
+
+import (
+	"testing"
+
+	"heat-ls/internal/markertest"
+)
+
+func TestMarkers(t *testing.T) { markertest.Run(t, "../../../testdata/marker/boot", nil) }
