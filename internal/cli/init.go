@@ -31,7 +31,7 @@ func (a *app) initCommand() *cobra.Command {
 	}
 	flags.addTo(cmd)
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print the settings, and write nothing")
-	for _, name := range []string{"variant", "stdin-name"} {
+	for _, name := range []string{"isolated", "variant", "stdin-name"} {
 		cobra.CheckErr(cmd.Flags().MarkHidden(name))
 	}
 	return cmd
