@@ -3,4 +3,7 @@ resource_registry:
 
 parameters:
   image: debian-12
+
+# Unlike those above, these give way to --parameter.
+parameter_defaults:
   web_count: 3
