@@ -182,7 +182,7 @@ func (r *run) analyzeRoot(root *files.File, stack Stack) *Use {
 	r.setting.hash = value.HashTexts(value.Mix(r.setting.hash, stack.Mappings), stack.Deferred...)
 	inputs := r.rootInputs(root.Template(), merged, stack.Arguments)
 	if stack.Described && len(environments) == len(stack.Environments) {
-		r.checkUnset(root.Template(), inputs, environments)
+		r.checkUnset(root.Template(), inputs, environments, stack.Arguments)
 	}
 	if stack.Chosen && len(stack.Arguments) > 0 && !stack.isEnginesView {
 		r.enginesArguments = r.compareArguments(root.Template(), environments, stack.Arguments, merging)

@@ -20,7 +20,8 @@ var (
 )
 
 // checkUnset finds the root's parameters that a stack which is fully described leaves without a value.
-func (r *run) checkUnset(root *template.Template, inputs value.Value, environments []*environment.File) {
+// An argument that is null stands for one that arrives at deployment.
+func (r *run) checkUnset(root *template.Template, inputs value.Value, environments []*environment.File, arguments []Argument) {
 	isDamaged := func(env *environment.File) bool { return len(env.Doc.Errors)+len(env.Problems) > 0 }
 	isMisspelt := func(p *template.Parameter) bool {
 		return slices.ContainsFunc(r.findings, func(f finding) bool { return f.Repair.NearMiss == p.Name })
@@ -29,6 +30,9 @@ func (r *run) checkUnset(root *template.Template, inputs value.Value, environmen
 		return
 	}
 	for _, p := range root.Parameters.All {
+		if slices.ContainsFunc(arguments, func(a Argument) bool { return a.Name == p.Name }) {
+			continue
+		}
 		given, _ := inputs.Get(p.Name)
 		if firstGiven(given, firstGiven(r.setting.defaults[p.Name].Value, p.Default)).Is(value.Null) &&
 			p.Type != "" && !slices.Contains(r.setting.deferred, p.Name) && !isMisspelt(p) {

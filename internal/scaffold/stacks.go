@@ -22,7 +22,9 @@ type stack struct {
 	// pattern, if set, gives exactly the variants.
 	pattern string
 	samples []string
-	off     switchedOff
+	// requiredBelow are the required parameters of the templates that it nests.
+	requiredBelow map[string]bool
+	off           switchedOff
 	// doubt, if set, says why the stack is written as a comment.
 	doubt string
 }
@@ -31,8 +33,8 @@ type variant struct {
 	name         string
 	environments []string
 	// why says how the environments were guessed.
-	why      string
-	deferred []string
+	why   string
+	unset []string
 }
 
 func (s *stack) hasVariant(name string) bool {
@@ -61,7 +63,12 @@ func stacksIn(snapshot *workspace.Snapshot, folder string) (stacks []*stack) {
 }
 
 func newStack(snapshot *workspace.Snapshot, root *discover.Root) *stack {
-	s := &stack{template: root.Path}
+	s := &stack{template: root.Path, requiredBelow: map[string]bool{}}
+	for nested := range root.Nests() {
+		for _, name := range unsetParameters(snapshot, nested, nil) {
+			s.requiredBelow[name] = s.requiredBelow[name] || nested != root.Path
+		}
+	}
 	for _, guess := range root.Stacks {
 		v := &variant{environments: guess.Environments, why: "Guessed: it sets this template's parameters or types."}
 		switch {
@@ -76,7 +83,7 @@ func newStack(snapshot *workspace.Snapshot, root *discover.Root) *stack {
 			v.environments, v.why = slices.Concat(lenders, v.environments), "Guessed: together these give the stack its types."
 		}
 		if !slices.ContainsFunc(s.variants, func(other *variant) bool { return slices.Equal(other.environments, v.environments) }) {
-			v.deferred = unsetParameters(snapshot, root.Path, v.environments)
+			v.unset = unsetParameters(snapshot, root.Path, v.environments)
 			s.variants = append(s.variants, v)
 		}
 	}
@@ -120,7 +127,7 @@ func (s *stack) patternFor(snapshot *workspace.Snapshot) string {
 	first := s.variants[0]
 	var paths []string
 	for _, v := range s.variants {
-		if len(s.variants) == 1 || len(v.environments) != 1 || !slices.Equal(v.deferred, first.deferred) {
+		if len(s.variants) == 1 || len(v.environments) != 1 || !slices.Equal(v.unset, first.unset) {
 			return ""
 		}
 		paths = append(paths, v.environments[0])

@@ -48,8 +48,8 @@ func (d *Draft) stackLines(s *stack) []string {
 		lines = append(lines, fmt.Sprintf("# The known values switch off %d of its resources, which plan then does not see. If you deploy", s.off.resources),
 			"# with others, set them under parameters: "+oneLine(strings.Join(s.off.parameters, ", "))+".")
 	}
-	shared := slices.DeleteFunc(slices.Clone(s.variants[0].deferred), func(name string) bool {
-		return slices.ContainsFunc(s.variants, func(v *variant) bool { return !slices.Contains(v.deferred, name) })
+	shared := slices.DeleteFunc(slices.Clone(s.variants[0].unset), func(name string) bool {
+		return slices.ContainsFunc(s.variants, func(v *variant) bool { return !slices.Contains(v.unset, name) })
 	})
 	switch {
 	case len(s.variants) == 1:
@@ -59,15 +59,15 @@ func (d *Draft) stackLines(s *stack) []string {
 	default:
 		lines = append(lines, "# Guessed: these are used one at a time. List the files that go together under environments.", "variants:")
 		for _, v := range s.variants {
-			own := slices.DeleteFunc(slices.Clone(v.deferred), func(name string) bool { return slices.Contains(shared, name) })
-			if body := append(d.environmentLines(v), deferredLines(own)...); len(body) == 0 {
+			own := slices.DeleteFunc(slices.Clone(v.unset), func(name string) bool { return slices.Contains(shared, name) })
+			if body := append(d.environmentLines(v), s.unsetLines(own)...); len(body) == 0 {
 				lines = append(lines, "  "+scalar(v.name)+": {}")
 			} else {
 				lines = slices.Concat(lines, []string{"  " + scalar(v.name) + ":"}, prefixed("    ", body))
 			}
 		}
 	}
-	return append(lines, deferredLines(shared)...)
+	return append(lines, s.unsetLines(shared)...)
 }
 
 func (d *Draft) environmentLines(v *variant) []string {
@@ -78,8 +78,23 @@ func (d *Draft) environmentLines(v *variant) []string {
 	return listLines(v.why, "environments", paths)
 }
 
-func deferredLines(names []string) []string {
-	return listLines("Guessed: no file sets these, so they arrive at deployment.", "deferred", names)
+// unsetLines does not defer a name that a nested template requires too, or a caller could drop it unnoticed.
+func (s *stack) unsetLines(names []string) []string {
+	if len(names) == 0 {
+		return nil
+	}
+	var deferred, rootOnly []string
+	for _, name := range names {
+		if s.requiredBelow[name] {
+			rootOnly = append(rootOnly, "  "+scalar(name)+": null")
+		} else {
+			deferred = append(deferred, name)
+		}
+	}
+	if rootOnly != nil {
+		rootOnly = slices.Insert(rootOnly, 0, "parameters:  # null is unknown, and reaches a nested template only if it is passed on")
+	}
+	return slices.Concat([]string{"# Guessed: no file sets these, so they arrive at deployment."}, listLines("", "deferred", deferred), rootOnly)
 }
 
 func listLines(comment, key string, items []string) (lines []string) {
