@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"strings"
 	"sync"
 
@@ -12,6 +13,23 @@ import (
 // keys are free. Keys is set only where no other key occurs; where a cloud's
 // extensions add more, the usual ones are in CommonKeys.
 func AttributeShape(typeName, attribute string) *Schema { return shapes()[typeName][attribute] }
+
+// AttributeAt returns what is known of the value at a path, which starts with an
+// attribute's name, or nil. A step that is computed is "".
+func (t *Type) AttributeAt(path []string) *Schema {
+	declared := t.Attributes[path[0]]
+	if declared == nil {
+		return nil
+	}
+	shape := cmp.Or(AttributeShape(t.Name, path[0]), &Schema{Type: declared.Type})
+	for _, step := range path[1:] {
+		if _, isIndex := value.ParseInt(step); shape == nil || shape.Type == value.ListProperty && !isIndex && step != "" {
+			return nil
+		}
+		shape = cmp.Or(shape.Keys[step], shape.CommonKeys[step], shape.Item)
+	}
+	return shape
+}
 
 func listOf(item *Schema) *Schema    { return &Schema{Type: value.ListProperty, Item: item} }
 func mapOf(item *Schema) *Schema     { return &Schema{Type: value.MapProperty, Item: item} }

@@ -21,6 +21,8 @@ type Support struct {
 	Status     Status
 	Version    string
 	Substitute string
+	// InPlace says that Heat itself names the substitute, and so changes to it without a replacement.
+	InPlace bool
 }
 
 // Type is a resource type. It is immutable.

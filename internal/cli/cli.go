@@ -97,6 +97,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(
 		a.serveCommand(),
 		a.checkCommand(),
+		a.upgradeCommand(),
 		a.evalCommand(),
 		a.graphCommand(),
 		a.planCommand(),

@@ -53,20 +53,14 @@ func (a *app) fix(ctx context.Context, f *checkFlags, s *session, checked *works
 		if outcome.Fixes > 0 {
 			a.status = statusFound
 		}
-		return nil, a.printDiffs(s, outcome)
+		return nil, a.printDiffs(a.stdout, s, s.Snapshot, outcome.Snapshot, outcome.Files)
 	}
 	if outcome.Fixes == 0 {
 		return checked, nil
 	}
 
-	var failures []error
-	for _, path := range outcome.Files {
-		if err := replaceText(path, s.File(path).Text, outcome.Snapshot.File(path).Text); err != nil {
-			failures = append(failures, fmt.Errorf("cannot fix %s: %w", visible(s.relative(path)), err))
-		}
-	}
-	if failures != nil {
-		return nil, errors.Join(failures...)
+	if err := s.write("fix", outcome.Snapshot, outcome.Files); err != nil {
+		return nil, err
 	}
 	a.note("mended %s", summary)
 	s.Snapshot = outcome.Snapshot
@@ -78,10 +72,7 @@ func (a *app) withoutProtected(ctx context.Context, s *session, paths []string, 
 	var protected []string
 	reasons := map[string]string{}
 	for _, path := range paths {
-		if reasons[path] = s.Protected(path); reasons[path] == "" && files.HasHardLinks(path) {
-			reasons[path] = "has other names (hard links), which would change with it or part from it"
-		}
-		if reasons[path] == "" || path == s.stdin {
+		if reasons[path] = s.unwritable(path); reasons[path] == "" {
 			free = append(free, path)
 		} else {
 			protected = append(protected, path)
@@ -92,6 +83,29 @@ func (a *app) withoutProtected(ctx context.Context, s *session, paths []string, 
 		a.note("%s is not fixed: it %s", s.relative(path), reasons[path])
 	}
 	return free, err
+}
+
+// unwritable says why a file must not be written, as the end of a sentence about it, or gives "".
+func (s *session) unwritable(path string) string {
+	switch why := s.Protected(path); {
+	case path == s.stdin:
+		return ""
+	case why == "" && files.HasHardLinks(path):
+		return "has other names (hard links), which would change with it or part from it"
+	default:
+		return why
+	}
+}
+
+// write gives some files the text that they have in another snapshot.
+func (s *session) write(verb string, after *workspace.Snapshot, paths []string) error {
+	var failures []error
+	for _, path := range paths {
+		if err := replaceText(path, s.File(path).Text, after.File(path).Text); err != nil {
+			failures = append(failures, fmt.Errorf("cannot %s %s: %w", verb, visible(s.relative(path)), err))
+		}
+	}
+	return errors.Join(failures...)
 }
 
 // names reports whether a file is on the command line, or in a folder that is.

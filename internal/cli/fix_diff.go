@@ -9,18 +9,17 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"heat-ls/internal/ide/fix"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/workspace"
 )
 
-func (a *app) printDiffs(s *session, outcome fix.Outcome) error {
-	for _, path := range outcome.Files {
-		diff, whole := diffOf(s.Snapshot, outcome.Snapshot, path, s.relative(path))
+func (a *app) printDiffs(out io.Writer, s *session, before, after *workspace.Snapshot, paths []string) error {
+	for _, path := range paths {
+		diff, whole := diffOf(before, after, path, s.relative(path))
 		if !whole {
 			a.note("the diff of %s masks a hidden value, so it cannot be applied", s.relative(path))
 		}
-		if _, err := io.WriteString(a.stdout, diff); err != nil {
+		if _, err := io.WriteString(out, diff); err != nil {
 			return fmt.Errorf("cannot write the diff: %w", err)
 		}
 	}

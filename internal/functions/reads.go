@@ -196,6 +196,14 @@ func cfnFacade() *Function {
 	return facade("Fn::ResourceFacade", "Metadata", "DeletionPolicy", "UpdatePolicy")
 }
 
+// FacadePart returns resource_facade's name for a part that Fn::ResourceFacade reads, or "".
+func FacadePart(name string) string {
+	if i := slices.Index(cfnFacade().Choices, name); i >= 0 {
+		return resourceFacade().Choices[i]
+	}
+	return ""
+}
+
 // facade returns the function that reads the parent resource, whose parts it knows by names.
 func facade(name string, names ...string) *Function {
 	parts := [...]string{"metadata", "deletion_policy", "update_policy"}

@@ -38,7 +38,10 @@ func init() {
 type codeActionParams struct {
 	TextDocument protocol.TextDocumentIdentifier
 	Range        protocol.Range
-	Context      struct{ Only []string }
+	Context      struct {
+		Only        []string
+		TriggerKind int
+	}
 }
 
 // names reports whether the client asks for a kind, or for one that includes it.
@@ -71,6 +74,10 @@ func (r *request) codeActions(params *codeActionParams) ([]protocol.CodeAction, 
 			return nil, err
 		}
 		actions = append(actions, action)
+	}
+	extraction, err := r.extraction(path, params)
+	if actions = append(actions, extraction...); err != nil {
+		return nil, err
 	}
 	if !params.names(fixAllKind) { // it costs too much for each move of the cursor
 		return actions, nil

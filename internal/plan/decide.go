@@ -186,7 +186,7 @@ func (u *update) changeOfClass(p *pair) outcome {
 		if p.old.Written != p.new.Written {
 			o.chance = likely
 		}
-	case old != new && (p.old.Schema == nil || p.old.Schema.Support.Substitute != new):
+	case old != new && (p.old.Schema == nil || !p.old.Schema.Support.InPlace || p.old.Schema.Support.Substitute != new):
 		o.chance = surely
 	}
 	return o

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"heat-ls/internal/catalog"
-	"heat-ls/internal/value"
 )
 
 // Attribute describes a built-in type's attribute, or what a path of keys and
@@ -16,7 +15,7 @@ func Attribute(cat *catalog.Catalog, t *catalog.Type, path []string) Description
 		return nil
 	}
 	var kind, keys Line
-	if shape := attributeShape(t, path); isTyped(shape) {
+	if shape := t.AttributeAt(path); isTyped(shape) {
 		inner := innermost(shape)
 		kind = words(Detail(shape))
 		keys = Join("", Labelled("Keys", Names(inner.Keys.Names(), maxNames)), Labelled("Usual keys", Names(inner.CommonKeys.Names(), 2*maxNames)))
@@ -31,16 +30,4 @@ func Attribute(cat *catalog.Catalog, t *catalog.Type, path []string) Description
 
 func attributeSummary(t *catalog.Type, name string) string {
 	return cmp.Or(catalog.AttributeSummary(t.Name, name), t.Attributes[name].Description)
-}
-
-// attributeShape returns what is known of the value at a path, or nil.
-func attributeShape(t *catalog.Type, path []string) *catalog.Schema {
-	shape := cmp.Or(catalog.AttributeShape(t.Name, path[0]), &catalog.Schema{Type: t.Attributes[path[0]].Type})
-	for _, step := range path[1:] {
-		if _, isIndex := value.ParseInt(step); shape == nil || shape.Type == value.ListProperty && !isIndex && step != "" {
-			return nil
-		}
-		shape = cmp.Or(shape.Keys[step], shape.CommonKeys[step], shape.Item)
-	}
-	return shape
 }

@@ -14,7 +14,7 @@ func AttributeKeys(t *catalog.Type, path []string) catalog.Schemas {
 		return nil
 	}
 	keys := catalog.Schemas{}
-	switch shape := attributeShape(t, path); {
+	switch shape := t.AttributeAt(path); {
 	case shape == nil:
 	case shape.Type == value.ListProperty:
 		keys["0"] = shape.Item

@@ -34,7 +34,7 @@ func Reference(cat *catalog.Catalog, t *catalog.Type) Description {
 		d = d.Paragraph(Strong("Attributes"))
 		for _, name := range names {
 			a := t.Attributes[name]
-			d = d.Items(entryLine(name, attributeShape(t, []string{name}), words(attributeSummary(t, name)), support(a.Support)))
+			d = d.Items(entryLine(name, t.AttributeAt([]string{name}), words(attributeSummary(t, name)), support(a.Support)))
 		}
 	}
 	return d.Paragraph(reference(cat.ReferenceURL(t.Name)))

@@ -18,11 +18,14 @@ var ErrRefused = errors.New("the change would affect other parts of the file")
 type Editor struct {
 	doc   *syntax.Document
 	parse func(string) *syntax.Document
+	// ThroughAliases lets Put and Remove change text that aliases repeat, for a
+	// caller that checks the result itself.
+	ThroughAliases bool
 }
 
 // NewEditor starts from a document, which parse made.
 func NewEditor(doc *syntax.Document, parse func(string) *syntax.Document) Editor {
-	return Editor{doc, parse}
+	return Editor{doc: doc, parse: parse}
 }
 
 // Doc returns the document with the changes so far.
@@ -108,6 +111,11 @@ func (e *Editor) try(edits []Edit, intended func(next *syntax.Document) bool) er
 	}
 	e.doc = next
 	return nil
+}
+
+// changesOnly reports whether another tree differs from the document only at a path.
+func (e *Editor) changesOnly(next *syntax.Document, path *syntax.Path) bool {
+	return sameOutside(e.doc.Root, next.Root, nil, path) || e.ThroughAliases && (Shared(e.doc, path) || Shared(e.doc, path.Parent))
 }
 
 // sameOutside reports whether two trees, which stand at path, differ only at

@@ -23,7 +23,7 @@ func (e *Editor) Put(path *syntax.Path, v Value, order ...string) error {
 		return e.Put(path.Parent, whole, order...)
 	}
 	intended := func(next *syntax.Document) bool {
-		return v.matches(next.Node(path)) && sameOutside(e.doc.Root, next.Root, nil, path)
+		return v.matches(next.Node(path)) && e.changesOnly(next, path)
 	}
 	l := layoutOf(e.doc)
 	for _, l.retype = range []bool{false, true} {

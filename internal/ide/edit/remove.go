@@ -27,10 +27,10 @@ func (e *Editor) Remove(path *syntax.Path) error {
 	}
 	intended := func(next *syntax.Document) bool {
 		if !path.IsIndex() {
-			return next.Node(path) == nil && sameOutside(e.doc.Root, next.Root, nil, path)
+			return next.Node(path) == nil && e.changesOnly(next, path)
 		}
 		list := next.Node(path.Parent)
-		return list != nil && (path.Parent == nil || sameOutside(e.doc.Root, next.Root, nil, path.Parent)) &&
+		return list != nil && (path.Parent == nil || e.changesOnly(next, path.Parent)) &&
 			slices.EqualFunc(slices.Delete(slices.Clone(parent.Items()), at, at+1), list.Items(), func(a, b *syntax.Node) bool { return a.Hash == b.Hash })
 	}
 	if parent.Style == syntax.Flow {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"heat-ls/internal/syntax"
+	"heat-ls/internal/value"
 )
 
 // Value is something to write. It takes the layout of the place where it lands.
@@ -62,6 +63,31 @@ func Copy(doc *syntax.Document, node *syntax.Node) Value {
 		v.kind = syntax.Null
 	}
 	return v
+}
+
+// Known converts a known value. A translation rule's {"$property": name} in it becomes hole.
+func Known(v value.Value, hole Value) Value {
+	if _, isHole := v.Get("$property"); isHole {
+		return hole
+	}
+	switch {
+	case v.Is(value.String):
+		return String(v.Str())
+	case v.Is(value.List):
+		var items []Value
+		for _, item := range v.Items() {
+			items = append(items, Known(item, hole))
+		}
+		return List(items...)
+	case v.Is(value.Map):
+		var fields []Field
+		for name, inner := range v.Entries() {
+			fields = append(fields, Field{Name: name, Value: Known(inner, hole)})
+		}
+		return Map(fields...)
+	}
+	text, _ := value.JSONText(v)
+	return Literal(text)
 }
 
 // matches reports whether a node is what v was meant to be read as.

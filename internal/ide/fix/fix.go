@@ -91,6 +91,9 @@ func At(ctx context.Context, snapshot *workspace.Snapshot, path string, span syn
 			offer(&findings[i], append(s.mends(), s.silences()...))
 		}
 	}
+	if fixes, err = withUpgrades(ctx, file, span.Start, findings, fixes, kinds); err != nil {
+		return nil, err
+	}
 	if file.Template != nil && !mistaken { // a refactoring would only move the mistake
 		path, onKey := file.Doc.At(span.Start)
 		offer(nil, slices.Concat(extractions(file.At(path), onKey), threadings(file.At(path), onKey)))
@@ -160,7 +163,7 @@ func (s subject) mends() []proposal {
 		all = append(all, s.putInList()...)
 	case diag.BadArguments, lint.MisplacedKey:
 		all = append(s.moveIntoText(), all...)
-	case diag.UndefinedParameter, diag.UndefinedResource, diag.RemovedFunction:
+	case diag.UndefinedParameter, diag.UndefinedResource:
 		all = append(s.switchFunction(), all...)
 	}
 	if s.inBatch && (s.Repair.Action == diag.DeclareParameter || s.Repair.Action == diag.DeclareOutput) {

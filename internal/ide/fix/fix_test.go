@@ -6,8 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"heat-ls/internal/diag"
 	"heat-ls/internal/ide/edit"
 	"heat-ls/internal/ide/fix"
@@ -20,7 +18,7 @@ import (
 // TestMarkers runs testdata/marker/fix, with these markers:
 //
 //	fix(location, golden)       the fixes at a cursor, each as its title and a diff
-//	silence, extract, thread    the same for the other kinds
+//	silence, extract, thread    the same for the other kinds; rewrite is thread
 //	nofix(location)             no fix at a cursor; likewise noextract and nothread
 //	fixall(golden)              the safe fixes of the marker's file
 //
@@ -28,7 +26,7 @@ import (
 // file that is saved with CRLF and a byte order mark.
 func TestMarkers(t *testing.T) {
 	markers := markertest.Markers{"fixall": fixAllMarker}
-	for name, kind := range map[string]fix.Kind{"fix": fix.Mend, "silence": fix.Silence, "extract": fix.Extract, "thread": fix.Rewrite} {
+	for name, kind := range map[string]fix.Kind{"fix": fix.Mend, "silence": fix.Silence, "extract": fix.Extract, "thread": fix.Rewrite, "rewrite": fix.Rewrite} {
 		markers[name] = func(m *markertest.Marker) {
 			got := describeFixes(m, kind)
 			if got == "" {
@@ -49,15 +47,10 @@ func describeFixes(m *markertest.Marker, kind fix.Kind) string {
 	at, snapshot := m.Location(0), m.Test.Snapshot
 	fixes := fixesAt(m.Test.T, snapshot, at.File, at.Span.Start, kind)
 
-	windows := snapshot
-	for _, path := range snapshot.Discovery().HeatFiles() {
-		if !snapshot.Doc(path).JSON { // which Heat's client would not take for JSON after a byte order mark
-			windows = windows.WithText(path, asOnWindows(snapshot.File(path).Text))
-		}
-	}
+	windows := markertest.OnWindows(snapshot)
 	offset := at.Span.Start
 	if text := snapshot.File(at.File).Text; text != windows.File(at.File).Text {
-		offset = len(asOnWindows(text[:offset]))
+		offset = len(markertest.AsOnWindows(text[:offset]))
 	}
 	twins := fixesAt(m.Test.T, windows, at.File, offset, kind)
 	if len(twins) != len(fixes) {
@@ -73,10 +66,10 @@ func describeFixes(m *markertest.Marker, kind fix.Kind) string {
 		fmt.Fprintln(&out, f.Title)
 		for _, path := range f.Edits.Files() {
 			text := after.File(path).Text
-			if got := twin.File(path).Text; !snapshot.Doc(path).JSON && !snapshot.Discovery().IsScript(path) && got != asOnWindows(text) {
+			if got := twin.File(path).Text; !snapshot.Doc(path).JSON && !snapshot.Discovery().IsScript(path) && got != markertest.AsOnWindows(text) {
 				m.Errorf("%s: with CRLF got %q", f.Title, got)
 			}
-			out.WriteString(diff(m.Test.Relative(path), snapshot.File(path).Text, text))
+			out.WriteString(markertest.Diff(m.Test.Relative(path), snapshot.File(path).Text, text))
 		}
 	}
 	return out.String()
@@ -91,25 +84,10 @@ func fixAllMarker(m *markertest.Marker) {
 		return outcome
 	}
 	outcome := all(m.Test.Snapshot)
-	m.Test.Golden(m.Text(0), fmt.Sprintln(outcome.Fixes, "fixes")+diff(m.Test.Relative(m.File), m.Test.Snapshot.File(m.File).Text, outcome.Snapshot.File(m.File).Text))
+	m.Test.Golden(m.Text(0), fmt.Sprintln(outcome.Fixes, "fixes")+markertest.Diff(m.Test.Relative(m.File), m.Test.Snapshot.File(m.File).Text, outcome.Snapshot.File(m.File).Text))
 	if again := all(outcome.Snapshot); again.Fixes > 0 {
 		m.Errorf("a second run makes %d more fixes", again.Fixes)
 	}
-}
-
-func asOnWindows(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") }
-
-// diff shows one line of context, and leaves out the line numbers.
-func diff(name, before, after string) string {
-	text, _ := udiff.ToUnified("", "", before, udiff.Lines(before, after), 1)
-	var out strings.Builder
-	for line := range strings.Lines(strings.TrimPrefix(text, "--- \n+++ \n")) {
-		if strings.HasPrefix(line, "@@") {
-			line = "@@ " + name
-		}
-		out.WriteString(strings.TrimRight(line, " \n") + "\n")
-	}
-	return out.String()
 }
 
 func fixesAt(t *testing.T, snapshot *workspace.Snapshot, path string, offset int, kinds ...fix.Kind) []fix.Fix {

@@ -98,7 +98,7 @@ func (s subject) switchFunction() []proposal {
 		site = site.Entry(site.Node.Entries()[0].Name)
 	}
 	d, written := t.Dialect, site.Key().Name
-	if !site.Node.Is(syntax.String) || written != d.ParameterFunction && written != d.ResourceFunction && written != "Ref" {
+	if !site.Node.Is(syntax.String) || written != d.ParameterFunction && written != d.ResourceFunction {
 		return nil
 	}
 	function := d.ParameterFunction

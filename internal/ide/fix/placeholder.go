@@ -38,7 +38,7 @@ func placeholder(schema *catalog.Schema) edit.Value {
 		switch c.Kind {
 		case value.AllowedValues:
 			if len(c.Allowed) > 0 && schema.Type != value.ListProperty && !schema.Secret {
-				return written(c.Allowed[0], edit.Value{})
+				return edit.Known(c.Allowed[0], edit.Value{})
 			}
 		case value.Custom:
 			text = cmp.Or(formatExamples[c.Text], text)
@@ -83,28 +83,3 @@ func placeholder(schema *catalog.Schema) edit.Value {
 
 // maxPlaceholderLength keeps a placeholder readable, whatever length is demanded.
 const maxPlaceholderLength = 64
-
-// written converts a known value. A translation rule's {"$property": name} in it becomes hole.
-func written(v value.Value, hole edit.Value) edit.Value {
-	if _, isHole := v.Get("$property"); isHole {
-		return hole
-	}
-	switch {
-	case v.Is(value.String):
-		return edit.String(v.Str())
-	case v.Is(value.List):
-		var items []edit.Value
-		for _, item := range v.Items() {
-			items = append(items, written(item, hole))
-		}
-		return edit.List(items...)
-	case v.Is(value.Map):
-		var fields []edit.Field
-		for name, inner := range v.Entries() {
-			fields = append(fields, edit.Field{Name: name, Value: written(inner, hole)})
-		}
-		return edit.Map(fields...)
-	}
-	text, _ := value.JSONText(v)
-	return edit.Literal(text)
-}

@@ -1,75 +1,29 @@
 package fix
 
 import (
-	"fmt"
 	"slices"
 
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/analysis/properties"
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/functions"
-	"heat-ls/internal/ide/edit"
 	"heat-ls/internal/ide/meaning"
-	"heat-ls/internal/syntax"
+	"heat-ls/internal/upgrade"
 )
 
 // translate writes a deprecated property as Heat's translation rules read it.
 func (s subject) translate() []proposal {
 	site := s.site()
-	if site.Owner == nil || site.Owner.Type() == nil || len(site.PropertyPath) == 0 || site.Node == nil {
+	t := upgrade.Translate(site)
+	if t == nil {
 		return nil
 	}
-	name, above := site.Key().Name, site.PropertyPath[:len(site.PropertyPath)-1]
-	var unpacking []catalog.Translation
-	for _, rule := range site.Owner.Type().Translations {
-		if rule.Dangling || !slices.Equal(rule.Target[:len(rule.Target)-1], above) {
-			continue
-		}
-		target := site.Parent.Entry(rule.Target[len(above)])
-		title := fmt.Sprintf("Replace %q with %q", name, target.Key().Name)
-		safe := func() bool { return s.mayRename(site, target.Schema) }
-		switch replaces := rule.Rule == "Replace" && (rule.ValueName == name || slices.Equal(rule.ValuePath, site.PropertyPath)); {
-		case replaces && len(rule.CustomValuePath) > 0:
-			unpacking = append(unpacking, rule)
-		case target.Node != nil:
-		case replaces:
-			return []proposal{{title: title, caveat: s.caveatIfShared(), safe: safe, make: func(c *change) {
-				c.reword(s.Place, target.Key().Name)
-			}}}
-		case rule.Rule == "Add" && rule.WhenTruthy == name && !isEmpty(site.Node):
-			p := proposal{title: title, safe: safe, make: func(c *change) {
-				c.put(site.Place(), written(rule.Value, edit.Copy(s.file.Doc, site.Node)))
-				c.reword(s.Place, target.Key().Name)
-			}}
-			if !s.neverEmpty(site.Expr()) {
-				p.caveat = "an empty value is then no longer ignored"
-			}
-			return []proposal{p}
-		}
+	p := proposal{title: t.Title, caveat: s.caveatIfShared(), make: func(c *change) { c.in(s.file.Path, t.Edit) }}
+	p.safe = func() bool { return s.mayRename(site, t.Target) }
+	if t.Wraps && !s.neverEmpty(site.Expr()) {
+		p.caveat = "an empty value is then no longer ignored"
 	}
-	if unpacking == nil || site.Function != nil {
-		return nil
-	}
-	return []proposal{{title: fmt.Sprintf("Move the keys of %q up a level", name), make: func(c *change) { unpack(c, site, unpacking) }}}
-}
-
-func isEmpty(n *syntax.Node) bool { return n.Is(syntax.Null) || n.Is(syntax.String) && n.Text == "" }
-
-// unpack moves the parts of a map to the keys beside it that rules name.
-func unpack(c *change, site *meaning.Site, rules []catalog.Translation) {
-	for _, entry := range site.Node.Entries() {
-		i := slices.IndexFunc(rules, func(rule catalog.Translation) bool { return slices.Equal(rule.CustomValuePath, []string{entry.Name}) })
-		if i < 0 {
-			c.err = errUnfit
-			return
-		}
-		target := site.Parent.Entry(rules[i].Target[len(rules[i].Target)-1])
-		if target.Node != nil {
-			c.err = errUnfit
-		}
-		c.put(target.Place(), edit.Copy(site.File.Doc, entry.Value))
-	}
-	c.remove(site.Place())
+	return []proposal{p}
 }
 
 // mayRename reports whether Heat reads the same properties under the new name, on
@@ -92,7 +46,7 @@ func (s subject) mayRename(site *meaning.Site, target *catalog.Schema) bool {
 
 func (s subject) neverEmpty(e *functions.Expr) bool {
 	if e == nil || e.Form != functions.Call {
-		return e != nil && !isEmpty(e.Node)
+		return e != nil && !upgrade.IsEmpty(e.Node)
 	}
 	t, name := s.file.Template, e.Parts[0].Node.Text
 	switch e.Function.Role {

@@ -35,10 +35,7 @@ func (s subject) raiseVersion() []proposal {
 	if newer == nil || !s.file.Catalog().HasVersion(newer.VersionKey, newer.Date) {
 		return nil
 	}
-	version := newer.Date
-	if t.VersionText != t.Version && len(newer.Aliases) > 0 {
-		version = newer.Aliases[0]
-	}
+	version := t.Spell(newer)
 	p := proposal{title: "Raise the template version to " + version, make: func(c *change) { c.reword(t.VersionPlace, version) }}
 
 	if _, tried := s.versionCaveats[version]; !tried {
@@ -46,7 +43,7 @@ func (s subject) raiseVersion() []proposal {
 		p.make(trial)
 		if errors := s.newErrors(trial); len(errors) > 0 {
 			p.caveat = fmt.Sprintf("brings %d new %s, the first on line %d", len(errors), plural(len(errors), "error", "errors"), s.lineOf(errors[0].Place))
-		} else if call := s.wakenedCall(newer); call != nil {
+		} else if call := t.WakenedCall(newer, s.asksFor); call != nil {
 			p.caveat = fmt.Sprintf("the data on line %d becomes a call of %s", s.lineOf(call.Place), call.Function.Name)
 		}
 		s.versionCaveats[version] = p.caveat
@@ -80,22 +77,9 @@ func (s subject) lineOf(place syntax.Place) int {
 	return line + 1
 }
 
-// wakenedCall finds data that a newer version would call, though no finding asks for that.
-func (s subject) wakenedCall(newer *template.Dialect) (call *functions.Expr) {
-	old := s.file.Template.Dialect.Language
-	for root := range newer.Read(s.file.Path, s.file.Doc).Expressions() {
-		root.Walk(func(e *functions.Expr) bool {
-			if call != nil || e.Form != functions.Call || old.Values.Lookup(e.Function.Name) != nil || old.Conditions.Lookup(e.Function.Name) != nil {
-				return call == nil
-			}
-			asked := slices.ContainsFunc(s.all, func(f report.Finding) bool {
-				return f.Repair.Action == diag.RaiseVersion && f.Place.Path != nil && e.Place.Path.Key(e.Function.Name).Within(f.Place.Path)
-			})
-			if !asked {
-				call = e
-			}
-			return true
-		})
-	}
-	return call
+// asksFor reports whether a finding wants a newer version for a call.
+func (s subject) asksFor(call *functions.Expr) bool {
+	return slices.ContainsFunc(s.all, func(f report.Finding) bool {
+		return f.Repair.Action == diag.RaiseVersion && f.Place.Path != nil && call.Place.Path.Key(call.Function.Name).Within(f.Place.Path)
+	})
 }

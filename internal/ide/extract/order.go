@@ -1,0 +1,121 @@
+package extract
+
+import (
+	"slices"
+
+	"heat-ls/internal/functions"
+	"heat-ls/internal/ide/edit"
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/template"
+)
+
+// needs lists what a resource waits for under any condition, since a nested stack's inputs are always evaluated.
+func (m *move) needs(r *template.Resource) []string {
+	names := m.unread(r)
+	for _, e := range expressionsOf(r) {
+		for _, ref := range functions.References(e) {
+			if ref.Role == functions.ReadsResource || ref.Role == functions.ReadsAttribute || ref.Role == functions.ReadsEither {
+				names = append(names, ref.Name)
+			}
+		}
+	}
+	return names
+}
+
+// between lists the resources that stay, and that both wait for a moved one and are waited for by one.
+func (m *move) between() []string {
+	needs, needers := map[string][]string{}, map[string][]string{}
+	for _, name := range m.Resources.Names {
+		needs[name] = m.needs(m.Resources.Get(name))
+		for _, need := range needs[name] {
+			needers[need] = append(needers[need], name)
+		}
+	}
+	below, above := reached(m.names, needs), reached(m.names, needers)
+	return slices.DeleteFunc(slices.Clone(m.Resources.Names), func(name string) bool { return m.moves(name) || !below[name] || !above[name] })
+}
+
+func reached(from []string, edges map[string][]string) map[string]bool {
+	seen := map[string]bool{}
+	for queue := slices.Clone(from); len(queue) > 0; queue = queue[1:] {
+		for _, next := range edges[queue[0]] {
+			if !seen[next] {
+				seen[next], queue = true, append(queue, next)
+			}
+		}
+	}
+	return seen
+}
+
+// unread lists what a resource waits for without reading it: by depends_on, or because
+// Heat ties the two types together, which it does only within one stack.
+func (m *move) unread(r *template.Resource) []string {
+	names := writtenNeeds(r)
+	for _, use := range m.file.Uses() {
+		found, _ := use.Lookup(r.Name)
+		for _, need := range found.Needs {
+			if need.Reason != "" && !slices.Contains(names, need.Name) {
+				names = append(names, need.Name)
+			}
+		}
+	}
+	return names
+}
+
+func writtenNeeds(r *template.Resource) []string {
+	names := make([]string, len(r.DependsOn))
+	for i, name := range r.DependsOn {
+		names[i] = name.Text
+	}
+	return names
+}
+
+// waitInside has the new resource wait in place of a moved one.
+func (m *move) waitInside(r *template.Resource) {
+	for _, name := range m.unread(r) {
+		if !m.moves(name) && !slices.Contains(m.waits, name) {
+			m.waits = append(m.waits, name)
+		}
+	}
+	m.setNeeds(&m.inner, r, slices.DeleteFunc(writtenNeeds(r), func(name string) bool { return !m.moves(name) }))
+}
+
+// waitOutside has a resource that stays wait for the new one, in place of those that move.
+func (m *move) waitOutside(r *template.Resource) {
+	if slices.ContainsFunc(m.unread(r), m.moves) {
+		m.setNeeds(&m.outer, r, append(slices.DeleteFunc(writtenNeeds(r), m.moves), m.nest))
+	}
+}
+
+// setNeeds changes a resource's depends_on item by item, so that a list keeps its layout.
+func (m *move) setNeeds(e *edit.Editor, r *template.Resource, names []string) {
+	keys := m.Dialect.ResourceKeys
+	path := r.Place.Path.Key(keys.Name(template.RoleDependsOn))
+	switch list := e.Doc().Node(path); {
+	case slices.Equal(names, writtenNeeds(r)):
+	case len(names) == 0:
+		m.check(e.Remove(path))
+	case !list.Is(syntax.List):
+		m.check(e.Put(path, needsValue(names), keys.Names()...))
+	default:
+		if last := names[len(names)-1]; !slices.ContainsFunc(list.Items(), func(item *syntax.Node) bool { return item.Text == last }) {
+			m.check(e.Put(path.Item(list.Len()), edit.String(last)))
+		}
+		for i, item := range slices.Backward(list.Items()) {
+			if !slices.Contains(names, item.Text) {
+				m.check(e.Remove(path.Item(i)))
+			}
+		}
+	}
+}
+
+func needsValue(names []string) edit.Value {
+	items := make([]edit.Value, len(names))
+	for i, name := range names {
+		items[i] = edit.String(name)
+	}
+	if len(items) == 1 {
+		return items[0]
+	}
+	return edit.List(items...)
+}

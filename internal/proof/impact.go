@@ -1,0 +1,130 @@
+package proof
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"heat-ls/internal/diag"
+	"heat-ls/internal/parallel"
+	"heat-ls/internal/plan"
+	"heat-ls/internal/workspace"
+)
+
+// Impact is the harm that an update does to deployed stacks, by the addresses of their resources.
+type Impact struct {
+	// Replaced are made anew, and Doubted are if a value that only the cloud knows differs.
+	Replaced, Doubted []string
+	// LosesData says that one of Replaced holds data, and Fails that the update does not succeed.
+	LosesData, Fails bool
+	// Unplanned says that resources change their type or place in a stack that cannot be planned.
+	Unplanned bool
+}
+
+// IsNone reports whether an update replaces nothing.
+func (i Impact) IsNone() bool { return len(i.Replaced)+len(i.Doubted) == 0 && !i.Fails && !i.Unplanned }
+
+// maxNamed is how many resources a short account names.
+const maxNamed = 4
+
+// String ends a sentence that begins "an update".
+func (i Impact) String() string { return i.account(maxNamed) }
+
+// Whole is String with every address.
+func (i Impact) Whole() string { return i.account(len(i.Replaced) + len(i.Doubted)) }
+
+func (i Impact) account(most int) string {
+	list := func(addresses []string) string {
+		if len(addresses) > most+1 {
+			addresses = append(slices.Clone(addresses[:most]), fmt.Sprintf("%d more", len(addresses)-most))
+		}
+		return diag.AllOf(addresses)
+	}
+	var parts []string
+	if len(i.Replaced) > 0 {
+		parts = append(parts, "replaces "+list(i.Replaced))
+	}
+	if i.LosesData {
+		parts = append(parts, "loses data")
+	}
+	if len(i.Doubted) > 0 {
+		parts = append(parts, "may replace "+list(i.Doubted))
+	}
+	if i.Fails {
+		parts = append(parts, "fails")
+	}
+	if i.Unplanned && parts == nil {
+		return "may replace resources, in a stack whose errors keep it from being planned"
+	}
+	return strings.Join(parts, ", and ")
+}
+
+// impactOf plans the update of each stack. If that touches nothing though resources have changed
+// their type or place, they are switched off, and the templates alone show what others may deploy.
+func impactOf(ctx context.Context, before, after *workspace.Snapshot, stacks, blind []deployment, claim Claim) (Impact, error) {
+	impact, err := planAll(ctx, before, after, stacks, claim)
+	if err == nil && impact.IsNone() && claim.rebuilds() {
+		return planAll(ctx, before, after, blind, claim)
+	}
+	return impact, err
+}
+
+func planAll(ctx context.Context, before, after *workspace.Snapshot, stacks []deployment, claim Claim) (Impact, error) {
+	each := make([]Impact, len(stacks))
+	err := parallel.Each(ctx, len(stacks), nil, func(i int) (err error) {
+		each[i], err = planOne(ctx, stacks[i].in(before), stacks[i].in(after), claim)
+		return err
+	})
+	var whole Impact
+	for _, i := range each {
+		whole = Impact{slices.Concat(whole.Replaced, i.Replaced), slices.Concat(whole.Doubted, i.Doubted), whole.LosesData || i.LosesData, whole.Fails || i.Fails, whole.Unplanned || i.Unplanned}
+	}
+	seen := map[string]bool{}
+	isRepeat := func(address string) bool {
+		defer func() { seen[address] = true }()
+		return seen[address]
+	}
+	whole.Replaced = slices.DeleteFunc(whole.Replaced, isRepeat)
+	whole.Doubted = slices.DeleteFunc(whole.Doubted, isRepeat)
+	return whole, err
+}
+
+func planOne(ctx context.Context, before, after plan.Deployment, claim Claim) (impact Impact, err error) {
+	update, err := plan.Between(ctx, before, after, plan.Options{})
+	if errors.As(err, new(*plan.Unreadable)) || err == nil && (update.Verdict == plan.Refused || update.Incomplete != "") {
+		return Impact{Unplanned: claim.rebuilds()}, nil
+	} else if err != nil {
+		return impact, err
+	}
+	// Where the values are proved the same, only what is certain counts.
+	proved := !claim.rebuilds() && claim.Attributes == nil
+	harms := slices.DeleteFunc(update.Resources, func(c *plan.Change) bool {
+		return c.AtWorst < plan.Replace || c.Action == plan.Add || c.Nests && c.Action != plan.Fail || proved && !c.Certain
+	})
+	if len(harms) == 0 {
+		return impact, nil
+	}
+	// Some resources are replaced by any update.
+	idle, err := plan.Between(ctx, before, before, plan.Options{})
+	if err != nil {
+		return impact, err
+	}
+	anyway := map[string]plan.Action{}
+	for _, c := range idle.Resources {
+		anyway[c.Address] = c.AtWorst
+	}
+	for _, c := range harms {
+		switch {
+		case anyway[c.Address] >= c.AtWorst:
+		case c.Action == plan.Fail:
+			impact.Fails = true
+		case c.Action < plan.Replace || !c.Certain && !claim.rebuilds():
+			impact.Doubted = append(impact.Doubted, c.Address)
+		default:
+			impact.Replaced, impact.LosesData = append(impact.Replaced, c.Address), impact.LosesData || c.Harm() == plan.LosesData
+		}
+	}
+	return impact, nil
+}

@@ -1,0 +1,151 @@
+// Package proof checks that an edit keeps what a set of files means, and says what
+// an update to the edited files would do to a deployed stack.
+package proof
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"heat-ls/internal/diag"
+	"heat-ls/internal/discover"
+	"heat-ls/internal/files"
+	"heat-ls/internal/parallel"
+	"heat-ls/internal/plan"
+	"heat-ls/internal/workspace"
+)
+
+// Claim says how the stacks may differ after an edit. The zero Claim allows no difference.
+type Claim struct {
+	// Successors are built-in types that take the place of others. What reads such a resource may differ too.
+	Successors []Succession
+	// Attributes give what others of the same resource gave. A New of "" is the resource's reference.
+	Attributes []Succession
+	Merges     []Merge
+	Move       *Move
+}
+
+// Succession is an old name and the one that follows it.
+type Succession struct{ Old, New string }
+
+// Move says that some resources of a template are now nested in its resource Into.
+type Move struct {
+	File      string
+	Resources []string
+	Into      string
+}
+
+// Merge says that a resource of a template has become the property of another, Into.
+type Merge struct{ File, Resource, Into, Property string }
+
+// And allows what either claim does.
+func (c Claim) And(other Claim) Claim {
+	return Claim{slices.Concat(c.Successors, other.Successors), slices.Concat(c.Attributes, other.Attributes), slices.Concat(c.Merges, other.Merges), cmp.Or(c.Move, other.Move)}
+}
+
+// rebuilds reports whether some resources have another type or place afterwards.
+func (c Claim) rebuilds() bool { return c.Successors != nil || c.Merges != nil || c.Move != nil }
+
+// Verdict is the outcome of a proof. Its text is safe to show.
+type Verdict struct {
+	// Objection is the first difference that the claim does not cover, or "".
+	Objection string
+	Impact    Impact
+}
+
+// Check compares two snapshots that differ in some files. It evaluates every stack that
+// they are part of, and each template alone with all its parameters unknown, which
+// covers the values and the conditions that no stack has. The edit may add no error.
+func Check(ctx context.Context, before, after *workspace.Snapshot, changed []string, claim Claim) (Verdict, error) {
+	if objection, err := newMistake(ctx, before, after, changed); objection != "" || err != nil {
+		return Verdict{Objection: objection}, err
+	}
+	stacks, blind := stacksOf(before, changed), blindStacks(before, changed)
+	all := slices.Concat(stacks, blind)
+	objections := make([]string, len(all))
+	err := parallel.Each(ctx, len(all), nil, func(i int) error {
+		old, err := before.Analyze(ctx, all[i].stack)
+		if err != nil {
+			return err
+		}
+		edited, err := after.Analyze(ctx, all[i].stack)
+		if err == nil {
+			objections[i] = compare(old.Stack(), edited.Stack(), claim)
+		}
+		return err
+	})
+	if objection := cmp.Or(objections...); objection != "" || err != nil {
+		return Verdict{Objection: objection}, err
+	}
+	impact, err := impactOf(ctx, before, after, stacks, blind, claim)
+	return Verdict{Impact: impact}, err
+}
+
+// deployment is a stack that is the same before and after the edit.
+type deployment struct {
+	root  *discover.Root
+	stack *discover.Stack
+}
+
+func (d deployment) in(snapshot *workspace.Snapshot) plan.Deployment {
+	return plan.Deployment{Snapshot: snapshot, Root: d.root, Stack: d.stack}
+}
+
+func stacksOf(snapshot *workspace.Snapshot, paths []string) (all []deployment) {
+	seen := map[*discover.Root]bool{}
+	for _, path := range paths {
+		for _, root := range snapshot.Discovery().Reaching(path) {
+			for _, stack := range slices.Concat(root.Stacks, root.Unlisted) {
+				if !seen[root] {
+					all = append(all, deployment{root, stack})
+				}
+			}
+			seen[root] = true
+		}
+	}
+	return all
+}
+
+func blindStacks(snapshot *workspace.Snapshot, paths []string) (all []deployment) {
+	for _, path := range paths {
+		if snapshot.Kind(path) == files.Template {
+			alone, names := snapshot.Discovery().Alone(path), snapshot.File(path).Template().Parameters.Names
+			all = append(all, deployment{alone, &discover.Stack{Root: path, Guessed: true, Borrowed: alone.Stacks[0].Borrowed, Deferred: names}})
+		}
+	}
+	return all
+}
+
+// newMistake describes an error, sure or not, that the stacks have only afterwards. An edit
+// may move and reword the errors that they had, so only their number for each rule counts.
+func newMistake(ctx context.Context, before, after *workspace.Snapshot, changed []string) (string, error) {
+	old, err := before.Check(ctx, changed, nil)
+	if err != nil {
+		return "", err
+	}
+	edited, err := after.Check(ctx, changed, nil)
+	if err != nil {
+		return "", err
+	}
+	type kind struct {
+		code     diag.Code
+		severity diag.Severity
+	}
+	surplus, said := map[kind]int{}, map[string]bool{}
+	for _, f := range old.Findings {
+		surplus[kind{f.Code, f.Severity}]--
+		said[f.Message] = true
+	}
+	for _, f := range edited.Findings {
+		surplus[kind{f.Code, f.Severity}]++
+	}
+	objection := ""
+	for _, f := range edited.Findings {
+		isMistake := f.Severity == diag.Error || f.Severity == diag.Warning && f.Code.Rule().Severity == diag.Error
+		if isMistake && surplus[kind{f.Code, f.Severity}] > 0 && (objection == "" || !said[f.Message]) {
+			objection = fmt.Sprintf("it would bring a new %s: %s", f.Severity, f.Message)
+		}
+	}
+	return objection, nil
+}
