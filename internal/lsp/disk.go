@@ -86,6 +86,7 @@ func (s *server) didChangeWatchedFiles(params *protocol.DidChangeWatchedFilesPar
 	if len(params.Changes) == 0 {
 		s.recheck()
 	}
+	s.noticeCommits(params.Changes)
 	var paths []string
 	for _, change := range params.Changes {
 		if path := pathOf(change.URI); filepath.IsAbs(path) && !strings.Contains(change.URI+"/", "/.git/") {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -71,6 +72,17 @@ func (r *request) afterDiagnostics(work func(ctx context.Context)) error {
 func (s *server) refreshLenses() {
 	if s.planner.Active() && s.client.supports("workspace.codeLens.refreshSupport") {
 		s.background("refresh", func() { s.call("workspace/codeLens/refresh", nil, nil) })
+	}
+}
+
+var gitReference = regexp.MustCompile(`/\.git/(HEAD|logs/HEAD|packed-refs|refs/.*)$`)
+
+// noticeCommits starts a round, after which the editor asks for plans again, if a revision
+// may have come to mean another commit. With no changes the editor cannot tell.
+func (s *server) noticeCommits(changes []protocol.FileEvent) {
+	moved := len(changes) == 0 || slices.ContainsFunc(changes, func(change protocol.FileEvent) bool { return gitReference.MatchString(change.URI) })
+	if moved && s.planner.Active() {
+		s.diagnose()
 	}
 }
 

@@ -29,7 +29,7 @@ func (e *Unreadable) Error() string {
 
 // Between plans the update of one stack. One of the two may lack it.
 func Between(ctx context.Context, before, after Deployment, options Options) (*Plan, error) {
-	u := &update{ctx: ctx, old: version{Snapshot: before.Snapshot}, new: version{Snapshot: after.Snapshot}}
+	u := &update{ctx: ctx, old: version{Snapshot: before.Snapshot}, new: version{Snapshot: after.Snapshot}, set: options.Set}
 	plan, named := &Plan{Presence: Kept, Verdict: Accepted, Certain: true}, after.Stack
 	var earlier, later *analysis.Result
 	var found []diag.Diagnostic
@@ -48,6 +48,11 @@ func Between(ctx context.Context, before, after Deployment, options Options) (*P
 		}
 		if found, err = after.Diagnostics(ctx, after.Root, after.Stack); err != nil {
 			return nil, err
+		}
+		for _, argument := range options.Set {
+			if after.lists(argument.Name, environmentParameters) {
+				plan.Unseen = append(plan.Unseen, fmt.Sprintf("An environment's parameters have %q, which Heat lets win over the command line.", argument.Name))
+			}
 		}
 		u.findRefusals(plan, after, later.Diagnostics, found)
 	}
@@ -87,6 +92,7 @@ func (d Deployment) with(values []analysis.Argument) Deployment {
 	for _, argument := range values {
 		if d.declares(argument.Name) {
 			d.Stack.Arguments = append(slices.Clip(d.Stack.Arguments), argument)
+			d.Stack.Deferred = slices.DeleteFunc(slices.Clone(d.Stack.Deferred), func(name string) bool { return name == argument.Name })
 		}
 	}
 	return d
@@ -94,15 +100,16 @@ func (d Deployment) with(values []analysis.Argument) Deployment {
 
 // gives reports whether a parameter of the root gets a value other than a default.
 func (d Deployment) gives(parameter string) bool {
-	return d.Stack.HasArgument(parameter) || slices.ContainsFunc(d.Stack.Environments, func(path string) bool {
-		return slices.ContainsFunc(d.File(path).Environment().Parameters, func(s environment.Setting) bool { return s.Name == parameter })
-	})
+	return d.Stack.HasArgument(parameter) || d.lists(parameter, environmentParameters)
 }
 
-// defaults reports whether an environment has a name in its parameter_defaults.
-func (d Deployment) defaults(parameter string) bool {
+func environmentParameters(f *environment.File) []environment.Setting { return f.Parameters }
+func environmentDefaults(f *environment.File) []environment.Setting   { return f.Defaults }
+
+// lists reports whether one section of some environment has a parameter.
+func (d Deployment) lists(parameter string, section func(*environment.File) []environment.Setting) bool {
 	return slices.ContainsFunc(d.Stack.Environments, func(path string) bool {
-		return slices.ContainsFunc(d.File(path).Environment().Defaults, func(s environment.Setting) bool { return s.Name == parameter })
+		return slices.ContainsFunc(section(d.File(path).Environment()), func(s environment.Setting) bool { return s.Name == parameter })
 	})
 }
 

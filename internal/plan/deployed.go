@@ -50,7 +50,7 @@ func deploymentOf(deployed *cloud.Stack, after Deployment) (before Deployment, n
 	if texts[merged], err = withoutMasked(deployed); err != nil {
 		return before, nil, fmt.Errorf("cannot read the environment of the stack %q: %w", deployed.Name, err)
 	}
-	options := workspace.Options{Release: after.Catalog(after.Stack.Root).Release(), Isolated: true, Named: []string{root}, Environments: []string{merged}}
+	options := workspace.Options{Release: after.CatalogWith(after.Stack.Root, after.Stack.Release).Release(), Isolated: true, Named: []string{root}, Environments: []string{merged}}
 	snapshot := workspace.NewFrom(files.Texts(texts), []string{filepath.Dir(folder)}, options).Snapshot()
 
 	var given struct{ Parameters map[string]any }
@@ -67,8 +67,9 @@ func deploymentOf(deployed *cloud.Stack, after Deployment) (before Deployment, n
 		notes = append(notes, fmt.Sprintf("The stack's status is %q, so its resources may not match its template.", deployed.Status))
 	}
 	if len(stack.Deferred) > 0 {
-		notes = append(notes, fmt.Sprintf("Heat masks the value of %s, so each is taken to stay the same.", quoteAll(stack.Deferred)))
+		notes = append(notes, fmt.Sprintf("Taken to stay the same, since Heat masks the value: %s.", quoteAll(stack.Deferred)))
 	}
+	stack.Deferred = append(stack.Deferred, after.Stack.Deferred...) // they are as unknown as in the new version
 	return before, notes, nil
 }
 
@@ -130,12 +131,12 @@ func carryOver(before Deployment, after *Deployment) (notes []string) {
 	var names []string
 	for _, setting := range before.File(before.Stack.Environments[0]).Environment().Parameters {
 		p := after.File(after.Stack.Root).Template().Parameters.Get(setting.Name)
-		if p != nil && p.Default.Is(value.Null) && !after.gives(p.Name) && !after.defaults(p.Name) && !slices.Contains(after.Stack.Deferred, p.Name) {
+		if p != nil && p.Default.Is(value.Null) && !after.gives(p.Name) && !after.lists(p.Name, environmentDefaults) && !slices.Contains(after.Stack.Deferred, p.Name) {
 			kept, names = append(kept, analysis.Argument{Name: p.Name, Value: setting.Value.From(nil).Marked(value.Hidden)}), append(names, p.Name)
 		}
 	}
 	if *after = after.with(kept); names != nil {
-		notes = append(notes, fmt.Sprintf("No value is given for %s, so each is taken as it is deployed.", quoteAll(names)))
+		notes = append(notes, fmt.Sprintf("Taken as deployed, since no value is given: %s.", quoteAll(names)))
 	}
 	return notes
 }

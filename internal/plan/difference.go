@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"heat-ls/internal/analysis"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
@@ -95,9 +96,7 @@ func (u *update) compareTerms(old, new value.Value) difference {
 	case old.IsUnknown() && a == nil, new.IsUnknown() && b == nil:
 		return difference{chance: unlikely, untold: true}
 	case a != nil && a.Kind == value.TextTerm && (b != nil || new.Is(value.String)), b != nil && b.Kind == value.TextTerm && (a != nil || old.Is(value.String)):
-		return u.compareTexts(piecesOf(old), piecesOf(new))
-	case a != nil && a.Kind == value.ParameterTerm && (b == nil || b.Kind != value.ParameterTerm || b.Name != a.Name):
-		return u.compareUnsetParameter(a, new)
+		return u.compareTexts(old, new)
 	case a == nil || b == nil || a.Kind != b.Kind || a.Name != b.Name:
 		return u.compareUnlike(old, new)
 	}
@@ -170,24 +169,58 @@ func reads(v value.Value, n *stack.Node) bool {
 	return false
 }
 
-// compareUnsetParameter is for a value that was a parameter's which nobody has told, and is something else now.
-func (u *update) compareUnsetParameter(old *value.Term, new value.Value) difference {
-	if new.Term() == nil || new.Term().Kind == value.ParameterTerm && old.Address == "" && u.new.root.Template.Parameters.Get(old.Name) == nil {
-		return difference{chance: unlikely} // it has got a value, or another name
+// compareUnlike is for two values that are got in different ways, of which one at least is unknown.
+func (u *update) compareUnlike(old, new value.Value) difference {
+	_, wasID := old.Reference()
+	_, isID := new.Reference()
+	if added := u.new.referent(new); added != nil && added.old == nil {
+		return difference{chance: surely, from: added}
+	}
+	if (wasID || isID) && (old.Is(value.Null) || new.Is(value.Null)) || old.Possible()&new.Possible() == 0 && value.Equal(old, new) == value.No {
+		return difference{chance: surely}
+	}
+	if u.readsUnsettled(old, u.new.root, u.set) || u.readsUnsettled(new, u.old.root, nil) {
+		return difference{chance: unlikely}.or(u.followedChange(new))
 	}
 	return difference{chance: likely}
 }
 
-// compareUnlike is for two values that are got in different ways, of which one at least is unknown.
-func (u *update) compareUnlike(old, new value.Value) difference {
-	_, wasID := old.Reference()
-	if added := u.new.referent(new); added != nil && added.old == nil {
-		return difference{chance: surely, from: added}
+// readsUnsettled reports whether a value is made from a parameter that only the other version has a value for, or
+// that it lacks, as after a rename. Then the two likely differ only in what is known, unless the value is one of set.
+func (u *update) readsUnsettled(v value.Value, otherRoot *stack.Stack, set []analysis.Argument) bool {
+	for t := range v.Terms() {
+		other := otherRoot
+		if n, _ := other.Find(t.Address); n != nil && n.Nested() != nil {
+			other = n.Nested()
+		}
+		switch {
+		case t.Kind != value.ParameterTerm || slices.ContainsFunc(set, func(a analysis.Argument) bool { return a.Name == t.Name }):
+		case other.Template.Parameters.Get(t.Name) == nil:
+			if otherRoot == u.new.root && !slices.Contains(other.Template.Dialect.PseudoParameters, t.Name) {
+				return true
+			}
+		case other.Parameter(t.Name).Known():
+			return true
+		}
 	}
-	if _, isID := new.Reference(); value.Equal(old, new) == value.No || (wasID || isID) && (old.Is(value.Null) || new.Is(value.Null)) {
-		return difference{chance: surely}
+	return false
+}
+
+// followedChange says whether any resource that a value of the new version reads passes a change on.
+func (u *update) followedChange(v value.Value) difference {
+	var d difference
+	for t := range v.Terms() {
+		switch p := u.new.pairs[t.Address]; {
+		case p == nil || t.Kind != value.ReferenceTerm && t.Kind != value.AttributeTerm:
+		case p.old == nil:
+			d = d.or(difference{chance: likely, from: p})
+		case t.Kind == value.ReferenceTerm:
+			d = d.or(difference{chance: min(u.chanceOf(p, Replace), likely), from: p})
+		default:
+			d = d.or(u.attributeChange(p, t.Arguments).atMost(likely))
+		}
 	}
-	return difference{chance: likely}
+	return d
 }
 
 // piecesOf gives a string as known texts with one unknown between each two.
@@ -207,15 +240,13 @@ func piecesOf(v value.Value) []value.Value {
 	return append(parts, value.NewString(text.String()))
 }
 
-func (u *update) compareTexts(old, new []value.Value) difference {
-	if len(old) == len(new) {
-		return u.compare(value.NewList(old...), value.NewList(new...))
-	}
-	if fits(old, new) {
-		return difference{chance: unlikely}
-	}
-	if fits(new, old) {
-		return difference{chance: likely}
+func (u *update) compareTexts(old, new value.Value) difference {
+	before, after := piecesOf(old), piecesOf(new)
+	switch {
+	case len(before) == len(after):
+		return u.compare(value.NewList(before...), value.NewList(after...))
+	case fits(before, after) || fits(after, before):
+		return u.compareUnlike(old, new)
 	}
 	return difference{chance: surely}
 }

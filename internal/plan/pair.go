@@ -3,8 +3,11 @@ package plan
 import (
 	"cmp"
 	"context"
+	"path"
 	"strconv"
+	"strings"
 
+	"heat-ls/internal/analysis"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
@@ -25,6 +28,8 @@ type update struct {
 	old, new version
 	// environments are the new version's.
 	environments []string
+	// set are the values that the command line changes.
+	set []analysis.Argument
 	// identical says that both versions read the same files and values.
 	identical bool
 
@@ -66,6 +71,9 @@ func (p *pair) inBoth() bool { return p.old != nil && p.new != nil }
 func (p *pair) typeName() string {
 	if p.launched {
 		return awsInstance
+	}
+	if written := p.node().Written; strings.HasPrefix(written, "file://") { // as in a deployed stack
+		return path.Base(written)
 	}
 	return cmp.Or(p.node().Type, p.node().Written)
 }

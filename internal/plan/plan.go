@@ -149,7 +149,7 @@ type Effect struct {
 	Wording string
 }
 
-var forms = regexp.MustCompile(`\{([a-z ]*)\|([a-z ]*)\}`)
+var forms = regexp.MustCompile(`\{([a-zA-Z ]*)\|([a-zA-Z ]*)\}`)
 
 // Text words the effect for a number of resources.
 func (e Effect) Text(count int) string {
@@ -187,6 +187,6 @@ func (p *Plan) NoteUnversioned(isUnversioned func(path string) bool) {
 		}
 	}
 	if names != nil {
-		p.Unseen = slices.Insert(p.Unseen, 0, "Git ignores or filters "+quoteAll(names)+", so each is taken to be as it is now.")
+		p.Unseen = slices.Insert(p.Unseen, 0, "Taken as in the work tree, since Git ignores or filters the file: "+quoteAll(names)+".")
 	}
 }

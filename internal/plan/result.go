@@ -228,7 +228,7 @@ func (u *update) listUnseen(plan *Plan) {
 			opaque = append(opaque, u.name(p))
 		}
 	}
-	tell("No value is known for %s, so each is taken to stay the same.", unset)
+	tell("Taken to stay the same, since no value is known: %s.", unset)
 	tell("A scaling group may have grown or shrunk since it was made: %s.", scaling)
 	tell("Earlier updates may have removed other members, by name or ID, from %s.", removing)
 	tell("heat-ls cannot look into %s.", opaque)

@@ -52,7 +52,7 @@ var types map[string]typeRules
 func init() {
 	disks, data := loses("{its|their} disks are lost"), loses("{its|their} data is lost")
 	moves, detaches := disturbs("the address moves, and connections break"), disturbs("the volume is detached, and attached again")
-	address := disturbs("{its|their} public address is given up")
+	address := disturbs("{its public address is|their public addresses are} given up")
 	config := func(text string) typeRules {
 		return typeRules{noun: "config", repeats: map[string]string{"config": text}}
 	}
@@ -110,17 +110,17 @@ func init() {
 		"OS::Octavia::HealthMonitor":         {noun: "health monitor"},
 		"OS::Designate::RecordSet":           {noun: "record set"},
 		groupRule:                            {noun: "rule"},
-		"OS::Octavia::LoadBalancer":          {noun: "load balancer", loss: disturbs("{its|their} address is given up")},
+		"OS::Octavia::LoadBalancer":          {noun: "load balancer", loss: disturbs("{its address is|their addresses are} given up")},
 
-		keyPair:                         {noun: "key pair", idFrom: "name", unique: []string{"private_key"}, loss: disturbs("{its|their} key is gone")},
+		keyPair:                         {noun: "key pair", idFrom: "name", unique: []string{"private_key"}, loss: disturbs("{its key is|their keys are} gone")},
 		"OS::Nova::Flavor":              {noun: "flavor", idFrom: "flavorid"},
-		"OS::Keystone::User":            {noun: "user", loss: disturbs("{its|their} ID and roles are gone")},
+		"OS::Keystone::User":            {noun: "user", loss: disturbs("{its ID|their IDs} and roles are gone")},
 		"OS::Keystone::Project":         {noun: "project", loss: disturbs("what {it owns|they own} is left without a project")},
 		"OS::Mistral::Workflow":         {idFrom: "name"},
 		"OS::Mistral::CronTrigger":      {idFrom: "name"},
 		"OS::Mistral::ExternalResource": {decide: decideExternalResource},
 
-		"OS::Heat::RandomString":              {noun: "random string", unique: []string{"value"}, loss: disturbs("{its|their} secret is gone")},
+		"OS::Heat::RandomString":              {noun: "random string", unique: []string{"value"}, loss: disturbs("{its secret is|their secrets are} gone")},
 		"OS::Heat::Value":                     {noun: "value"},
 		"OS::Heat::SoftwareConfig":            config("config"),
 		"OS::Heat::StructuredConfig":          config("config"),

@@ -10,7 +10,10 @@ import (
 )
 
 // maxComment leaves room for a closing line in the 65,536 characters that GitHub allows a comment.
-const maxComment = 60_000
+const maxComment = 55_000
+
+// maxErrors bounds the lists that have no entries.
+const maxErrors = 15
 
 var quoted = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
 
@@ -56,16 +59,16 @@ func markdown(line describe.Line) string { return describe.Description{}.Paragra
 func Markdown(plans []*plan.Plan, name Namer) string {
 	var out strings.Builder
 	printf := func(format string, args ...any) { _, _ = fmt.Fprintf(&out, format, args...) }
-	var listed []*plan.Plan
-	for _, p := range plans {
-		if len(plans) == 1 || !isQuiet(p) {
-			listed = append(listed, p)
+	listed, quiet := listings(plans, name)
+	for i, stack := range listed {
+		p := stack.Plan
+		if out.Len() > maxComment {
+			printf("And %s more, which `heat-ls plan` lists.\n\n", counted(len(listed)-i, "stack"))
+			break
 		}
-	}
-	for i, p := range listed {
 		room := out.Len() + (maxComment-out.Len())/(len(listed)-i)
-		printf("### %s\n\n", markdown(describe.Join(": ", describe.Code(name.Stack(p)), describe.Text("%s", outcome(p)))))
-		for _, reason := range p.Errors {
+		printf("### %s\n\n", markdown(describe.Join(": ", describe.Names(stack.stacks, maxPhrases), describe.Text("%s", outcome(p)))))
+		for _, reason := range p.Errors[:min(len(p.Errors), maxErrors)] {
 			printf("- %s\n", markdown(name.reasonLine(reason)))
 		}
 		if counts := tally(p); counts != "" && p.Errors != nil {
@@ -94,12 +97,12 @@ func Markdown(plans []*plan.Plan, name Namer) string {
 		}
 		printf("\n")
 	}
-	if quiet := len(plans) - len(listed); quiet > 0 {
+	if quiet > 0 {
 		printf("No change in %s.\n\n", counted(quiet, "stack"))
 	}
 	if sentences := unseen(plans); len(sentences) > 0 {
 		printf("<details><summary>%s</summary>\n\n", unseenTitle)
-		for _, sentence := range sentences {
+		for _, sentence := range sentences[:min(len(sentences), maxErrors)] {
 			printf("- %s\n", markdown(prose(sentence)))
 		}
 		printf("\n</details>\n")

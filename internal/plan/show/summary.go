@@ -8,6 +8,7 @@ import (
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/plan"
+	"heat-ls/internal/value"
 )
 
 // maxPhrases is how many kinds of change a summary names.
@@ -208,4 +209,32 @@ func (name Namer) Reason(r plan.Reason) string {
 		return spot + ": " + r.Message
 	}
 	return r.Message
+}
+
+// listing is a plan, and the names of all the stacks that have just that plan.
+type listing struct {
+	*plan.Plan
+	stacks []string
+}
+
+// listings joins the equal plans of one root, and puts those first that fail the run.
+// Of several stacks, those with nothing to list are only counted.
+func listings(plans []*plan.Plan, name Namer) (listed []*listing, quiet int) {
+	byText := map[string]*listing{}
+	for _, p := range plans {
+		if len(plans) > 1 && isQuiet(p) {
+			quiet++
+			continue
+		}
+		alone := &page{name: name}
+		alone.plan(&listing{Plan: p})
+		key := fmt.Sprint(p.Root, alone.lines)
+		if byText[key] == nil {
+			byText[key] = &listing{Plan: p}
+			listed = append(listed, byText[key])
+		}
+		byText[key].stacks = append(byText[key].stacks, name.Stack(p))
+	}
+	slices.SortStableFunc(listed, func(a, b *listing) int { return cmp.Compare(value.Bit(b.Fails()), value.Bit(a.Fails())) })
+	return listed, quiet
 }

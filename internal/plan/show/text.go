@@ -2,6 +2,7 @@ package show
 
 import (
 	"fmt"
+	"strings"
 
 	"heat-ls/internal/plan"
 )
@@ -50,13 +51,10 @@ func (p *page) reasons(indent string, reasons []plan.Reason) {
 
 // Text writes plans for a terminal or an editor's buffer.
 func Text(plans []*plan.Plan, name Namer) []Line {
-	page, quiet := &page{name: name}, 0
-	for _, p := range plans {
-		if len(plans) > 1 && isQuiet(p) {
-			quiet++
-		} else {
-			page.plan(p)
-		}
+	page := &page{name: name}
+	listed, quiet := listings(plans, name)
+	for _, stack := range listed {
+		page.plan(stack)
 	}
 	if quiet > 0 {
 		page.paragraph(Heading, "No change in %s", counted(quiet, "stack"))
@@ -70,8 +68,8 @@ func Text(plans []*plan.Plan, name Namer) []Line {
 	return page.lines
 }
 
-func (p *page) plan(stack *plan.Plan) {
-	p.paragraph(Heading, "%s: %s", p.name.Stack(stack), outcome(stack))
+func (p *page) plan(stack *listing) {
+	p.paragraph(Heading, "%s: %s", strings.Join(stack.stacks, ", "), outcome(stack.Plan))
 	p.reasons("  ", stack.Errors)
 	last := Counted
 	for _, e := range Fold(stack.Resources) {
@@ -81,10 +79,10 @@ func (p *page) plan(stack *plan.Plan) {
 		}
 		p.entry(e)
 	}
-	if counts := tally(stack); counts != "" {
+	if counts := tally(stack.Plan); counts != "" {
 		p.paragraph(Plain, "%s", counts)
 	}
-	for _, sentence := range departures(stack) {
+	for _, sentence := range departures(stack.Plan) {
 		p.add(Plain, "%s", sentence)
 	}
 }
