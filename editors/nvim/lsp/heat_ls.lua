@@ -4,6 +4,13 @@ return {
   filetypes = { 'yaml.heat', 'json.heat', 'yaml', 'json' },
   init_options = { notifyAnalyzed = true },
   handlers = {
+    ['workspace/codeLens/refresh'] = function(_, _, context)
+      local client = vim.lsp.get_client_by_id(context.client_id)
+      if client then
+        require('heat-ls.lens').refresh(client)
+      end
+      return vim.NIL
+    end,
     ['heat-ls/analyzed'] = function(_, _, context)
       local client = vim.lsp.get_client_by_id(context.client_id)
       if client then
@@ -11,11 +18,17 @@ return {
       end
     end,
   },
-  -- Opens the list of completions again, after one such as "type: ".
-  capabilities = { experimental = { triggerSuggest = true } },
+  capabilities = {
+    -- Opens the list of completions again, after one such as "type: ".
+    experimental = { triggerSuggest = true },
+    workspace = { codeLens = { refreshSupport = true } },
+  },
   commands = {
     ['editor.action.triggerSuggest'] = function()
       vim.schedule(vim.lsp.completion.get)
+    end,
+    ['heat-ls.showPlan'] = function()
+      require('heat-ls').show_plan()
     end,
   },
   root_dir = function(buf, on_dir)

@@ -65,4 +65,19 @@ vim.api.nvim_create_user_command('HeatResolved', function()
   require('heat-ls').show_resolved()
 end, { desc = 'Show the template with its functions resolved' })
 
+vim.api.nvim_create_user_command('HeatPlan', function(call)
+  require('heat-ls').show_plan(call.fargs[1])
+end, { nargs = '?', desc = 'Show what an update from HEAD, or from another revision, does' })
+
+vim.api.nvim_create_autocmd('LspAttach', {
+  group = group,
+  desc = 'Show what an update does in code lenses',
+  callback = function(event)
+    local client = vim.lsp.get_client_by_id(event.data.client_id)
+    if client and client.name == 'heat_ls' then
+      require('heat-ls.lens').attach(event.buf)
+    end
+  end,
+})
+
 vim.lsp.enable('heat_ls')

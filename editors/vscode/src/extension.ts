@@ -1,6 +1,7 @@
 import type * as vscode from 'vscode';
 import { registerGraph } from './graph';
 import { registerLanguage } from './language';
+import { registerPlan } from './plan';
 import { registerResolved } from './resolved';
 import { Server } from './server';
 import { registerStartup } from './startup';
@@ -13,6 +14,7 @@ const parts: ((server: Server, context: vscode.ExtensionContext) => vscode.Dispo
   registerStatus,
   registerResolved,
   registerGraph,
+  registerPlan,
 ];
 
 let server: Server | undefined;

@@ -35,6 +35,9 @@ export interface GraphNode {
   template?: string;
   /** Set when a condition switches the resource off. */
   disabled?: boolean;
+  /** The worst that an update does to the resource or to what it nests, and all of that in words. */
+  action?: 'add' | 'update' | 'replace' | 'delete' | 'fail';
+  plan?: string;
   location: Location;
 }
 
@@ -48,6 +51,12 @@ export interface GraphEdge {
 export interface Graph {
   nodes: GraphNode[];
   edges: GraphEdge[];
+}
+
+export interface Plan {
+  text: string;
+  /** The lines of the text that name an edit, counted from 0. */
+  links: { line: number; location: Location }[];
 }
 
 export type ToWebview = { type: 'source'; source: string } | { type: 'graph'; graph: Graph } | { type: 'problem'; problem: string };

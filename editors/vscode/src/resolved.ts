@@ -1,21 +1,14 @@
 import * as vscode from 'vscode';
-import { messageOf, type Server } from './server';
+import type { Server } from './server';
 import { fileOf, movedTo, paneOf, tabsOf, toLocation } from './sources';
+import { isView, registerTexts, sourceOf, viewOf } from './texts';
 
 const scheme = 'heat-resolved';
 
-function viewOf(source: vscode.Uri): vscode.Uri {
-  return vscode.Uri.from({ scheme, path: `/${source.path.replace(/^\//, '')} (resolved)`, query: source.toString() });
-}
-
-function sourceOf(view: vscode.Uri): vscode.Uri {
-  return vscode.Uri.parse(view.query);
-}
-
-/** Returns the file that the user is working on, which for a resolved view is its source. */
+/** Returns the file that the user is working on, which for a view is its source. */
 export function activeFile(): vscode.Uri | undefined {
   const uri = vscode.window.activeTextEditor?.document.uri;
-  return uri?.scheme === scheme ? sourceOf(uri) : uri;
+  return uri && isView(uri) ? sourceOf(uri) : uri;
 }
 
 /** Offers a read-only copy of a template with its functions resolved, which follows edits. */
@@ -23,7 +16,7 @@ export function registerResolved(server: Server): vscode.Disposable[] {
   const highlight = (document: vscode.TextDocument) =>
     document.uri.scheme === scheme && document.languageId === 'plaintext' && vscode.languages.setTextDocumentLanguage(document, 'heat');
   return [
-    ...registerTexts(server),
+    ...registerTexts(server, scheme, async (source) => (await server.ask('heat-ls/resolved', source)).text),
     ...registerWayBack(server),
     vscode.workspace.onDidOpenTextDocument(highlight),
     vscode.workspace.onDidRenameFiles(followRename),
@@ -36,45 +29,7 @@ export function registerResolved(server: Server): vscode.Disposable[] {
 }
 
 async function show(source: vscode.Uri, viewColumn: vscode.ViewColumn): Promise<void> {
-  await vscode.window.showTextDocument(viewOf(source), { viewColumn, preserveFocus: true, preview: false });
-}
-
-/** Serves the views as files, since VS Code restores no content provider's editors after a reload. */
-function registerTexts(server: Server): vscode.Disposable[] {
-  const changed = new vscode.EventEmitter<vscode.FileChangeEvent[]>();
-  let mtime = Date.now();
-  const refuse = () => {
-    throw vscode.FileSystemError.NoPermissions();
-  };
-  const files: vscode.FileSystemProvider = {
-    onDidChangeFile: changed.event,
-    stat: () => ({ type: vscode.FileType.File, ctime: 0, mtime, size: 0 }),
-    async readFile(view) {
-      await server.start();
-      const text = await server.ask('heat-ls/resolved', sourceOf(view)).then(
-        (answer) => answer.text,
-        (error: unknown) => `# ${messageOf(error)}\n`,
-      );
-      return Buffer.from(text);
-    },
-    watch: () => vscode.Disposable.from(),
-    readDirectory: () => [],
-    createDirectory: refuse,
-    writeFile: refuse,
-    delete: refuse,
-    rename: refuse,
-  };
-  return [
-    vscode.Disposable.from(changed),
-    vscode.workspace.registerFileSystemProvider(scheme, files, { isCaseSensitive: true, isReadonly: true }),
-    server.onDidChange(() => {
-      mtime = Math.max(mtime + 1, Date.now());
-      const views = vscode.workspace.textDocuments.filter(({ uri }) => uri.scheme === scheme);
-      if (views.length > 0) {
-        changed.fire(views.map(({ uri }) => ({ type: vscode.FileChangeType.Changed, uri })));
-      }
-    }),
-  ];
+  await vscode.window.showTextDocument(viewOf(scheme, source), { viewColumn, preserveFocus: true, preview: false });
 }
 
 /** VS Code opens a definition in the pane where it was asked for, so it is moved to the source's own. */

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { LanguageClient, State, type DocumentSelector, type StaticFeature } from 'vscode-languageclient/node';
-import type { Graph, Location, Status } from './protocol';
+import type { Graph, Location, Plan, Status } from './protocol';
 
 // Heat files have any name, and other extensions give them any language. The
 // server looks at the content, and says nothing about what is not Heat's.
@@ -24,6 +24,7 @@ interface Answers {
   'heat-ls/resolved': { text: string };
   'heat-ls/resolvedSource': Location | null;
   'heat-ls/graph': Graph;
+  'heat-ls/plan': Plan;
 }
 
 /** The heat-ls process. */
@@ -100,7 +101,12 @@ export class Server {
       {
         documentSelector,
         outputChannel: this.output,
-        initializationOptions: () => ({ release: settings().get('release'), variant: settings().get('variant'), notifyAnalyzed: true }),
+        initializationOptions: () => ({
+          release: settings().get('release'),
+          variant: settings().get('variant'),
+          planFrom: settings().get('planFrom'),
+          notifyAnalyzed: true,
+        }),
         // The client restarts a crashed server, unless it crashes this often in three minutes.
         connectionOptions: { maxRestartCount: 4 },
       },

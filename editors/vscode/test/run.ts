@@ -6,13 +6,14 @@
 import { test } from 'node:test';
 import { CodeServer } from './code-server';
 import { editing } from './jobs/editing';
+import { plan } from './jobs/plan';
 import { startup } from './jobs/startup';
 import { typing } from './jobs/typing';
 import { views } from './jobs/views';
 import { Workbench, type Job } from './workbench';
 
 /** The first counts the server's processes, which outlive a closed window. */
-const jobs: Record<string, Job> = { startup, typing, editing, views };
+const jobs: Record<string, Job> = { startup, typing, editing, views, plan };
 
 const named = process.argv.slice(2);
 

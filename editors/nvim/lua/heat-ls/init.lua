@@ -29,6 +29,14 @@ local function ask(method)
   return response.result
 end
 
+---@param client vim.lsp.Client
+---@param setting string
+---@param value string
+local function configure(client, setting, value)
+  client.settings = vim.tbl_deep_extend('force', client.settings, { ['heat-ls'] = { [setting] = value } })
+  client:notify('workspace/didChangeConfiguration', { settings = client.settings })
+end
+
 --- Lists the values that a setting can have.
 ---@param setting 'variant'|'release'
 ---@return string[]
@@ -48,9 +56,7 @@ function M.select(setting, name)
   local client = assert(attached_client())
   local function apply(choice)
     if choice then
-      local change = { ['heat-ls'] = { [setting] = choice == unset[setting] and '' or choice } }
-      client.settings = vim.tbl_deep_extend('force', client.settings, change)
-      client:notify('workspace/didChangeConfiguration', { settings = client.settings })
+      configure(client, setting, choice == unset[setting] and '' or choice)
     end
   end
   local choices = status[setting .. 's']
@@ -69,18 +75,52 @@ function M.select(setting, name)
   end
 end
 
+--- Opens a read-only text in a split.
+---@param text string
+---@param filetype string
+---@return integer buf
+local function open_text(text, filetype)
+  local buf = vim.api.nvim_create_buf(false, true)
+  vim.api.nvim_buf_set_lines(buf, 0, -1, false, vim.split(text, '\n', { trimempty = true }))
+  vim.bo[buf].filetype = filetype
+  vim.bo[buf].modifiable = false
+  vim.bo[buf].bufhidden = 'wipe'
+  vim.api.nvim_open_win(buf, true, { vertical = true })
+  return buf
+end
+
 --- Opens the current template, with its functions resolved, in a split.
 function M.show_resolved()
   local resolved, problem = ask('heat-ls/resolved')
   if not resolved then
     return complain(problem)
   end
-  local buf = vim.api.nvim_create_buf(false, true)
-  vim.api.nvim_buf_set_lines(buf, 0, -1, false, vim.split(resolved.text, '\n', { trimempty = true }))
-  vim.bo[buf].filetype = 'yaml'
-  vim.bo[buf].modifiable = false
-  vim.bo[buf].bufhidden = 'wipe'
-  vim.api.nvim_open_win(buf, true, { vertical = true })
+  open_text(resolved.text, 'yaml')
+end
+
+--- Opens in a split what an update does to the current file's stacks. <CR> on a cause goes to its edit.
+---@param revision string? The one to plan from, which also holds for the lenses from now on.
+function M.show_plan(revision)
+  local client = attached_client()
+  if client and revision then
+    configure(client, 'planFrom', revision)
+  end
+  local plan, problem = ask('heat-ls/plan')
+  if not plan then
+    return complain(problem)
+  end
+  local source = vim.api.nvim_get_current_win()
+  local buf = open_text(plan.text, '')
+  vim.keymap.set('n', '<CR>', function()
+    for _, link in ipairs(plan.links) do
+      if link.line == vim.fn.line('.') - 1 then
+        if vim.api.nvim_win_is_valid(source) then
+          vim.api.nvim_set_current_win(source)
+        end
+        return vim.lsp.util.show_document(link.location, 'utf-16')
+      end
+    end
+  end, { buffer = buf, desc = 'Go to the edit' })
 end
 
 return M

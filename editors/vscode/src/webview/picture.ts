@@ -15,6 +15,10 @@ export interface Actions {
 const marks: { className: string; meaning: string; has: (resource: Resource) => boolean }[] = [
   { className: 'nests', meaning: 'nested stack', has: ({ node, nested }) => Boolean(node.template) || nested.resources.length > 0 },
   { className: 'disabled', meaning: 'off by a condition', has: ({ node }) => node.disabled ?? false },
+  { className: 'added', meaning: 'added', has: ({ node }) => node.action === 'add' },
+  { className: 'updated', meaning: 'updated', has: ({ node }) => node.action === 'update' },
+  { className: 'replaced', meaning: 'replaced', has: ({ node }) => node.action === 'replace' },
+  { className: 'deleted', meaning: 'deleted or failing', has: ({ node }) => node.action === 'delete' || node.action === 'fail' },
 ];
 
 export function legend(): HTMLElement {
@@ -83,7 +87,7 @@ function drawBox(resource: Resource, place: ElkNode | undefined, actions: Action
   const type = label.type.join('\n');
   const header = html(
     'div',
-    { className: 'header', title: `${node.label}\n${node.type}` },
+    { className: 'header', title: [node.label, node.type, node.plan].filter(Boolean).join('\n') },
     button('name', `Go to ${node.label}`, openResource, label.name),
     node.template ? button('type', `Open the template of ${node.type}`, actions.openTemplate.bind(actions, key), type) : html('span', { className: 'type' }, type),
   );
