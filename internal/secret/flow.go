@@ -226,12 +226,17 @@ func (s *Secrets) mayNest(file, resource string) bool {
 
 // isSecretKey is entryFeeds for a key whose resource is not known.
 func (s *Secrets) isSecretKey(file, key string) bool {
+	return s.feedsCallee(file, key) || isDamaged(s.file(file)) && s.isSecretName(key)
+}
+
+// feedsCallee reports whether any template that a file nests has a secret parameter of a name.
+func (s *Secrets) feedsCallee(file, key string) bool {
 	for _, callees := range s.calleesOf(file) {
 		if slices.ContainsFunc(callees, func(c callee) bool { return s.parameterFeeds(c.file, key) }) {
 			return true
 		}
 	}
-	return isDamaged(s.file(file)) && s.isSecretName(key)
+	return false
 }
 
 func (s *Secrets) attributeFeeds(file, resource, attribute string) bool {

@@ -169,7 +169,7 @@ func (s *Secrets) inResource(t *template.Template, resource syntax.Entry, place 
 	})
 	if slices.ContainsFunc(callees, func(c callee) bool { return s.hasSecrets(c.file) }) {
 		region := regionAt(s.found.File(t.File), resource.Key.Span.Start)
-		isSecret := func(key string) bool { return s.isSecretKey(t.File, key) }
+		isSecret := func(key string) bool { return s.feedsCallee(t.File, key) } // inDamage sees to other names
 		spans = slices.Concat(spans, afterKeys(t.Doc, region, isSecret, func(*syntax.Path) bool { return true }), unreadLines(t.Doc, region))
 	}
 	return spans
