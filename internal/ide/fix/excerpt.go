@@ -78,7 +78,7 @@ func excerptOf(doc *syntax.Document, w window, steps []syntax.Step, parse func(s
 		return cut.Get(entry.Name) == nil || cut.Get(entry.Name).Hash != entry.Value.Hash
 	}
 	return e, len(e.doc.Errors) == 0 && !slices.ContainsFunc(entries[w.from:w.to], differs) &&
-		!(doc.HasAliases() && strings.Contains(e.doc.Text, "&"))
+		(!doc.HasAliases() || !strings.Contains(e.doc.Text, "&"))
 }
 
 // editsTo gives the edits of the whole that a new text of the excerpt stands for, unless that changes more than the window.
