@@ -49,6 +49,8 @@ type Diagnostic struct {
 	// Address is that of the node in the evaluated stack which a rule found at fault,
 	// and RefusedBy the service, such as "neutron", that refuses it.
 	Address, RefusedBy string
+	// Rival is the address of a node that clashes with that one. A service refuses whichever comes second.
+	Rival string
 	// OnlyOutput says that the stack is made all the same, and only one of its outputs cannot be read.
 	OnlyOutput bool
 	// NotBefore, when set, is the time from which the finding holds.

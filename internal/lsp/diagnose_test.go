@@ -14,7 +14,7 @@ import (
 
 func TestMistakesShowTogetherAndGoWhenMended(t *testing.T) {
 	e := lsptest.Start(t, siteStack)
-	e.Replace("main.yaml", "Net\n", "Net\n    properties: {shraed: true}\n")
+	e.Replace("main.yaml", "Net\n", "Net\n    properties: {shraed: false}\n")
 	e.Replace("main.yaml", "get_param: port", "get_param: prot")
 	e.Replace("main.yaml", "64", "640")
 	e.Expect("main.yaml", "unknown-property: shraed", "undefined-parameter: prot", "out-of-range: 640")

@@ -218,8 +218,15 @@ func (u *update) findRefusals(plan *Plan, after Deployment, analysed, weighed []
 // countServices fails what the update creates or changes, and a service refuses. A fault
 // that a resource already had does not stop an update in place, which sends only what changes.
 func (u *update) countServices(before, after Deployment, found []diag.Diagnostic) error {
+	sent := func(p *pair) chance {
+		return max(p.strongest(Add).chance, p.strongest(Replace).chance, p.strongest(Update).chance)
+	}
 	for _, d := range found {
 		p := u.new.pairs[d.Address]
+		// Of two that clash, the service refuses the one that the update sends.
+		if rival := u.new.pairs[d.Rival]; p != nil && rival != nil && d.Rival != "" && sent(rival) > sent(p) {
+			p = rival
+		}
 		if !d.IsError() || d.RefusedBy == "" || p == nil || p.new.External {
 			continue
 		}
@@ -229,7 +236,9 @@ func (u *update) countServices(before, after Deployment, found []diag.Diagnostic
 			if err != nil {
 				return err
 			}
-			if !slices.ContainsFunc(earlier, func(e diag.Diagnostic) bool { return e.Code == d.Code && e.Address == p.old.Address }) {
+			if !slices.ContainsFunc(earlier, func(e diag.Diagnostic) bool {
+				return e.Code == d.Code && (e.Address == p.old.Address || e.Rival == p.old.Address)
+			}) {
 				odds = p.strongest(Update).chance
 			}
 		}

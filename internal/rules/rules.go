@@ -7,6 +7,7 @@ import (
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/files"
+	"heat-ls/internal/inventory"
 	"heat-ls/internal/settings"
 	"heat-ls/internal/stack"
 )
@@ -19,6 +20,8 @@ type Input struct {
 	Variant  string
 	// Open says that the root is meant to be nested, so that more resources may lie around it.
 	Open bool
+	// Inventory is what the project has in its cloud, or nil.
+	Inventory *inventory.Inventory
 	// File is the only way to a file. The findings are kept until one that was asked for changes.
 	File func(path string) *files.File
 }

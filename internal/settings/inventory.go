@@ -6,6 +6,7 @@ import (
 	"heat-ls/internal/diag"
 	"heat-ls/internal/files"
 	"heat-ls/internal/inventory"
+	"heat-ls/internal/value"
 )
 
 // inventories lists each place that names an inventory.
@@ -30,7 +31,8 @@ func (f *File) NamesPulled(path string) bool {
 type savedInventory struct {
 	content *inventory.Inventory
 	// fault completes the sentence "the file ...".
-	fault string
+	fault   string
+	version uint64
 }
 
 var readInventory = files.Derive(func(file *files.File) savedInventory {
@@ -41,16 +43,24 @@ var readInventory = files.Derive(func(file *files.File) savedInventory {
 	if err != nil {
 		return savedInventory{fault: err.Error()}
 	}
-	return savedInventory{content: content}
+	return savedInventory{content: content, version: value.HashText(file.Text)}
 })
 
 // Inventory returns the inventory that the settings name, or nil if they name none or it
-// cannot be read. One version of the file gives one pointer.
+// cannot be read.
 func (f *Finder) Inventory(ref Ref) *inventory.Inventory {
 	if ref.Path == "" {
 		return nil
 	}
 	return readInventory(f.pulled(ref)).content
+}
+
+// InventoryVersion changes whenever what Inventory returns does.
+func (f *Finder) InventoryVersion(ref Ref) uint64 {
+	if ref.Path == "" {
+		return 0
+	}
+	return readInventory(f.pulled(ref)).version
 }
 
 func (f *Finder) inventoryProblems(settings *File) []diag.Diagnostic {

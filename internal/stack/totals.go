@@ -98,6 +98,11 @@ func (s *Stack) Total(measure func(*Node, Totals)) Totals {
 	return (&summing{measure, map[uint64]Totals{}}).stack(s)
 }
 
+// Total is Stack.Total for a node and all below it, as if it existed.
+func (n *Node) Total(measure func(*Node, Totals)) Totals {
+	return (&summing{measure, map[uint64]Totals{}}).node(n)
+}
+
 // Count gives the number of nodes in and below s.
 func (s *Stack) Count() Range {
 	return s.Total(func(_ *Node, t Totals) { t.Add("", Exactly(1)) })[""]

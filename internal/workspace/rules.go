@@ -37,14 +37,14 @@ func (s *Snapshot) diagnose(ctx context.Context, root *discover.Root, stack *dis
 	}
 	key, settings := keyOf(stack, doubted), s.For(stack.Root)
 	key.rules = true
-	version := value.Mix(analysed.Root.Version(), value.Bit(root.Open), value.HashText(settings.Path))
+	version := value.Mix(analysed.Root.Version(), value.Bit(root.Open), value.HashText(settings.Path), s.InventoryVersion(stack.Inventory))
 	ruled, err := s.cached(ctx, key, s.CatalogWith(stack.Root, stack.Release), version, func(*catalog.Catalog) (*analysis.Result, error) {
 		read := map[string]bool{}
 		if settings.Path != "" {
 			read[settings.Path] = true
 		}
 		found := rules.Run(ctx, rules.Input{
-			Root: analysed.Stack(), Settings: settings, Variant: stack.Variant, Open: root.Open,
+			Root: analysed.Stack(), Settings: settings, Variant: stack.Variant, Open: root.Open, Inventory: s.Inventory(stack.Inventory),
 			File: func(path string) *files.File { read[path] = true; return s.File(path) },
 		})
 		return &analysis.Result{Diagnostics: found, Files: slices.AppendSeq(slices.Clip(analysed.Files), maps.Keys(read))}, ctx.Err()

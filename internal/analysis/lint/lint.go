@@ -22,8 +22,6 @@ type Input struct {
 	Catalog  *catalog.Catalog
 	// TypeOf gives a resource's built-in type, or nil if it has none or it is not known.
 	TypeOf func(resource string) *catalog.Type
-	// Needs lists the resources that one waits for. It is false for one that is not created.
-	Needs func(resource string) (names []string, created bool)
 	// Eval evaluates an expression in one use of the template.
 	Eval func(*functions.Expr) (value.Value, []diag.Diagnostic)
 }
@@ -33,13 +31,6 @@ func InputFor(t *template.Template, cat *catalog.Catalog, use *analysis.Use) Inp
 	in := Input{Template: t, Catalog: cat}
 	if use != nil {
 		in.TypeOf, in.Eval = use.BuiltIn, use.Eval
-		in.Needs = func(name string) (names []string, created bool) {
-			resource, _ := use.Lookup(name)
-			for _, need := range resource.Needs {
-				names = append(names, need.Name)
-			}
-			return names, resource.Enabled != value.No
-		}
 	}
 	return in
 }

@@ -4,4 +4,7 @@ package all
 import (
 	// Each import registers its rules.
 	_ "heat-ls/internal/rules/boot"
+	_ "heat-ls/internal/rules/capacity"
+	_ "heat-ls/internal/rules/security"
+	_ "heat-ls/internal/rules/services"
 )

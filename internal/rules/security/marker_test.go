@@ -1,0 +1,11 @@
+package security_test
+
+import (
+	"testing"
+
+	"heat-ls/internal/markertest"
+)
+
+func TestMarkers(t *testing.T) {
+	markertest.Run(t, "../../../testdata/marker/security", nil)
+}

@@ -1,0 +1,11 @@
+package services_test
+
+import (
+	"testing"
+
+	"heat-ls/internal/markertest"
+)
+
+func TestMarkers(t *testing.T) {
+	markertest.Run(t, "../../../testdata/marker/services", nil)
+}
