@@ -17,7 +17,7 @@ func TestManyFixesAreMadeAsEachAloneWouldBe(t *testing.T) {
 		"block":      {hot + "resources:\n", net + "      nmae: x # why\n", net + "      name: x # why\n", ""},
 		"CRLF":       {hot + "resources:\r\n", "  r#:\r\n    tpye: OS::Heat::None\r\n", "  r#:\r\n    type: OS::Heat::None\r\n", ""},
 		"JSON":       {`{"heat_template_version": "wallaby", "resources": {`, `"r#": {"tpye": "OS::Heat::None"}, `, `"r#": {"type": "OS::Heat::None"}, `, `"last": {"type": "OS::Heat::None"}}}`},
-		"aliases":    {hot + "description: &text x\nresources:\n", net + "      nmae: *text\n", net + "      name: *text\n", ""},
+		"aliases":    {hot + "description: &text x\nresources:\n", net + "      nmae: x\n      tags: [*text]\n", net + "      name: x\n      tags: [*text]\n", ""},
 		"deprecated": {hot + "resources:\n", "  r#: {type: OS::Neutron::Port, properties: {network_id: x}}\n", "  r#: {type: OS::Neutron::Port, properties: {network: x}}\n", ""},
 		"removed":    {hot + "conditions:\n", "  c#: true\n", "", "  used: true\noutputs:\n  o: {value: 1, condition: used}\n"},
 		"commented":  {hot + "conditions:\n", "  c#: true # why\n", "  c#: true # why\n", ""},
