@@ -227,7 +227,11 @@ func (r *run) rootInputs(root *template.Template, merged *environment.Merged, ar
 		give(name, r.valueOf(merged.Parameters[name]))
 	}
 	for _, argument := range arguments {
-		give(argument.Name, argument.Value)
+		if slices.Contains(root.Dialect.PseudoParameters, argument.Name) && argument.Value.Is(value.String) {
+			inputs.Set(argument.Name, argument.Value) // as the stack's name is given beside its parameters
+		} else {
+			give(argument.Name, argument.Value)
+		}
 	}
 	return inputs.Map()
 }

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -135,7 +136,7 @@ func (a attributeReading) of(m *member, path []value.Value) (value.Value, *probl
 	case gathers(t, name):
 		return a.ofGroup(m, name, path)
 	}
-	return a.declared(t, name, len(path) > 1)
+	return a.declared(t, name, path[1:])
 }
 
 // all gives the map of a member's attributes.
@@ -156,19 +157,32 @@ func (a attributeReading) all(m *member) value.Value {
 }
 
 // declared reads an attribute that only the cloud can fill.
-func (a attributeReading) declared(t *target, name string, deeper bool) (value.Value, *problem) {
+func (a attributeReading) declared(t *target, name string, steps []value.Value) (value.Value, *problem) {
 	attribute := t.typ.Attributes[name]
 	if attribute == nil {
 		return value.NewUnknown(value.Any), a.undeclared(t, name)
 	}
 	v := value.NewUnknown(value.Any)
-	if attribute.Type != "" && !deeper {
+	if attribute.Type != "" && len(steps) == 0 {
 		v = value.NewDeclared(attribute.Type.Kinds())
+	} else if shape := shapeAt(catalog.AttributeShape(t.typ.Name, name), steps); shape != nil && shape.Type.Kinds() != value.Any {
+		v = value.NewDeclared(shape.Type.Kinds())
 	}
 	if status := attribute.Support.Status; status == catalog.Deprecated || status == catalog.Hidden {
 		return v, &problem{Diagnostic: newProblem(diag.DeprecatedAttribute, "the attribute %q of %s is deprecated", name, t.label)}
 	}
 	return v, nil
+}
+
+// shapeAt follows some steps into an attribute's shape, and gives nil where that is not recorded.
+func shapeAt(shape *catalog.Schema, steps []value.Value) *catalog.Schema {
+	for _, step := range steps {
+		if shape == nil {
+			break
+		}
+		shape = cmp.Or(shape.Keys[step.Str()], shape.CommonKeys[step.Str()], shape.Item)
+	}
+	return shape
 }
 
 func (a attributeReading) undeclared(t *target, name string) *problem {

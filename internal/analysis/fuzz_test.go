@@ -47,7 +47,10 @@ outputs:
 			}
 		}
 		for _, use := range p.result.Uses("tier.yaml") {
-			use.Resources()
+			for _, n := range use.Stack().Nodes() {
+				n.Text(n.Properties())
+				n.DependsOn()
+			}
 		}
 	})
 }

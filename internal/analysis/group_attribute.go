@@ -59,7 +59,7 @@ func (a attributeReading) ofGroup(m *member, name string, path []value.Value) (v
 	}
 	switch how, ok := gatheringOf(m.target.typ, path); {
 	case !ok:
-		return a.declared(m.target, name, len(path) > 1)
+		return a.declared(m.target, name, path[1:])
 	case how.offset > 0 && len(how.path) == 0:
 		return value.NewFailed(), &problem{Diagnostic: newProblem(diag.UnknownAttribute, "%q needs the name of a member's attribute after it", name)}
 	default:

@@ -42,6 +42,8 @@ func adopt(v, found value.Value) value.Value {
 	switch {
 	case isID && v.Possible() == value.List:
 		return value.NewList(value.NewID("").SameAs(found)).From(v.Origin()).Marked(v.Marks())
+	case found.Term() != nil && found.Symbol() == "":
+		return v.SameAs(found).Named(v.Symbol())
 	case found.IsUnknown():
 		return v.SameAs(found)
 	case !found.Known() && v.MayBe(found.Kind()):

@@ -28,6 +28,9 @@ func (u *Use) Stack() *stack.Stack {
 	return found.Stack
 }
 
+// UseOf returns the use that a stack of a tree is made from.
+func UseOf(s *stack.Stack) *Use { return s.StackValues.(stackValues).s.use }
+
 func (u *Use) place() *placedStack {
 	if u.Caller == nil {
 		return (&tree{fuel: maxTreeSteps}).newStack(u, nil)
@@ -188,8 +191,8 @@ func (n *placedNode) describe(name string, r *template.Resource, place syntax.Pl
 	t := n.member.target
 	n.Node = &stack.Node{
 		NodeValues: nodeValues{n}, Address: name, Name: name, Stack: n.in.Stack, Definition: r, Place: place,
-		Target: stack.Target{Written: t.written, Type: t.builtIn(), File: t.file, Schema: t.typ, Entries: t.resolution.Entries},
-		Exists: exists, External: n.member.external, Position: -1,
+		Target:  stack.Target{Written: t.written, Type: t.builtIn(), File: t.file, Schema: t.typ, Entries: t.resolution.Entries},
+		Enabled: exists, Exists: exists, External: n.member.external, Position: -1,
 	}
 	if exists == value.Maybe {
 		n.Guard = guard | 1

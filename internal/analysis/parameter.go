@@ -150,7 +150,7 @@ func (b *builder) answerParameter(q query) answer {
 	p := t.Parameters.Get(q.name)
 	switch {
 	case p == nil && slices.Contains(t.Dialect.PseudoParameters, q.name):
-		return answer{value: pseudoParameter(q.name)}
+		return answer{value: firstGiven(b.input(q.name), pseudoParameter(q.name))}
 	case p == nil:
 		a := undefined(diag.UndefinedParameter, "parameter", q.name, slices.Concat(t.Parameters.Names, t.Dialect.PseudoParameters), t.Parameters.Partial)
 		if a.problem != nil {

@@ -62,7 +62,7 @@ func (f *finding) moveTo(place syntax.Place) {
 	if !f.moved {
 		message = "refused here"
 	}
-	f.moved, f.Related = true, slices.Concat([]diag.Related{{Place: old, Message: diag.Textf("%s", message)}}, f.Related)
+	f.moved, f.Related = true, slices.Concat([]diag.Related{{Place: old, Message: diag.Textf("%s", message), Refuses: !f.moved}}, f.Related)
 }
 
 // descend returns the origin of a part of v. Text that is parsed later has no parts yet.

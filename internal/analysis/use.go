@@ -204,16 +204,6 @@ func (u *Use) Resolve(typeName, resourceName string) Target {
 	return u.builder().resolveType(typeName, resourceName, u.instance.registry).public()
 }
 
-// Resources describes all resources, in written order.
-func (u *Use) Resources() []Resource {
-	b := u.builder()
-	resources := make([]Resource, len(b.template.Resources.Names))
-	for i, name := range b.template.Resources.Names {
-		resources[i] = b.describe(name)
-	}
-	return resources
-}
-
 // BuiltIn returns a resource's built-in type, or nil if it has none or it is not known.
 func (u *Use) BuiltIn(name string) *catalog.Type {
 	for _, kind := range []unitKind{resourceUnit, blindResourceUnit} {

@@ -98,6 +98,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.serveCommand(),
 		a.checkCommand(),
 		a.upgradeCommand(),
+		a.resourcesCommand(),
 		a.evalCommand(),
 		a.graphCommand(),
 		a.planCommand(),

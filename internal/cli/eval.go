@@ -2,53 +2,129 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"heat-ls/internal/analysis"
 	"heat-ls/internal/diag"
 	"heat-ls/internal/ide/view"
+	"heat-ls/internal/stack"
 	"heat-ls/internal/value"
 )
 
 func (a *app) evalCommand() *cobra.Command {
 	var flags stackFlags
+	var request evalRequest
 	cmd := &cobra.Command{
-		Use:     "eval FILE [A.B.C]",
-		Short:   "Print a template, or one path in it, with its functions resolved",
-		Example: "  heat-ls eval main.yaml resources.server.properties.name -P site=demo",
-		Args:    needsFile(2),
+		Use:   "eval FILE [A.B.C]",
+		Short: "Print a template, or one path in it, with its functions resolved",
+		Example: "  heat-ls eval main.yaml resources.server.properties.name -P site=demo\n" +
+			"  heat-ls eval --at web/0 --raw main.yaml resources.server.properties.user_data | shellcheck -",
+		Args: needsFile(2),
 	}
 	flags.addTo(cmd)
 	format := addChoice(cmd, "format", "the output's format", "text", string(value.YAML), string(value.JSON))
+	cmd.Flags().StringVar(&request.at, "at", "", "evaluate inside the nested stack, member or resource at `ADDRESS`")
+	cmd.Flags().BoolVar(&request.raw, "raw", false, "print a string as it is, with no quotes and no line break added")
+	cmd.MarkFlagsMutuallyExclusive("raw", "format")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		args = append(args, "")
+		request.dotted, request.format = append(args, "")[1], value.YAML
 		if format.chosen == string(value.JSON) {
-			return a.eval(cmd.Context(), &flags, args[0], args[1], value.JSON)
+			request.format = value.JSON
 		}
-		return a.eval(cmd.Context(), &flags, args[0], args[1], value.YAML)
+		return a.eval(cmd.Context(), &flags, args[0], request)
 	}
 	return cmd
 }
 
-func (a *app) eval(ctx context.Context, flags *stackFlags, name, dotted string, format value.Format) error {
+type evalRequest struct {
+	at, dotted string
+	format     value.Format
+	raw        bool
+}
+
+func (a *app) eval(ctx context.Context, flags *stackFlags, name string, request evalRequest) error {
 	s, use, err := a.openTemplate(ctx, flags, name)
 	if err != nil {
 		return err
 	}
-	file := s.File(s.paths[0])
-	if use == nil || len(file.Doc().Errors) > 0 {
+	if use == nil || len(s.Doc(use.File).Errors) > 0 || !takesArguments(use.Stack().Root(), s.Options().Arguments) {
 		return a.explainFailure(ctx, s)
 	}
-	resolved, err := view.Resolve(s.Snapshot, use).At(dotted)
-	if err != nil {
-		return fmt.Errorf("%s: %w", s.relative(file.Path), err)
+	resolved, err := s.resolveAt(use.Stack(), request.at)
+	if err == nil {
+		resolved, err = resolved.At(request.dotted)
 	}
-	if _, err := fmt.Fprintln(a.stdout, value.Render(resolved.Value, format)); err != nil {
+	if err != nil {
+		return fmt.Errorf("%s: %w", s.relative(use.File), err)
+	}
+	text, isText := value.Spelled(resolved.Value)
+	switch {
+	case value.RenderedSize(resolved.Value) > value.MaxRendered:
+		return fmt.Errorf("the values pass the limit of %d bytes of output; give a path to a part of them", value.MaxRendered)
+	case !request.raw:
+		text = value.Render(resolved.Value, request.format) + "\n"
+	case resolved.Value.Is(value.List|value.Map) && resolved.Value.Marks() == 0:
+		return fmt.Errorf("--raw prints a string, and this is %s; give a path to one", resolved.Value.Kind().Phrase())
+	case !isText:
+		text = value.Show(resolved.Value)
+	}
+	if request.raw && (!resolved.Value.Known() || resolved.Value.DeepMarks() != 0) {
+		a.note("what is hidden or not known yet stands in angle brackets")
+	}
+	if _, err := io.WriteString(a.stdout, text); err != nil {
 		return fmt.Errorf("cannot write the value: %w", err)
 	}
 	if resolved.Failed() {
 		return a.explainFailure(ctx, s)
+	}
+	return nil
+}
+
+func takesArguments(root *stack.Stack, arguments []analysis.Argument) bool {
+	t := root.Template
+	return !slices.ContainsFunc(arguments, func(a analysis.Argument) bool {
+		return t.Parameters.Get(a.Name) == nil && !slices.Contains(t.Dialect.PseudoParameters, a.Name)
+	})
+}
+
+// resolveAt evaluates what lies at an address below a stack.
+func (s *session) resolveAt(top *stack.Stack, address string) (view.Resolved, error) {
+	n, rest := top.Find(address)
+	switch {
+	case address == "":
+		return view.Resolve(s.Snapshot, top), nil
+	case !view.IsVisible(s.Snapshot, n) || n != nil && n.Nested() != nil && n.Nested().Outside:
+		return view.Resolved{}, fmt.Errorf("%q leads outside the workspace, or into a secret", address)
+	case rest != "":
+		return view.Resolved{}, errors.New(view.Missing(top, n, rest).String())
+	case n.Exists == value.No:
+		return view.Resolved{}, fmt.Errorf("%q is not created, because a condition is false", address)
+	case n.Nested() != nil:
+		return view.Resolve(s.Snapshot, n.Nested()), nil
+	default:
+		return view.ResolveNode(s.Snapshot, n), nil
+	}
+}
+
+// showErrors ends a command that has printed what it could, with the errors of its stacks.
+func (a *app) showErrors(ctx context.Context, s *session) error {
+	checked, err := s.Check(ctx, s.paths, nil)
+	if err != nil {
+		return err
+	}
+	for _, f := range checked.Findings {
+		switch {
+		case f.Severity == diag.Error:
+			a.status = max(a.status, statusFound)
+		case f.Code != diag.CheckerLimit:
+			continue
+		}
+		_, _ = fmt.Fprintln(a.stderr, s.line(f))
 	}
 	return nil
 }

@@ -74,6 +74,8 @@ const (
 type Related struct {
 	Place   syntax.Place
 	Message Text
+	// Refuses marks the place that refuses the value on which the finding stands.
+	Refuses bool
 }
 
 // Blame names the value that is at fault.
@@ -184,7 +186,7 @@ func (d Diagnostic) BlamingKey(v value.Value) Diagnostic {
 
 // Relating returns d with one more related place.
 func (d Diagnostic) Relating(place syntax.Place, format string, args ...any) Diagnostic {
-	d.Related = append(d.Related[:len(d.Related):len(d.Related)], Related{place, Textf(format, args...)})
+	d.Related = append(d.Related[:len(d.Related):len(d.Related)], Related{Place: place, Message: Textf(format, args...)})
 	return d
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"heat-ls/internal/diag"
+	"heat-ls/internal/files"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
 )
@@ -48,7 +49,7 @@ func (r *Reporter) show(m Mistake, severity diag.Severity, doc *syntax.Document)
 	if m.Doubt != nil {
 		doubt = words.format(m.Doubt.Why.Then("; ", m.Doubt.Remedy))
 	}
-	for _, note := range []string{m.Note, doubt, m.only} {
+	for _, note := range []string{r.refuser(m.Diagnostic), m.Note, doubt, m.only} {
 		if note != "" {
 			f.Message += " (" + note + ")"
 		}
@@ -67,6 +68,27 @@ func (r *Reporter) show(m Mistake, severity diag.Severity, doc *syntax.Document)
 		f.Message, f.Repair, f.Subjects = withheld(f.Code, filepath.Base(file)), diag.Repair{}, nil
 	}
 	return f
+}
+
+// refuser names the resource that refuses a value which is written elsewhere, so that one line tells both.
+func (r *Reporter) refuser(d diag.Diagnostic) string {
+	i := slices.IndexFunc(d.Related, func(related diag.Related) bool { return related.Refuses })
+	if i < 0 || d.Address != "" {
+		return ""
+	}
+	place := d.Related[i].Place
+	steps := r.Secrets.PublicPath(place).Steps()
+	if len(steps) < 2 || r.Kind(place.File) != files.Template || steps[0].Key != r.File(place.File).Template().Dialect.Resources {
+		return ""
+	}
+	switch definition := (*syntax.Path)(nil).Child(steps[0]).Child(steps[1]); {
+	case place.File != d.Place.File:
+		return fmt.Sprintf("resource %q in %s", steps[1].Key, filepath.Base(place.File))
+	case d.Place.Path.Within(definition):
+		return ""
+	default:
+		return fmt.Sprintf("resource %q", steps[1].Key)
+	}
 }
 
 const hidden = "<hidden>"

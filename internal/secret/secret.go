@@ -146,6 +146,9 @@ func (h *hiding) judge(v value.Value) (whole, parts bool) {
 		return false, true
 	}
 	file := origin.Place.File
+	if origin.Source == value.Assembled && v.Is(value.String) { // a collection that has become text
+		return h.derives(origin.Place), false
+	}
 	if origin.Source == value.Literal || origin.Source == value.Assembled {
 		return h.judgeWritten(v, origin.Place)
 	}

@@ -85,8 +85,8 @@ type Node struct {
 	Place syntax.Place
 	Target
 
-	// Exists allows for the conditions and sizes of all nodes above.
-	Exists value.Answer
+	// Enabled is the node's own condition. Exists allows also for the conditions and sizes of all nodes above.
+	Enabled, Exists value.Answer
 	// Guard identifies the node's own undecided condition. It is 0 if there is none.
 	Guard uint64
 	// External says that Heat adopts the resource, and does not look at its properties.

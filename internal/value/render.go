@@ -19,6 +19,24 @@ const (
 
 const indentStep = "  "
 
+// MaxRendered is the most bytes of values that one command or view prints.
+const MaxRendered = 64 << 20
+
+// RenderedSize estimates what Render makes of v, and stops counting past MaxRendered.
+func RenderedSize(v Value) int { return addRenderedSize(0, v, 1) }
+
+func addRenderedSize(size int, v Value, depth int) int {
+	text, _ := Spelled(v)
+	size += len(text) + (1+strings.Count(text, "\n"))*depth*len(indentStep)
+	for _, key := range v.Keys() {
+		size += len(key)
+	}
+	for i := 0; i < v.Len() && size <= MaxRendered && v.marks&Hidden == 0; i++ {
+		size = addRenderedSize(size, v.parts.items[i], depth+1)
+	}
+	return size
+}
+
 // Render prints the whole of v, indented and with no final newline. A hidden or
 // unknown part is written as by Show in YAML, and as {"$unknown": "TYPE"} in JSON.
 func Render(v Value, format Format) string {

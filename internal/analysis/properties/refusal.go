@@ -31,6 +31,9 @@ func Refused(subject string, refusal *value.Refusal, constraint *value.Constrain
 	if refusal.Unsure {
 		d = d.Doubting(doubtOf(refusal))
 	}
+	if origin := culprit.Origin(); culprit.Declared() == value.List && origin != nil && origin.Source == value.Attribute {
+		d = d.Advising("it is a list, so add `, 0` to the path for its first item")
+	}
 	if constraint == nil {
 		return d
 	}

@@ -19,9 +19,8 @@ func (h *hoverer) resource(r *template.Resource) describe.Description {
 	if use == nil {
 		return d
 	}
-	analysed, _ := use.Lookup(r.Name)
 	var needs, members []string
-	for _, need := range analysed.Needs {
+	for _, need := range use.Stack().Node(r.Name).Needs() {
 		if !slices.Contains(needs, need.Name) {
 			needs = append(needs, need.Name)
 		}

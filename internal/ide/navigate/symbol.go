@@ -177,10 +177,11 @@ func (x *Index) templatesOf(f *meaning.File, members []*meaning.Member) []string
 		// The type is computed, or the group has an alias for its own.
 		templates = append(templates, x.registry().resolve(f.Path, m.TypeName, m.Resource).templates...)
 		for _, use := range f.Uses() {
-			resource, _ := use.Lookup(m.Resource)
-			for _, target := range resource.Members {
-				if target.File != "" {
-					templates = append(templates, target.File)
+			if group := use.Stack().Node(m.Resource); group != nil {
+				for _, member := range group.Samples() {
+					if member.File != "" {
+						templates = append(templates, member.File)
+					}
 				}
 			}
 		}

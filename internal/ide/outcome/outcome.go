@@ -8,6 +8,7 @@ import (
 
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/functions"
+	"heat-ls/internal/stack"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 	"heat-ls/internal/template/environment"
@@ -17,7 +18,7 @@ import (
 
 // Outcome is one value that an expression has.
 type Outcome struct {
-	// Value is for printing only: an unknown string may be a sketch of its text.
+	// Value is for printing only: an unknown string is spelled as far as it is known.
 	Value value.Value
 	// Known says that no part is unknown or hidden.
 	Known bool
@@ -40,10 +41,10 @@ func (e *Evaluator) Expr(uses []*analysis.Use, expr *functions.Expr) []Outcome {
 	return e.collect(uses, func(s *scope) value.Value { return s.secrets.Hide(expr.Eval(s)) })
 }
 
-// Value gives an expression's value in one use as analysis has it, but with every secret marked.
-func (e *Evaluator) Value(use *analysis.Use, expr *functions.Expr) value.Value {
-	s := e.newScope(use)
-	return s.secrets.Hide(expr.Eval(s))
+// Value gives an expression's value in one stack of a tree, for printing with value.Render.
+func (e *Evaluator) Value(in *stack.Stack, expr *functions.Expr) value.Value {
+	s := e.newScope(analysis.UseOf(in))
+	return s.secrets.Redact(in.Identify(expr.Eval(s)), in)
 }
 
 // Decision gives the distinct answers of a condition: a name, a boolean or a call.
@@ -77,7 +78,11 @@ func (e *Evaluator) collect(uses []*analysis.Use, evaluate func(*scope) value.Va
 		}
 		s := e.newScope(use)
 		v := evaluate(s)
-		shown := s.present(v)
+		shown := v
+		if !v.Known() || v.DeepMarks() != 0 {
+			in := use.Stack()
+			shown = e.present(s.secrets.Redact(in.Identify(v), in), in)
+		}
 		i, seen := byHash[shown.Hash()]
 		if !seen {
 			i, byHash[shown.Hash()] = len(outcomes), len(outcomes)

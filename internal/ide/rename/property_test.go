@@ -150,13 +150,13 @@ func valuesBelow(s *workspace.Snapshot, use *analysis.Use) []string {
 	for i, output := range t.Outputs.All {
 		add(fmt.Sprint("output ", use.Decide(output.Condition)), i, eval(output.Value))
 	}
-	for i, r := range use.Resources() {
+	for i, r := range use.Stack().Nodes() {
 		// What a nested template is given shows in its parameters.
 		given := value.Value{}
-		if r.Target.Type != nil && r.Target.File == "" && len(r.Members) == 0 && len(r.Target.Entries) == 0 && r.Target.Written != "OS::Heat::Stack" {
+		if r.Type != "" && r.Group == nil && len(r.Entries) == 0 && r.Written != "OS::Heat::Stack" {
 			given = eval(t.Resources.Get(r.Name).Properties)
 		}
-		add(fmt.Sprint("resource ", r.Enabled, len(r.Needs), r.Target.Type != nil, len(r.Target.Entries)), i, given)
+		add(fmt.Sprint("resource ", r.Enabled, len(r.Needs()), r.Schema != nil, len(r.Entries)), i, given)
 	}
 	for _, child := range use.Children() {
 		lines = append(lines, valuesBelow(s, child)...)

@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"heat-ls/internal/analysis"
-	"heat-ls/internal/ide/outcome"
+	"heat-ls/internal/stack"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
 )
@@ -62,34 +62,33 @@ type Edge struct {
 // NewGraph draws a template and all below it. Each template is in it once, as its
 // first caller uses it. One outside the workspace is shown without its resources.
 func NewGraph(files analysis.Files, root *analysis.Use) *Graph {
-	return build(files, root, math.MaxInt, func(_, _, file string) nesting { return nesting{file: file} })
+	return build(files, root.Stack(), math.MaxInt, func(_, _, file string) nesting { return nesting{file: file} })
 }
 
 // NewTree is NewGraph with a copy of a template for each resource that nests it.
 // Very large trees lack their last templates.
 func NewTree(files analysis.Files, root *analysis.Use) *Graph {
-	return build(files, root, maxTreeResources, func(caller, resource, file string) nesting { return nesting{caller, resource, file} })
+	return build(files, root.Stack(), maxTreeResources, func(caller, resource, file string) nesting { return nesting{caller, resource, file} })
 }
 
 // nesting identifies the uses of a template that are drawn as one.
 type nesting struct{ caller, resource, file string }
 
-func build(files analysis.Files, root *analysis.Use, maxResources int, identify func(caller, resource, file string) nesting) *Graph {
+func build(files analysis.Files, root *stack.Stack, maxResources int, identify func(caller, resource, file string) nesting) *Graph {
 	g := &Graph{}
-	queue, resources := []*analysis.Use{root}, 0
-	ids := map[nesting]string{identify("", "", root.File): templateID(0)}
+	queue, resources := []*stack.Stack{root}, 0
+	ids := map[nesting]string{identify("", "", root.Template.File): templateID(0)}
 	for i := 0; i < len(queue); i++ {
-		use := queue[i]
-		t := Template{ID: templateID(i), File: use.File}
-		if file := files.File(use.File); !file.Outside {
-			for _, child := range use.Children() {
-				if key := identify(t.ID, child.Resource, child.File); ids[key] == "" && resources < maxResources {
-					ids[key] = templateID(len(queue))
-					queue = append(queue, child)
-					resources += 1 + len(files.File(child.File).Template().Resources.All)
+		t := Template{ID: templateID(i), File: queue[i].Template.File}
+		if !queue[i].Outside {
+			g.addResources(&t, files, queue[i], func(resource string, nested *stack.Stack) string {
+				key := identify(t.ID, resource, nested.Template.File)
+				if ids[key] == "" && resources < maxResources {
+					ids[key], queue = templateID(len(queue)), append(queue, nested)
+					resources += 1 + len(nested.Template.Resources.All)
 				}
-			}
-			g.addResources(&t, files, use, func(resource, file string) string { return ids[identify(t.ID, resource, file)] })
+				return ids[key]
+			})
 		}
 		g.Templates = append(g.Templates, t)
 	}
@@ -98,48 +97,38 @@ func build(files analysis.Files, root *analysis.Use, maxResources int, identify 
 
 func templateID(index int) string { return "t" + strconv.Itoa(index) }
 
-func (g *Graph) addResources(t *Template, files analysis.Files, use *analysis.Use, nestedID func(resource, file string) string) {
-	file, resources := files.File(t.File), use.Resources()
-	// An OS::Heat::Stack has a child that is neither its type nor a member.
-	childFiles := map[string][]string{}
-	for _, child := range use.Children() {
-		childFiles[child.Resource] = append(childFiles[child.Resource], child.File)
+func (g *Graph) addResources(t *Template, files analysis.Files, in *stack.Stack, nestedID func(resource string, nested *stack.Stack) string) {
+	ids := map[*stack.Node]string{}
+	for i, n := range in.Nodes() {
+		ids[n] = t.ID + "r" + strconv.Itoa(i)
 	}
-	ids := map[string]string{}
-	for i, resource := range resources {
-		ids[resource.Name] = t.ID + "r" + strconv.Itoa(i)
-	}
-	for _, resource := range resources {
-		definition := file.Template().Resources.Get(resource.Name)
-		node := Resource{
-			ID: ids[resource.Name], Name: resource.Name, Type: definition.Type.Text,
-			Enabled: resource.Enabled, Span: file.Doc().Range(definition.Place.AsKey()),
-		}
+	for _, n := range in.Nodes() {
+		drawn := Resource{ID: ids[n], Name: n.Name, Type: n.Definition.Type.Text, Enabled: n.Enabled, Span: files.File(t.File).Doc().Range(n.Place)}
 		linked := map[string]bool{"": true}
 		link := func(to string, kind EdgeKind, reason string) {
 			if !linked[to] {
 				linked[to] = true
-				g.Edges = append(g.Edges, Edge{node.ID, to, kind, reason})
+				g.Edges = append(g.Edges, Edge{drawn.ID, to, kind, reason})
 			}
 		}
-		for _, need := range resource.Needs {
+		needs := n.Needs()
+		for _, need := range needs {
 			if need.Reason == "" {
-				link(ids[need.Name], Depends, "")
+				link(ids[need.Node], Depends, "")
 			}
 		}
-		for _, need := range resource.Needs {
-			link(ids[need.Name], Implied, need.Reason)
+		for _, need := range needs {
+			link(ids[need.Node], Implied, need.Reason)
 		}
-		link(nestedID(resource.Name, resource.Target.File), Nests, "")
-		for _, member := range resource.Members {
-			link(nestedID(resource.Name, member.File), Nests, "")
-			if member.Written != "" && !slices.Contains(node.Members, member.Written) && outcome.MayName(files, t.File, member) {
-				node.Members = append(node.Members, member.Written)
+		for queue := []*stack.Node{n}; len(queue) > 0; queue = append(queue[1:], queue[0].Samples()...) {
+			inner := queue[0]
+			if nested := inner.Nested(); nested != nil {
+				link(nestedID(n.Name, nested), Nests, "")
+			}
+			if inner.Parent == n && inner.Written != "" && !slices.Contains(drawn.Members, inner.Written) && mayName(files, inner) {
+				drawn.Members = append(drawn.Members, inner.Written)
 			}
 		}
-		for _, child := range childFiles[resource.Name] {
-			link(nestedID(resource.Name, child), Nests, "")
-		}
-		t.Resources = append(t.Resources, node)
+		t.Resources = append(t.Resources, drawn)
 	}
 }

@@ -4,6 +4,7 @@ package view
 
 import (
 	"errors"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"heat-ls/internal/functions"
 	"heat-ls/internal/ide/outcome"
 	"heat-ls/internal/secret"
+	"heat-ls/internal/stack"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
@@ -28,15 +30,17 @@ type Resolved struct {
 	Problems []diag.Diagnostic
 }
 
-// Resolve evaluates all of a template in one of its uses. It hides what hover does,
+// Resolve evaluates all of a template at one address. It hides what hover does,
 // also the values that go to a hidden parameter or come from outside the workspace.
-func Resolve(snapshot *workspace.Snapshot, use *analysis.Use) Resolved {
-	t := snapshot.File(use.File).Template()
-	r := &resolver{use: use, secrets: snapshot.Secrets(), evaluator: outcome.NewEvaluator(snapshot)}
+func Resolve(snapshot *workspace.Snapshot, in *stack.Stack) Resolved {
+	t, use := in.Template, analysis.UseOf(in)
+	r := &resolver{in: in, use: use, secrets: snapshot.Secrets(), evaluator: outcome.NewEvaluator(snapshot)}
 	names := t.Dialect.SectionNames
 	r.Value = r.rebuild(template.Part{Node: t.Doc.Root, Place: syntax.Place{File: t.File}}, func(section string, part template.Part) (value.Value, bool) {
 		return r.rebuild(part, func(name string, part template.Part) (value.Value, bool) {
 			switch {
+			case section == names.Parameters && t.Parameters.Get(name) != nil:
+				return r.parameter(name, r.written(part)), true
 			case section == names.Conditions && t.Conditions.Get(name) != nil:
 				return use.Condition(name), true
 			case section == names.Resources && t.Resources.Get(name) != nil:
@@ -53,6 +57,7 @@ func Resolve(snapshot *workspace.Snapshot, use *analysis.Use) Resolved {
 
 type resolver struct {
 	Resolved
+	in        *stack.Stack
 	use       *analysis.Use
 	secrets   *secret.Secrets
 	evaluator *outcome.Evaluator
@@ -93,7 +98,7 @@ func (r *resolver) definition(whole template.Part, condition *functions.Expr, pa
 		}
 		_, problems := r.use.Eval(parts[i])
 		r.Problems = append(r.Problems, problems...)
-		return r.evaluator.Value(r.use, parts[i]), true
+		return r.evaluator.Value(r.in, parts[i]), true
 	})
 }
 
@@ -104,12 +109,53 @@ func (r *resolver) output(d *template.Dialect, o *template.Output) value.Value {
 	if _, ok := resolved.Get(key); ok || o.Node.Get(key) == nil {
 		return resolved
 	}
+	return with(resolved, key, value.Value{})
+}
+
+// with returns a map with one more entry.
+func with(m value.Value, key string, v value.Value) value.Value {
 	var result value.MapBuilder
-	for name, v := range resolved.Entries() {
-		result.Set(name, v)
+	for name, item := range m.Entries() {
+		result.Set(name, item)
 	}
-	result.Set(key, value.Value{})
+	result.Set(key, v)
 	return result.Map()
+}
+
+// parameter adds to a declaration the value in force, and where that comes from.
+func (r *resolver) parameter(name string, declared value.Value) value.Value {
+	trail := r.evaluator.Trail(r.use, name)
+	if !declared.Is(value.Map) || declared.Marks() != 0 || len(trail) == 0 {
+		return declared
+	}
+	hop := trail[len(trail)-1]
+	source := filepath.Base(hop.Place.File)
+	switch hop.Kind {
+	case analysis.FromDefault:
+		source = "the default in " + source
+	case analysis.FromArgument:
+		source = "the command line"
+	case analysis.Unset:
+		source = "none yet"
+	default:
+	}
+	// A value that was refused is no fault of an expression.
+	v := r.in.Parameter(name)
+	if v.Marks()&value.Failed != 0 {
+		v = value.NewUnknown(value.Any).Like(v)
+	}
+	return with(with(declared, "value", r.secrets.Redact(v, r.in)), "source", value.NewString(source))
+}
+
+// ResolveNode is Resolve for a resource or a member that nests no template.
+func ResolveNode(snapshot *workspace.Snapshot, n *stack.Node) Resolved {
+	resolved := value.NewMap([]string{"type"}, []value.Value{value.NewString(TypeOf(snapshot, n))})
+	for i, part := range []value.Value{n.AsWritten(), n.Metadata()} {
+		if !part.Is(value.Null) {
+			resolved = with(resolved, []string{"properties", "metadata"}[i], snapshot.Secrets().Redact(part, n))
+		}
+	}
+	return Resolved{Value: resolved}
 }
 
 // At returns the part at a dotted path, in which a name may itself hold dots. All

@@ -7,4 +7,5 @@ import (
 	_ "heat-ls/internal/rules/capacity"
 	_ "heat-ls/internal/rules/security"
 	_ "heat-ls/internal/rules/services"
+	_ "heat-ls/internal/rules/references"
 )

@@ -1,0 +1,268 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"heat-ls/internal/discover"
+	"heat-ls/internal/ide/view"
+	"heat-ls/internal/stack"
+	"heat-ls/internal/value"
+)
+
+func (a *app) resourcesCommand() *cobra.Command {
+	var flags stackFlags
+	cmd := &cobra.Command{
+		Use:     "resources [PATH...]",
+		Short:   "List every resource that a stack makes, through nested stacks and groups",
+		Example: "  heat-ls resources main.yaml -e prod.yaml\n  heat-ls resources --totals",
+	}
+	flags.addTo(cmd)
+	format := addChoice(cmd, "format", "the output's format", "text", "json")
+	totals := cmd.Flags().Bool("totals", false, "count the resources by type, and sum their sizes")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		s, stacks, err := a.openStacks(cmd.Context(), &flags, args)
+		if err != nil {
+			return err
+		}
+		out := &output{Writer: bufio.NewWriter(a.stdout), session: s}
+		if *totals {
+			err = out.writeTotals(stacks, format.chosen == "json")
+		} else {
+			err = out.writeResources(stacks, format.chosen == "json")
+		}
+		if err != nil {
+			return err
+		}
+		if err := out.Writer.(*bufio.Writer).Flush(); err != nil {
+			return fmt.Errorf("cannot write the resources: %w", err)
+		}
+		return a.showErrors(cmd.Context(), s)
+	}
+	return cmd
+}
+
+// evaluated is one stack and its model.
+type evaluated struct {
+	*discover.Stack
+	model *stack.Stack
+}
+
+// openStacks evaluates each stack that some paths belong to. It leaves out one whose root cannot be read.
+func (a *app) openStacks(ctx context.Context, flags *stackFlags, args []string) (*session, []evaluated, error) {
+	if len(args) == 0 {
+		args = []string{"."}
+	}
+	s, err := a.open(ctx, flags, args, nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	var stacks []evaluated
+	roots := s.Discovery().RootsIn(s.paths)
+	for _, root := range roots {
+		if problems := s.SettingsErrors(root.Path); len(problems) > 0 {
+			return nil, nil, errors.New(s.line(problems[0]))
+		}
+		for _, one := range root.Stacks {
+			result, err := s.Analyze(ctx, one)
+			if err != nil {
+				return nil, nil, err
+			}
+			if model := result.Stack(); model != nil {
+				stacks = append(stacks, evaluated{one, model})
+			}
+		}
+	}
+	if len(roots) == 0 {
+		return nil, nil, fmt.Errorf("there is no stack in %s", visible(strings.Join(args, ", ")))
+	}
+	slices.SortStableFunc(stacks, func(a, b evaluated) int { return strings.Compare(a.Root, b.Root) })
+	return s, stacks, nil
+}
+
+// stackJSON says which stack an entry belongs to.
+type stackJSON struct {
+	Stack        string   `json:"stack"`
+	Variant      string   `json:"variant,omitempty"`
+	Environments []string `json:"environments,omitempty"`
+}
+
+func (s *session) stackJSON(one *discover.Stack) stackJSON {
+	named := stackJSON{Stack: s.relative(one.Root), Variant: one.Variant}
+	for _, path := range one.Environments {
+		named.Environments = append(named.Environments, s.relative(path))
+	}
+	return named
+}
+
+// rangeJSON has no max if there is none.
+type rangeJSON struct {
+	Min int64  `json:"min"`
+	Max *int64 `json:"max"`
+}
+
+func newRangeJSON(r stack.Range) rangeJSON {
+	if r.Max == stack.Unbounded {
+		return rangeJSON{Min: r.Min}
+	}
+	return rangeJSON{r.Min, &r.Max}
+}
+
+func (o *output) writeResources(stacks []evaluated, asJSON bool) error {
+	type resource struct {
+		stackJSON
+		Address    string          `json:"address"`
+		Type       string          `json:"type"`
+		File       string          `json:"file"`
+		Line       int             `json:"line"`
+		Properties json.RawMessage `json:"properties"`
+		DependsOn  []string        `json:"depends_on"`
+		Undecided  bool            `json:"undecided,omitempty"`
+		External   bool            `json:"external,omitempty"`
+		Members    *rangeJSON      `json:"members,omitempty"`
+	}
+	all, room := []resource{}, value.MaxRendered
+	for i, one := range stacks {
+		index := stack.NewIndex(one.model)
+		if index.Folded {
+			return fmt.Errorf("%s has %s resources, and a listing is limited to %d (MaxNodes); --totals counts them",
+				visible(o.relative(one.Root)), one.model.Count(), stack.MaxNodes)
+		}
+		nodes := view.Visible(o.Snapshot, index.All)
+		if !asJSON {
+			o.heading(i, one)
+			o.writeTree(nodes)
+			continue
+		}
+		for _, n := range nodes {
+			properties := view.Properties(o.Snapshot, n)
+			if room -= value.RenderedSize(properties); room < 0 {
+				return fmt.Errorf("the properties pass the limit of %d bytes of output; list one stack, or use the text format", value.MaxRendered)
+			}
+			at := o.locate(n.Place.File, o.Doc(n.Place.File).Range(n.Place))
+			r := resource{
+				stackJSON: o.stackJSON(one.Stack), Address: n.Address, Type: o.typeOf(n), File: at.File, Line: at.Line,
+				Properties: json.RawMessage(value.Render(properties, value.JSON)), DependsOn: view.DependsOn(o.Snapshot, n),
+				Undecided: n.Exists == value.Maybe, External: n.External,
+			}
+			if n.Group != nil {
+				r.Members = new(newRangeJSON(n.Group.Size))
+			}
+			all = append(all, r)
+		}
+	}
+	if asJSON {
+		return writeJSON(o, all)
+	}
+	return nil
+}
+
+func (o *output) heading(index int, one evaluated) {
+	if index > 0 {
+		o.printf("\n")
+	}
+	o.printf("%s\n", visible(o.describeStack(one.Stack)))
+}
+
+// typeOf gives a node's type after the registry: a built-in type, or the path of a template.
+func (s *session) typeOf(n *stack.Node) string {
+	name := view.TypeOf(s.Snapshot, n)
+	if name == n.File {
+		return s.relative(name)
+	}
+	return name
+}
+
+func (o *output) writeTree(nodes []*stack.Node) {
+	table := tabwriter.NewWriter(o, 0, 0, 2, ' ', 0)
+	last := map[*stack.Node]*stack.Node{}
+	for _, n := range nodes {
+		last[n.Parent] = n
+	}
+	for _, n := range nodes {
+		var line strings.Builder
+		for _, above := range n.Lineage() {
+			branches := map[bool]string{true: "│  ", false: "   "}
+			if above == n {
+				branches = map[bool]string{true: "├─ ", false: "└─ "}
+			}
+			line.WriteString(branches[last[above.Parent] != above])
+		}
+		var notes []string
+		if n.Group != nil {
+			notes = append(notes, "size "+n.Group.Size.String())
+		}
+		if n.External {
+			notes = append(notes, "external")
+		}
+		if n.Guard != 0 {
+			notes = append(notes, "undecided")
+		}
+		caption := o.typeOf(n)
+		if notes != nil {
+			caption += " (" + strings.Join(notes, ", ") + ")"
+		}
+		_, _ = fmt.Fprintf(table, "%s%s\t%s\n", line.String(), visible(n.Name), visible(caption))
+	}
+	_ = table.Flush()
+}
+
+// amounts are summed beside the types, each under its name in JSON and in text.
+var amounts = []struct {
+	key, label string
+	of         func(*stack.Node) (stack.Range, bool)
+}{
+	{"volume_gigabytes", "volume gigabytes", stack.VolumeSize},
+}
+
+func (o *output) writeTotals(stacks []evaluated, asJSON bool) error {
+	type total struct {
+		stackJSON
+		Resources rangeJSON            `json:"resources"`
+		Types     map[string]rangeJSON `json:"types"`
+		Amounts   map[string]rangeJSON `json:"amounts"`
+	}
+	all := []total{}
+	for i, one := range stacks {
+		types := one.model.Total(func(n *stack.Node, t stack.Totals) { t.Add(o.typeOf(n), stack.Exactly(1)) })
+		sums := one.model.Total(func(n *stack.Node, t stack.Totals) {
+			for _, amount := range amounts {
+				if size, ok := amount.of(n); ok && !n.External {
+					t.Add(amount.key, size)
+				}
+			}
+		})
+		t := total{o.stackJSON(one.Stack), newRangeJSON(one.model.Count()), map[string]rangeJSON{}, map[string]rangeJSON{}}
+		var rows strings.Builder
+		for _, name := range slices.Sorted(maps.Keys(types)) {
+			t.Types[name] = newRangeJSON(types[name])
+			fmt.Fprintf(&rows, "  %s\t%s\n", visible(name), types[name])
+		}
+		fmt.Fprintf(&rows, "  all resources\t%s\n", one.model.Count())
+		for _, amount := range amounts {
+			if sum, ok := sums[amount.key]; ok {
+				t.Amounts[amount.key] = newRangeJSON(sum)
+				fmt.Fprintf(&rows, "  %s\t%s\n", amount.label, sum)
+			}
+		}
+		if all = append(all, t); !asJSON {
+			o.heading(i, one)
+			table := tabwriter.NewWriter(o, 0, 0, 2, ' ', 0)
+			_, _ = table.Write([]byte(rows.String()))
+			_ = table.Flush()
+		}
+	}
+	if asJSON {
+		return writeJSON(o, all)
+	}
+	return nil
+}

@@ -1,0 +1,37 @@
+package secret
+
+import (
+	"slices"
+
+	"heat-ls/internal/stack"
+	"heat-ls/internal/value"
+)
+
+// Redact is Hide for a value of an evaluated stack or node, and hides less: a text
+// with a secret or an unknown in it keeps its other pieces. The result is for printing.
+func (s *Secrets) Redact(v value.Value, from stack.Values) value.Value {
+	return s.redact(s.Hide(v), from)
+}
+
+func (s *Secrets) redact(v value.Value, from stack.Values) value.Value {
+	hidden := v.Marks()&value.Hidden != 0
+	switch {
+	case v.Known() && v.DeepMarks() == 0, v.Marks()&value.Failed != 0:
+		return v
+	case v.Len() > 0 && !hidden:
+		return v.MapItems(func(item value.Value) value.Value { return s.redact(item, from) })
+	case !v.MayBe(value.String) || v.Alternatives() != nil:
+		return v
+	}
+	pieces := slices.Clone(from.Text(v))
+	explained := !hidden
+	for i, piece := range pieces {
+		if s.IsSecret(piece.Value) {
+			pieces[i].Value, explained = piece.Value.Marked(value.Hidden), true
+		}
+	}
+	if len(pieces) < 2 || !explained {
+		return v
+	}
+	return value.NewPublicText(pieces)
+}
