@@ -99,6 +99,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.checkCommand(),
 		a.upgradeCommand(),
 		a.resourcesCommand(),
+		a.locateCommand(),
 		a.evalCommand(),
 		a.graphCommand(),
 		a.planCommand(),

@@ -85,7 +85,7 @@ const fullClient = `{
 const (
 	waiting = `settle`
 	// positionless methods need asking only once for each text.
-	positionless = waiting + `|[sS]ymbol|Link|folding|/full|Files|status|graph|plan|Lens|resolved?$`
+	positionless = waiting + `|[sS]ymbol|Link|folding|/full|Files|status|graph|locate|plan|Lens|resolved?$`
 )
 
 func TestEveryRequestAtEveryOffset(t *testing.T) {
@@ -121,7 +121,7 @@ func askEverything(t *testing.T, e *lsptest.Editor, name string, here lsptest.Ra
 	maps.Copy(params, lsptest.Object{
 		"position": at, "positions": []lsptest.Position{at}, "range": here,
 		"context": lsptest.Object{"includeDeclaration": true, "triggerKind": 1, "diagnostics": []any{}},
-		"newName": "other", "query": "", "label": "other",
+		"newName": "other", "query": "", "text": "resources.data: Property error", "label": "other",
 		"item":  lsptest.Object{"uri": e.URI(name), "range": here, "selectionRange": here},
 		"files": []lsptest.Object{{"oldUri": e.URI(name), "newUri": e.URI("moved/" + name)}},
 	})

@@ -206,7 +206,7 @@ func (f *Finder) Problems(path string) []diag.Diagnostic {
 	if fault := f.schemaOf(settings).fault; fault != "" {
 		problems = append(problems, diag.New(diag.BadSettings, settings.Schema.Place, "the schema %q %s", settings.Schema.Text, fault))
 	}
-	problems = append(problems, f.inventoryProblems(settings)...)
+	problems = slices.Concat(problems, f.inventoryProblems(settings), f.policyProblems(settings))
 	for _, stack := range settings.Stacks {
 		check(stack.Template, files.Environment)
 		for _, variant := range stack.Variants {

@@ -26,6 +26,7 @@ var (
 		disposableKey,
 		{Name: "exclude", Summary: "Patterns for the files and folders that are not checked."},
 		{Name: "severities", Summary: "For a rule's code: error, warning, hint or off."},
+		policiesKey,
 		{Name: "baseline", Summary: "The file of accepted findings, which check leaves out and the editor fades."},
 		{Name: "mappings", Summary: "For the start of a URL or a path: the folder that holds those files."},
 	}
@@ -81,6 +82,9 @@ func Read(path, text string) *File {
 	}
 	for _, severity := range r.entries(top.get("severities")) {
 		r.readSeverity(severity)
+	}
+	for _, policy := range r.entries(top.get("policies")) {
+		r.readPolicy(policy)
 	}
 	for _, mapping := range r.entries(top.get("mappings")) {
 		r.readMapping(mapping)

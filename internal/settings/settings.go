@@ -41,6 +41,7 @@ type File struct {
 	Mappings []Mapping
 	// Baseline is the file of accepted findings. Its Path is "" if none is named.
 	Baseline Ref
+	Policies []Policy
 	// Problems include syntax errors.
 	Problems []diag.Diagnostic
 

@@ -257,3 +257,17 @@ func (n *Node) Implies(other *Node) bool {
 	}
 	return true
 }
+
+// SpellReferences puts {"$ref": ADDRESS} in place of each reference in v that is not hidden, and whose address is wanted.
+func SpellReferences(v value.Value, wanted func(address string) bool) value.Value {
+	switch address, isReference := v.Reference(); {
+	case v.Known() || v.Marks()&value.Hidden != 0:
+		return v
+	case isReference && wanted(address):
+		return value.NewMap([]string{"$ref"}, []value.Value{value.NewString(address)})
+	case v.IsUnknown():
+		return v
+	default:
+		return v.MapItems(func(item value.Value) value.Value { return SpellReferences(item, wanted) })
+	}
+}

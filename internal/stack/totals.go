@@ -27,22 +27,18 @@ func RangeOf(v value.Value) Range {
 		}
 		return Exactly(max(int64(v.Float()), 0))
 	}
-	r, t := Range{0, Unbounded}, v.Term()
-	switch {
-	case t == nil:
-	case t.Kind == value.CallTerm && (t.Name == "if" || t.Name == "Fn::If") && t.Arguments.Len() == 3:
-		return RangeOf(t.Arguments.Index(1)).or(RangeOf(t.Arguments.Index(2)))
-	case t.Kind == value.ParameterTerm && t.Arguments.Len() == 0:
+	if choices := v.Choices(); len(choices) > 0 {
+		r := RangeOf(choices[0])
+		for _, choice := range choices[1:] {
+			r = r.or(RangeOf(choice))
+		}
+		return r
+	}
+	r := Range{0, Unbounded}
+	if t := v.Term(); t != nil && t.Kind == value.ParameterTerm && t.Arguments.Len() == 0 {
 		for _, c := range t.Constraints {
-			allowed := Range{RangeOf(c.Min).Min, RangeOf(c.Max).Max}
-			for i, item := range c.Allowed {
-				if i == 0 {
-					allowed = RangeOf(item)
-				}
-				allowed = allowed.or(RangeOf(item))
-			}
-			if c.Kind == value.Range || c.Kind == value.AllowedValues {
-				r = Range{max(r.Min, allowed.Min), min(r.Max, allowed.Max)}
+			if c.Kind == value.Range {
+				r = Range{max(r.Min, RangeOf(c.Min).Min), min(r.Max, RangeOf(c.Max).Max)}
 			}
 		}
 	}

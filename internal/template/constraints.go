@@ -35,6 +35,29 @@ func SuitedTypes(kind value.ConstraintKind) []value.ParameterType {
 	}
 }
 
+// ForConstraints returns the dialect in which constraints are written outside a template.
+func ForConstraints() *Dialect {
+	for _, d := range slices.Backward(Dialects()) {
+		if d.ModuloKeys != nil {
+			return d
+		}
+	}
+	return nil
+}
+
+// ReadConstraints reads a list of constraints, which may be nil, that belongs to no parameter.
+func ReadConstraints(node *syntax.Node, place syntax.Place) (constraints []value.Constraint, problems []diag.Diagnostic) {
+	r, p := &reader{Template: &Template{Dialect: ForConstraints(), Doc: &syntax.Document{}}}, &Parameter{Type: anyType}
+	r.readConstraintList(p, field{name: "constraints", node: node, place: place})
+	for _, problem := range r.Problems {
+		problems = append(problems, problem.Diagnostic)
+	}
+	return p.Constraints, problems
+}
+
+// anyType suits every kind of constraint.
+const anyType value.ParameterType = "any"
+
 func (r *reader) readConstraintList(p *Parameter, list field) {
 	if !list.given() {
 		return
@@ -135,7 +158,7 @@ func (r *reader) readInlineConstraints(p *Parameter, found *fields) {
 
 func (r *reader) keepIfSuited(p *Parameter, c value.Constraint, f field) {
 	suited := SuitedTypes(c.Kind)
-	if slices.Contains(suited, p.Type) {
+	if p.Type == anyType || slices.Contains(suited, p.Type) {
 		p.Constraints = append(p.Constraints, c)
 		return
 	}

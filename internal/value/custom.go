@@ -46,6 +46,12 @@ func textRuleNamed(name string) (textRule, bool) {
 	}
 }
 
+// IsDecidedOffline reports whether a custom constraint can be checked without a cloud.
+func IsDecidedOffline(name string) bool {
+	_, offline := textRuleNamed(name)
+	return offline
+}
+
 // isDelay reports whether Heat takes the value as seconds to sleep, and checks nothing.
 func isDelay(name string) bool { return name == "test_constr" || name == "nova.network" }
 

@@ -55,6 +55,31 @@ func (v Value) Reference() (address string, ok bool) {
 	return "", false
 }
 
+// Choices lists all that the unknown v may turn out to be, if its term tells: the branches of an "if",
+// or the allowed values of a parameter. A choice may itself be unknown.
+func (v Value) Choices() []Value {
+	switch t := v.Term(); {
+	case t == nil:
+	case t.Kind == CallTerm && (t.Name == "if" || t.Name == "Fn::If") && t.Arguments.Len() == 3:
+		var choices []Value
+		for _, branch := range []Value{t.Arguments.Index(1), t.Arguments.Index(2)} {
+			if inner := branch.Choices(); inner != nil && len(inner) <= maxAlternatives {
+				choices = append(choices, inner...)
+			} else {
+				choices = append(choices, branch)
+			}
+		}
+		return choices
+	case t.Kind == ParameterTerm && t.Arguments.Len() == 0 && !v.MayBe(List):
+		for _, c := range t.Constraints {
+			if c.Kind == AllowedValues {
+				return c.Allowed
+			}
+		}
+	}
+	return nil
+}
+
 // StandingFor returns the unknown v with a term, and without a symbol.
 func (v Value) StandingFor(t Term) Value {
 	t.identity = t.identify()

@@ -157,7 +157,7 @@ func (s *Snapshot) findings(ctx context.Context, path string, roots []*discover.
 	case kind == files.Environment:
 		runs[0].Diagnostics, err = s.checkEnvironment(ctx, path)
 	case kind == files.Settings:
-		runs[0].Diagnostics = append(s.Problems(path), s.baselineProblems(path)...)
+		runs[0].Diagnostics = slices.Concat(s.Problems(path), s.baselineProblems(path), s.idlePolicies(ctx, path))
 	case kind == files.Jinja && len(roots) == 0 && (s.IsOpen(path) || s.IsNamed(path)):
 		runs[0].Diagnostics = []diag.Diagnostic{s.File(path).Unrendered()}
 	}

@@ -149,7 +149,7 @@ func (s *Snapshot) Affected(since *Snapshot) []string {
 	case since == nil:
 		return s.Discovery().Affected(nil)
 	case since.options == s.options:
-		return s.Discovery().Affected(since.Discovery())
+		return s.withPolicyFiles(s.Discovery().Affected(since.Discovery()))
 	}
 	all := slices.Concat(s.Affected(nil), since.Affected(nil))
 	slices.Sort(all)

@@ -81,8 +81,13 @@ func Parse(text string) (expression *Expression, err *Error) {
 // Eval returns the expression's value when $.data is data. With an error the
 // value is unknown, except that OverQuota comes with the value that a larger
 // quota would give.
-func (e *Expression) Eval(data value.Value) (result value.Value, err *Error) {
-	ev := &evaluator{marks: data.DeepMarks(), at: e.root.span, patterns: map[string]*pattern{}}
+func (e *Expression) Eval(data value.Value) (value.Value, *Error) {
+	return e.EvalOn(value.NewMap([]string{"data"}, []value.Value{data}))
+}
+
+// EvalOn is Eval where $ itself is the subject.
+func (e *Expression) EvalOn(subject value.Value) (result value.Value, err *Error) {
+	ev := &evaluator{marks: subject.DeepMarks(), at: e.root.span, patterns: map[string]*pattern{}}
 	defer func() {
 		switch stop := recover().(type) {
 		case nil:
@@ -95,9 +100,7 @@ func (e *Expression) Eval(data value.Value) (result value.Value, err *Error) {
 		}
 		result = result.Marked(ev.marks & value.Hidden)
 	}()
-	input := &dict{}
-	ev.put(input, "data", ev.importValue(data))
-	last := ev.eval(e.root, ev.newScope(nil, input))
+	last := ev.eval(e.root, ev.newScope(nil, ev.importValue(subject)))
 	ev.at = e.root.last().span
 	ev.checkMemory(last)
 	result = ev.export(last)

@@ -19,6 +19,9 @@ func Word(w meaning.Word) Description {
 	case meaning.Keyword:
 		return Key(site.Parent.Keys.Find(w.Name))
 	case meaning.Choice:
+		if t, path := w.PolicyProperty(); t != nil {
+			return Property(f.Catalog(), t, path)
+		}
 		return choice(w)
 	case meaning.Version:
 		return version(site.Path.Step.Key, w.Name)

@@ -30,6 +30,8 @@ func settingsField(s *Site) {
 		} else {
 			named(settings.VariantKeys)
 		}
+	case "policies":
+		s.expectMap(Data, func(policy *Site) { policy.expectFields(settings.PolicyKeys, policyField) })
 	case "parameters":
 		s.expectValues(true)
 	case "mappings":

@@ -50,23 +50,33 @@ func groupField(s *Site) {
 
 // parameterField describes the keys of a parameter and of its constraints.
 func parameterField(s *Site) {
-	d := s.dialect()
 	switch s.Role {
 	case template.RoleType:
 		s.expectScalar(ParameterType)
 	case template.RoleHidden, template.RoleNoEcho, template.RoleImmutable:
 		s.expectChoice("true", "false")
-	case template.RoleConstraints:
-		s.expectList(func(item *Site) { item.expectFields(d.ConstraintKeys, parameterField) })
-	case template.RoleRange, template.RoleLength:
-		s.expectFields(d.BoundKeys, parameterField)
-	case template.RoleModulo:
-		s.expectFields(d.ModuloKeys, parameterField)
-	case template.RoleCustomConstraint:
-		s.expectScalar(CustomConstraint)
-	case template.RoleAllowedValues, template.RoleTags:
+	case template.RoleTags:
 		s.expectListOf(Data)
 	case template.RoleDefault:
+	default:
+		constraintField(s, s.dialect())
+	}
+}
+
+// constraintField describes a list of constraints, and the keys below it.
+func constraintField(s *Site, d *template.Dialect) {
+	inner := func(s *Site) { constraintField(s, d) }
+	switch s.Role {
+	case template.RoleConstraints:
+		s.expectList(func(item *Site) { item.expectFields(d.ConstraintKeys, inner) })
+	case template.RoleRange, template.RoleLength:
+		s.expectFields(d.BoundKeys, inner)
+	case template.RoleModulo:
+		s.expectFields(d.ModuloKeys, inner)
+	case template.RoleCustomConstraint:
+		s.expectScalar(CustomConstraint)
+	case template.RoleAllowedValues:
+		s.expectListOf(Data)
 	default:
 		s.Shape = ScalarShape
 	}

@@ -59,28 +59,20 @@ func Properties(snapshot *workspace.Snapshot, n *stack.Node) value.Value {
 	if properties.Is(value.Null) {
 		return value.NewMap(nil, nil)
 	}
-	var refer func(value.Value) value.Value
-	refer = func(v value.Value) value.Value {
-		switch target := n.Referent(v); {
-		case v.Known() || v.Marks()&value.Hidden != 0:
-			return v
-		case target != nil && IsVisible(snapshot, target):
-			return value.NewMap([]string{"$ref"}, []value.Value{value.NewString(target.Address)})
-		case v.IsUnknown():
-			return v
-		default:
-			return v.MapItems(refer)
-		}
+	return stack.SpellReferences(snapshot.Secrets().Redact(properties, n), visibleIn(snapshot, n))
+}
+
+func visibleIn(snapshot *workspace.Snapshot, n *stack.Node) func(address string) bool {
+	return func(address string) bool {
+		target, _ := n.Stack.Root().Find(address)
+		return IsVisible(snapshot, target)
 	}
-	return refer(snapshot.Secrets().Redact(properties, n))
 }
 
 // DependsOn is the node's own list, less the addresses that may not be shown.
 func DependsOn(snapshot *workspace.Snapshot, n *stack.Node) []string {
-	return slices.DeleteFunc(n.DependsOn(), func(address string) bool {
-		target, _ := n.Stack.Root().Find(address)
-		return !IsVisible(snapshot, target)
-	})
+	visible := visibleIn(snapshot, n)
+	return slices.DeleteFunc(n.DependsOn(), func(address string) bool { return !visible(address) })
 }
 
 // Missing says why an address leads nowhere, from what Find gave for it below a stack.

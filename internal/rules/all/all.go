@@ -7,5 +7,6 @@ import (
 	_ "heat-ls/internal/rules/capacity"
 	_ "heat-ls/internal/rules/security"
 	_ "heat-ls/internal/rules/services"
+	_ "heat-ls/internal/rules/policy"
 	_ "heat-ls/internal/rules/references"
 )

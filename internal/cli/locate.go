@@ -1,0 +1,110 @@
+package cli
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"heat-ls/internal/ide/locate"
+	"heat-ls/internal/stack"
+)
+
+func (a *app) locateCommand() *cobra.Command {
+	var flags stackFlags
+	cmd := &cobra.Command{
+		Use:     "locate MESSAGE [PATH...]",
+		Short:   "Find the line that one of Heat's error messages, or an address, is about",
+		Example: "  heat-ls locate web/2/server\n  openstack stack failures list --long shop | heat-ls locate -",
+	}
+	flags.addTo(cmd)
+	format := addChoice(cmd, "format", "the output's format", "text", "json")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		text, err := a.readMessage(args)
+		if err != nil {
+			return err
+		}
+		s, stacks, err := a.openStacks(cmd.Context(), &flags, args[1:])
+		if err != nil {
+			return err
+		}
+		var roots []*stack.Stack
+		for _, one := range stacks {
+			roots = append(roots, one.model)
+		}
+		matches := locate.Find(s.Snapshot, roots, text)
+		if len(matches) == 0 {
+			a.note("the message names nothing that these stacks have; heat-ls resources lists their addresses")
+			a.status = statusFound
+		}
+		for _, m := range matches {
+			if m.Note != "" {
+				a.status = statusFound
+			}
+		}
+		buffered := bufio.NewWriter(a.stdout)
+		return errors.Join((&output{Writer: buffered, session: s}).writeMatches(matches, format.chosen == "json"), buffered.Flush())
+	}
+	return cmd
+}
+
+func (a *app) readMessage(args []string) (string, error) {
+	if len(args) == 0 {
+		return "", errors.New("locate needs a message or an address, or - to read one from standard input")
+	}
+	text := args[0]
+	if text == "-" {
+		read, err := io.ReadAll(io.LimitReader(a.stdin, locate.MaxText+1))
+		if err != nil {
+			return "", fmt.Errorf("cannot read standard input: %w", err)
+		}
+		text = string(read)
+	}
+	switch {
+	case strings.TrimSpace(text) == "":
+		return "", errors.New("the message is empty")
+	case len(text) > locate.MaxText:
+		return "", fmt.Errorf("the message passes the limit of %d bytes", locate.MaxText)
+	}
+	return text, nil
+}
+
+func (o *output) writeMatches(matches []locate.Match, asJSON bool) error {
+	type step struct {
+		location
+		Label string `json:"label"`
+	}
+	type match struct {
+		step
+		Stack string `json:"stack"`
+		Note  string `json:"note,omitempty"`
+		Trail []step `json:"trail"`
+	}
+	convert := func(s locate.Step) step {
+		return step{o.locate(s.Place.File, o.Doc(s.Place.File).Range(s.Place)), s.Label}
+	}
+	all := []match{}
+	for _, m := range matches {
+		one := match{convert(m.Step), o.relative(m.Root), m.Note, []step{}}
+		for _, s := range m.Trail {
+			one.Trail = append(one.Trail, convert(s))
+		}
+		all = append(all, one)
+	}
+	if asJSON {
+		return writeJSON(o, all)
+	}
+	for _, m := range all {
+		if m.Note != "" {
+			m.Label += " is as far as the message fits: " + m.Note
+		}
+		o.printf("%s: %s\n", m.location, visible(m.Label))
+		for _, s := range m.Trail {
+			o.printf("  %s: %s\n", s.location, visible(s.Label))
+		}
+	}
+	return nil
+}

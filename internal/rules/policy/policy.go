@@ -1,0 +1,197 @@
+// Package policy holds a stack to the rules that a team wrote in its settings.
+package policy
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"heat-ls/internal/diag"
+	"heat-ls/internal/functions"
+	"heat-ls/internal/functions/yaql"
+	"heat-ls/internal/rules"
+	"heat-ls/internal/settings"
+	"heat-ls/internal/stack"
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/template"
+	"heat-ls/internal/value"
+)
+
+var (
+	codePolicy    = diag.Define("policy", diag.Error, "A stack breaks a policy of the settings.")
+	codeUndecided = diag.Define("policy-undecided", diag.Warning, "A policy cannot be decided with the values that are known, or selects nothing.")
+)
+
+func init() {
+	rules.Register(func(p *rules.Pass) {
+		work := 0.0
+		for i := range p.Settings.Policies {
+			if policy := &p.Settings.Policies[i]; policy.HoldsFor(p.Variant) {
+				(&check{Pass: p, policy: policy, work: &work, reported: map[string]bool{}}).run()
+			}
+		}
+	})
+}
+
+// maxWork bounds the queries and patterns that run into their own limits, as analysis does.
+const maxWork = 8 * functions.TimeoutWork
+
+// check is one policy on one stack.
+type check struct {
+	*rules.Pass
+	policy   *settings.Policy
+	work     *float64
+	reported map[string]bool
+}
+
+func (c *check) run() {
+	if c.policy.Count != nil && !c.Open {
+		c.count()
+	}
+	for _, n := range c.All {
+		if isOpaque(n) && c.mayHide(n) {
+			c.undecided(n, diag.New(codeUndecided, n.Place, "what %q makes is not known", n.Address))
+		}
+		if !selects(c.policy, n) || c.Cancelled() {
+			continue
+		}
+		if c.policy.Property != nil {
+			c.property(n)
+		}
+		if c.policy.Assert != nil {
+			c.assert(n)
+		}
+	}
+	if c.Folded && (c.policy.Assert != nil || len(c.policy.Addresses) > 0) {
+		c.undecided(nil, diag.New(codeUndecided, c.top(), "the stack has over %d resources, of which only some are looked at", stack.MaxNodes))
+	}
+}
+
+func (c *check) top() syntax.Place { return c.Root.Template.VersionPlace.AsKey() }
+
+// selects leaves out, for a policy about a property, the types that lack it.
+func selects(p *settings.Policy, n *stack.Node) bool {
+	if n.External || !p.SelectsType(n) || !p.SelectsAddress(n.Address) {
+		return false
+	}
+	switch {
+	case p.Property == nil:
+		return true
+	case n.Schema == nil || n.Schema.AnyProperties:
+		return n.Schema == nil && (len(p.Types) > 0 || n.Has(p.Property[0]))
+	default:
+		schema, _, _ := settings.SchemaAt(n.Schema.Properties, p.Property)
+		return schema != nil
+	}
+}
+
+// Idle warns of the policies about a property or with an assertion that select nothing.
+// Stacks yields each stack that the settings govern, with its variant.
+func Idle(file *settings.File, stacks func(yield func(variant string, root *stack.Stack) bool)) []diag.Diagnostic {
+	idle := slices.DeleteFunc(slices.Clone(file.Policies), func(p settings.Policy) bool { return p.Property == nil && p.Assert == nil })
+	if len(idle) == 0 {
+		return nil
+	}
+	for variant, root := range stacks {
+		nodes := stack.NewIndex(root).All
+		if idle = slices.DeleteFunc(idle, func(p settings.Policy) bool {
+			return p.HoldsFor(variant) && slices.ContainsFunc(nodes, func(n *stack.Node) bool { return selects(&p, n) })
+		}); len(idle) == 0 {
+			break
+		}
+	}
+	var found []diag.Diagnostic
+	for _, p := range idle {
+		found = append(found, diag.New(codeUndecided, p.Place.AsKey(), "policy %q selects no resource in any stack", p.Name).
+			Advising("heat-ls resources lists their types and addresses"))
+	}
+	return found
+}
+
+// isOpaque reports whether a node may nest others that cannot be seen.
+func isOpaque(n *stack.Node) bool {
+	switch {
+	case n.External || n.Nested() != nil:
+		return false
+	case n.Group != nil:
+		return n.Group.Size.Max > 0 && (n.Member(0) == nil || !n.Group.Uniform && n.Group.Size.Max > int64(n.Group.Checked))
+	default:
+		return n.File != "" || n.Type == template.RemoteStack || n.Schema == nil && (n.Written == "" || template.IsFileType(n.Written) || len(n.Entries) > 0)
+	}
+}
+
+// mayHide reports whether the policy could select something below a node.
+func (c *check) mayHide(n *stack.Node) bool {
+	return len(c.policy.Addresses) == 0 || slices.ContainsFunc(c.policy.Addresses, func(p settings.Pattern) bool { return p.MayMatchBelow(n.Address) })
+}
+
+// breach reports that the policy is broken. The node may be nil.
+func (c *check) breach(n *stack.Node, d diag.Diagnostic) {
+	if c.policy.Message != "" {
+		d = d.Advising("%s", c.policy.Message)
+	}
+	d.Code, d.Severity, d.Message = codePolicy, c.policy.Severity, diag.Textf("policy %q: %s", c.policy.Name, d.Message)
+	c.report(n, d)
+}
+
+// undecided says nothing of a template whose caller is not seen, since that would supply what is missing.
+func (c *check) undecided(n *stack.Node, d diag.Diagnostic) {
+	if !c.Open {
+		d.Code, d.Severity, d.Message = codeUndecided, max(c.policy.Severity, diag.Warning), diag.Textf("policy %q cannot be decided: %s", c.policy.Name, d.Message)
+		c.report(n, d)
+	}
+}
+
+// report keeps one finding for each place, however many nodes lead there.
+func (c *check) report(n *stack.Node, d diag.Diagnostic) {
+	if n != nil {
+		d = n.Trace(d)
+		d.Address = n.Address
+	}
+	if key := fmt.Sprint(d.Code, d.Place.File, d.Place.Path); !c.reported[key] {
+		c.reported[key] = true
+		c.ReportEach(nil, d.Relating(c.policy.Place.AsKey(), "the policy"))
+	}
+}
+
+// spend counts costly work, and reports once there has been too much.
+func (c *check) spend(work float64, _ syntax.Place) bool {
+	if *c.work >= maxWork {
+		c.report(nil, diag.New(diag.CheckerLimit, c.top(), "the policies have used up the limit of %d units of costly work, so %q is not checked to the end", maxWork, c.policy.Name))
+		return false
+	}
+	*c.work += work
+	return true
+}
+
+// assert evaluates the policy's yaql on a node.
+func (c *check) assert(n *stack.Node) {
+	if !c.spend(0, n.Place) {
+		return
+	}
+	properties := n.Properties()
+	if properties.Is(value.Null) {
+		properties = value.NewMap(nil, nil)
+	}
+	var needs []value.Value
+	for _, address := range n.DependsOn() {
+		needs = append(needs, value.NewString(address))
+	}
+	subject := value.NewMap([]string{"address", "type", "properties", "depends_on"}, []value.Value{
+		value.NewString(n.Address), value.NewString(c.policy.TypeName(n.Target)),
+		stack.SpellReferences(properties, func(string) bool { return true }), value.NewList(needs...),
+	})
+	result, err := c.policy.Assert.EvalOn(subject)
+	switch {
+	case properties.DeepMarks()&value.Failed != 0 && (err != nil || result.IsUnknown()): // the mistake has been reported
+	case err != nil && err.Kind == yaql.OverLimit:
+		c.spend(functions.TimeoutWork, n.Place)
+		c.report(n, diag.New(diag.CheckerLimit, n.Place, "policy %q is not checked for %q: %s", c.policy.Name, n.Address, cmp.Or(err.Discreet, err.Message)))
+	case err != nil && err.Kind != yaql.OverQuota:
+		c.breach(n, diag.New(codePolicy, n.Place, "its assert fails on %q: %s", n.Address, cmp.Or(err.Discreet, err.Message)))
+	case result.Truth() == value.No:
+		c.breach(n, diag.New(codePolicy, n.Place, "its assert is false for %q", n.Address))
+	case result.Truth() == value.Maybe:
+		c.undecided(n, diag.New(codeUndecided, n.Place, "its assert reads a value of %q that is not known", n.Address))
+	}
+}
