@@ -19,7 +19,7 @@ type Impact struct {
 	Replaced, Doubted []string
 	// LosesData says that one of Replaced holds data, and Fails that the update does not succeed.
 	LosesData, Fails bool
-	// Unplanned says that resources change their type or place in a stack that cannot be planned.
+	// Unplanned says that resources are replaced, but in no stack that can be planned.
 	Unplanned bool
 }
 
@@ -55,18 +55,19 @@ func (i Impact) account(most int) string {
 	if i.Fails {
 		parts = append(parts, "fails")
 	}
-	if i.Unplanned && parts == nil {
-		return "may replace resources, in a stack whose errors keep it from being planned"
+	if i.Unplanned {
+		return "replaces these resources wherever they are deployed"
 	}
 	return strings.Join(parts, ", and ")
 }
 
 // impactOf plans the update of each stack. If that touches nothing though resources have changed
-// their type or place, they are switched off, and the templates alone show what others may deploy.
+// their type or place, they are switched off or their stack has errors, and the templates alone may show what others may deploy.
 func impactOf(ctx context.Context, before, after *workspace.Snapshot, stacks, blind []deployment, claim Claim) (Impact, error) {
 	impact, err := planAll(ctx, before, after, stacks, claim)
-	if err == nil && impact.IsNone() && claim.rebuilds() {
-		return planAll(ctx, before, after, blind, claim)
+	if err == nil && impact.IsNone() && claim.Rebuilds {
+		impact, err = planAll(ctx, before, after, blind, claim)
+		impact.Unplanned = impact.IsNone()
 	}
 	return impact, err
 }
@@ -79,7 +80,7 @@ func planAll(ctx context.Context, before, after *workspace.Snapshot, stacks []de
 	})
 	var whole Impact
 	for _, i := range each {
-		whole = Impact{slices.Concat(whole.Replaced, i.Replaced), slices.Concat(whole.Doubted, i.Doubted), whole.LosesData || i.LosesData, whole.Fails || i.Fails, whole.Unplanned || i.Unplanned}
+		whole = Impact{slices.Concat(whole.Replaced, i.Replaced), slices.Concat(whole.Doubted, i.Doubted), whole.LosesData || i.LosesData, whole.Fails || i.Fails, false}
 	}
 	seen := map[string]bool{}
 	isRepeat := func(address string) bool {
@@ -94,12 +95,12 @@ func planAll(ctx context.Context, before, after *workspace.Snapshot, stacks []de
 func planOne(ctx context.Context, before, after plan.Deployment, claim Claim) (impact Impact, err error) {
 	update, err := plan.Between(ctx, before, after, plan.Options{})
 	if errors.As(err, new(*plan.Unreadable)) || err == nil && (update.Verdict == plan.Refused || update.Incomplete != "") {
-		return Impact{Unplanned: claim.rebuilds()}, nil
+		return impact, nil
 	} else if err != nil {
 		return impact, err
 	}
 	// Where the values are proved the same, only what is certain counts.
-	proved := !claim.rebuilds() && claim.Attributes == nil
+	proved := !claim.Rebuilds && claim.Attributes == nil
 	harms := slices.DeleteFunc(update.Resources, func(c *plan.Change) bool {
 		return c.AtWorst < plan.Replace || c.Action == plan.Add || c.Nests && c.Action != plan.Fail || proved && !c.Certain
 	})
@@ -120,7 +121,7 @@ func planOne(ctx context.Context, before, after plan.Deployment, claim Claim) (i
 		case anyway[c.Address] >= c.AtWorst:
 		case c.Action == plan.Fail:
 			impact.Fails = true
-		case c.Action < plan.Replace || !c.Certain && !claim.rebuilds():
+		case c.Action < plan.Replace || !c.Certain && !claim.Rebuilds:
 			impact.Doubted = append(impact.Doubted, c.Address)
 		default:
 			impact.Replaced, impact.LosesData = append(impact.Replaced, c.Address), impact.LosesData || c.Harm() == plan.LosesData

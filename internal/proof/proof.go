@@ -24,6 +24,8 @@ type Claim struct {
 	Attributes []Succession
 	Merges     []Merge
 	Move       *Move
+	// Rebuilds says that Heat replaces some resource wherever it is deployed, even if no stack here shows it.
+	Rebuilds bool
 }
 
 // Succession is an old name and the one that follows it.
@@ -41,11 +43,8 @@ type Merge struct{ File, Resource, Into, Property string }
 
 // And allows what either claim does.
 func (c Claim) And(other Claim) Claim {
-	return Claim{slices.Concat(c.Successors, other.Successors), slices.Concat(c.Attributes, other.Attributes), slices.Concat(c.Merges, other.Merges), cmp.Or(c.Move, other.Move)}
+	return Claim{slices.Concat(c.Successors, other.Successors), slices.Concat(c.Attributes, other.Attributes), slices.Concat(c.Merges, other.Merges), cmp.Or(c.Move, other.Move), c.Rebuilds || other.Rebuilds}
 }
-
-// rebuilds reports whether some resources have another type or place afterwards.
-func (c Claim) rebuilds() bool { return c.Successors != nil || c.Merges != nil || c.Move != nil }
 
 // Verdict is the outcome of a proof. Its text is safe to show.
 type Verdict struct {

@@ -1,6 +1,8 @@
 package upgrade
 
 import (
+	"slices"
+
 	"heat-ls/internal/ide/edit"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/syntax"
@@ -128,12 +130,31 @@ func (m move) publicToVisibility() {
 	}
 }
 
+// recordToSet writes a priority at the start of the data, for the two types of record that have one.
 func (m move) recordToSet() {
-	if m.property("priority").Node != nil {
+	kind, data, priority := m.property("type"), m.property("data"), m.property("priority")
+	ranked := []string{"MX", "SRV"}
+	isOpen := priority.Node != nil && kind.Function != nil
+	if isOpen && !(readsParameter(kind) && offers(m.file.Template.Dialect, "contains")) {
 		m.blocked("a record set has no priority; for MX and SRV write it at the start of data, and remove it")
 	}
-	if data := m.property("data"); data.Node != nil {
-		m.put(data.Place(), func(copyOf copier) edit.Value { return edit.List(copyOf(data.Path)) })
+	if data.Node != nil {
+		m.put(data.Place(), func(copyOf copier) edit.Value {
+			record := copyOf(data.Path)
+			if !isOpen && (priority.Node == nil || kind.Node == nil || !slices.Contains(ranked, kind.Node.Text)) {
+				return edit.List(record)
+			}
+			params := edit.Map(edit.Field{Name: "PRIORITY", Value: copyOf(priority.Path)}, edit.Field{Name: "DATA", Value: record})
+			joined := edit.Call("str_replace", edit.Map(edit.Field{Name: "template", Value: edit.String("PRIORITY DATA")}, edit.Field{Name: "params", Value: params}))
+			if isOpen {
+				isRanked := edit.Call("contains", edit.List(copyOf(kind.Path), edit.List(edit.String(ranked[0]), edit.String(ranked[1]))))
+				joined = edit.Call("if", edit.List(isRanked, joined, record))
+			}
+			return edit.List(joined)
+		})
+	}
+	if priority.Node != nil {
+		m.remove(priority.Place(), data.Place())
 	}
 	m.rename("data", "records")
 	m.rename("domain", "zone")

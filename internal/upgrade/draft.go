@@ -39,9 +39,6 @@ func (d *draft) add(r *Rewrite) (obstacle string) {
 				return "it cannot be written without changing other parts of the file"
 			}
 		}
-		if len(e.Doc().Comments()) < len(before.Comments()) {
-			return "it would lose a comment; move that out of the call"
-		}
 		changed[path] = e.Doc()
 	}
 	maps.Copy(d.docs, changed)

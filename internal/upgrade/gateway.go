@@ -36,7 +36,7 @@ func (m move) gatewayToRouter() *Rewrite {
 		return m.blocked("the gateway has a condition or dependencies of its own")
 	}
 	m.Caution = "deleting it clears the gateway, so deploy it with a deletion policy of Retain first"
-	m.claim.Merges = []proof.Merge{{File: t.File, Resource: m.resource, Into: router, Property: gatewayProperty}}
+	m.claim = proof.Claim{Merges: []proof.Merge{{File: t.File, Resource: m.resource, Into: router, Property: gatewayProperty}}, Rebuilds: true}
 	for _, r := range t.Resources.All {
 		for _, name := range r.DependsOn {
 			if name.Text == m.resource {
@@ -54,7 +54,7 @@ func (m move) gatewayToRouter() *Rewrite {
 		}
 		return e.Put(target.Path, edit.Map(edit.Field{Name: "network", Value: edit.Copy(t.Doc, network)}))
 	})
-	return m.remove(gateway.Place)
+	return m.remove(gateway.Place, target)
 }
 
 // redirect changes one name in a depends_on, or drops it if the other is there already.

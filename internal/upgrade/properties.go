@@ -49,7 +49,7 @@ func rewriteProperty(site *meaning.Site) *Rewrite {
 	case successor != nil:
 		return r.blocked("it cannot be written as %q, which is given too or would not be ignored when empty", successor[len(successor)-1])
 	case !site.Schema.Default.Is(value.Null) && value.Equal(value.FromNode(site.Node), site.Schema.Default) == value.Yes:
-		return newRewrite(key, "Remove %q, which has its default", name).remove(site.Place())
+		return newRewrite(key, "Remove %q, which has its default", name).remove(site.Place(), site.Parent.Place())
 	}
 	return r.blocked("%s", adviceOn(name))
 }
@@ -112,5 +112,6 @@ func unpack(site *meaning.Site, rules []catalog.Translation) *Translation {
 		}
 		r.put(target.Place(), func(copyOf copier) edit.Value { return copyOf(site.Path.Key(entry.Name)) })
 	}
-	return &Translation{Rewrite: r.remove(site.Place())}
+	// Its comments have gone with the copies.
+	return &Translation{Rewrite: r.do(site.File.Path, func(e *edit.Editor) error { return e.Remove(site.Path) })}
 }

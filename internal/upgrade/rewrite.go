@@ -60,8 +60,11 @@ func (r *Rewrite) reword(place syntax.Place, text string) *Rewrite {
 	return r.do(place.File, func(e *edit.Editor) error { return e.Reword(place, text) })
 }
 
-func (r *Rewrite) remove(place syntax.Place) *Rewrite {
-	return r.do(place.File, func(e *edit.Editor) error { return e.Remove(place.Path) })
+// remove puts the comments of an entry above home.
+func (r *Rewrite) remove(place, home syntax.Place) *Rewrite {
+	return r.do(place.File, func(e *edit.Editor) error {
+		return e.KeepingComments(home, func() error { return e.Remove(place.Path) })
+	})
 }
 
 // copier copies what stands at a path once the earlier steps are taken.
@@ -80,7 +83,7 @@ func (r *Rewrite) put(place syntax.Place, build func(copier) edit.Value) *Rewrit
 		if lost {
 			return edit.ErrRefused
 		}
-		return e.Put(place.Path, v)
+		return e.KeepingComments(place, func() error { return e.Put(place.Path, v) })
 	})
 }
 

@@ -62,7 +62,7 @@ func rewriteType(f *file, site *meaning.Site) *Rewrite {
 	case name == gatewayType:
 		return newMove(f, site, r).gatewayToRouter()
 	case !isAlias:
-		r.claim.Successors = []proof.Succession{{Old: name, New: successor}}
+		r.claim = proof.Claim{Successors: []proof.Succession{{Old: name, New: successor}}, Rebuilds: !cat.Type(name).Support.InPlace}
 		if adapt := adapters[name]; adapt != nil {
 			adapt(newMove(f, site, r))
 		}

@@ -112,3 +112,24 @@ func (e *Editor) CommentAbove(offset int, comment string) error {
 	}
 	return e.Comment(insertion(l.line(offset).Start, l.margin(offset)+"# "+comment+l.newline))
 }
+
+// KeepingComments takes a step, and writes the comments that it drops above the line of an entry.
+func (e *Editor) KeepingComments(home syntax.Place, step func() error) error {
+	before := e.doc
+	if err := step(); err != nil || len(e.doc.Comments()) == len(before.Comments()) {
+		return err
+	}
+	kept := map[string]int{}
+	for _, span := range e.doc.Comments() {
+		kept[e.doc.Source(span)]++
+	}
+	for _, span := range before.Comments() {
+		text := before.Source(span)
+		if kept[text]--; kept[text] < 0 {
+			if err := e.CommentAbove(e.doc.Range(home.AsKey()).Start, strings.TrimSpace(text[1:])); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -64,8 +64,8 @@ func Selected(snapshot *workspace.Snapshot, path string, span syntax.Span) []str
 // Resources moves some of a template's resources, named in written order. The error may be an [Obstacle].
 func Resources(ctx context.Context, snapshot *workspace.Snapshot, path string, names []string) (*Extraction, error) {
 	file := meaning.Open(ctx, snapshot, path)
-	if len(file.Doc.Errors)+len(file.Doc.Duplicates) > 0 {
-		return nil, obstacle("the file has a syntax error or a key that is given twice")
+	if len(file.Doc.Errors) > 0 {
+		return nil, obstacle("the file has a syntax error")
 	}
 	var err error
 	// Plain parameters read best, but convert what they are given.
@@ -121,7 +121,7 @@ func (m *move) prove(ctx context.Context) (*Extraction, error) {
 	}
 	x := &Extraction{File: m.newFile(m.nest), Text: text, Resource: m.nest, Edits: edit.Between(m.Doc.Text, m.outer.Doc().Text)}
 	after := m.file.Snapshot.WithTexts(map[string]string{m.File: m.outer.Doc().Text, x.File: text})
-	claim := proof.Claim{Move: &proof.Move{File: m.File, Resources: m.names, Into: m.nest}}
+	claim := proof.Claim{Move: &proof.Move{File: m.File, Resources: m.names, Into: m.nest}, Rebuilds: true}
 	verdict, err := proof.Check(ctx, m.file.Snapshot, after, []string{m.File}, claim)
 	switch {
 	case err != nil:

@@ -82,9 +82,15 @@ func (m *move) waitInside(r *template.Resource) {
 
 // waitOutside has a resource that stays wait for the new one, in place of those that move.
 func (m *move) waitOutside(r *template.Resource) {
-	if slices.ContainsFunc(m.unread(r), m.moves) {
-		m.setNeeds(&m.outer, r, append(slices.DeleteFunc(writtenNeeds(r), m.moves), m.nest))
+	if !slices.ContainsFunc(m.needs(r), m.moves) {
+		return
 	}
+	// Heat may have tied it to another resource by way of a moved one, as a floating IP to a router by its port.
+	names := slices.DeleteFunc(m.unread(r), m.moves)
+	if slices.ContainsFunc(m.unread(r), m.moves) {
+		names = append(names, m.nest)
+	}
+	m.setNeeds(&m.outer, r, names)
 }
 
 // setNeeds changes a resource's depends_on item by item, so that a list keeps its layout.
@@ -98,8 +104,10 @@ func (m *move) setNeeds(e *edit.Editor, r *template.Resource, names []string) {
 	case !list.Is(syntax.List):
 		m.check(e.Put(path, needsValue(names), keys.Names()...))
 	default:
-		if last := names[len(names)-1]; !slices.ContainsFunc(list.Items(), func(item *syntax.Node) bool { return item.Text == last }) {
-			m.check(e.Put(path.Item(list.Len()), edit.String(last)))
+		for _, name := range names {
+			if !slices.ContainsFunc(e.Doc().Node(path).Items(), func(item *syntax.Node) bool { return item.Text == name }) {
+				m.check(e.Put(path.Item(e.Doc().Node(path).Len()), edit.String(name)))
+			}
 		}
 		for i, item := range slices.Backward(list.Items()) {
 			if !slices.Contains(names, item.Text) {
