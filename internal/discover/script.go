@@ -16,6 +16,18 @@ func (r *Result) IsScript(path string) bool {
 	})
 }
 
+// Scripts lists those files of the workspace that exist, sorted.
+func (r *Result) Scripts() []string {
+	var paths []string
+	for path := range r.reaching {
+		if r.IsScript(path) && r.File(path).Unreadable == "" && !r.File(path).Outside && !r.Excluded(path) {
+			paths = append(paths, path)
+		}
+	}
+	slices.Sort(paths)
+	return paths
+}
+
 var plainText = files.Derive(func(file *files.File) *syntax.Document { return syntax.PlainText(file.Text) })
 
 // Doc returns a file's document, which for a script is plain text.

@@ -41,6 +41,14 @@ outputs:
   y:
     value:
       - yaql: {expression: $.data.len(), data: {get_file: e.env}}
+      - str_replace: {template: {get_file: c.cfg}, params: {_p_: 1}}
+      - |
+        #cloud-config
+        ntp: {}
+-- c.cfg --
+#cloud-config
+users:
+  - name: é_p_
 -- flow.yaml --
 --- {heat_template_version: rocky, parameters: {q: {type: json}}, resources: {n: {type: OS::Neutron::Net, properties: {nme: 'a'}}}, outputs: {o: {value: {get_resource: n}}}}
 -- cfn.json --
@@ -85,7 +93,7 @@ const fullClient = `{
 const (
 	waiting = `settle`
 	// positionless methods need asking only once for each text.
-	positionless = waiting + `|[sS]ymbol|Link|folding|/full|Files|status|graph|locate|plan|Lens|resolved?$`
+	positionless = waiting + `|[sS]ymbol|Link|folding|/full|Files|status|graph|locate|scripts|userData|plan|Lens|resolved?$`
 )
 
 func TestEveryRequestAtEveryOffset(t *testing.T) {

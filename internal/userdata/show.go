@@ -5,19 +5,27 @@ import (
 	"fmt"
 	"strings"
 
+	"heat-ls/internal/stack"
 	"heat-ls/internal/value"
 )
 
-// Show gives the text that the server is sent, without the parts that Heat adds to it. Hide marks
-// the secrets in a value. Those, and unknowns, are shown in angle brackets.
-func (u *UserData) Show(hide func(value.Value) value.Value) string {
+// Secrets marks what must not be shown: all of a string, or with Redact only its secret pieces.
+type Secrets interface {
+	Hide(v value.Value) value.Value
+	Redact(v value.Value, from stack.Values) value.Value
+}
+
+// Show gives the text that the server is sent, without the parts that Heat adds to it.
+// Secrets and unknowns are shown in angle brackets.
+func (u *UserData) Show(secrets Secrets) string {
+	hide := secrets.Hide
 	if u.OnlyID {
 		return value.Show(hide(u.Server.Property("user_data")))
 	}
 	return u.compose(0, func(c *Content) string {
 		switch {
 		case c.CloudConfig:
-			return "#cloud-config\n" + value.Render(hide(c.Value), value.YAML) + "\n"
+			return "#cloud-config\n" + value.Render(secrets.Redact(c.Value, c.Node), value.YAML) + "\n"
 		case c.Text == nil:
 			return value.Show(hide(c.Value))
 		}

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"errors"
+	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -117,6 +118,16 @@ func (s *Snapshot) Catalog(path string) *catalog.Catalog {
 		}
 	}
 	return s.Finder.Catalog(path)
+}
+
+// ShortPath names a file from its workspace folder, for a message.
+func (s *Snapshot) ShortPath(path string) string {
+	for _, folder := range s.Folders {
+		if relative, ok := files.Below(folder, path); ok {
+			return filepath.ToSlash(relative)
+		}
+	}
+	return filepath.Base(path)
 }
 
 // Options returns the options in force.

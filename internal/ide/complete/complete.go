@@ -98,6 +98,18 @@ type suggestion struct {
 // At lists what can be typed at an offset of a file.
 func At(ctx context.Context, snapshot *workspace.Snapshot, path string, offset int, options Options) List {
 	file := meaning.Open(ctx, snapshot, path)
+	var found List
+	if !file.Doc.IsPlainText() {
+		found = listAt(file, offset, options, suggest)
+	}
+	if !snapshot.File(path).Outside {
+		found.Items = slices.Concat(inCloudConfigText(file, offset, options), placeholders(ctx, file, offset, options), found.Items)
+	}
+	return found
+}
+
+// listAt writes the suggestions for the word at an offset.
+func listAt(file *meaning.File, offset int, options Options, suggest func(*meaning.File, *slot) []suggestion) List {
 	s, ok := slotAt(file.Doc, offset, options.Snippets)
 	if !ok {
 		return List{}
@@ -150,7 +162,10 @@ func suggest(file *meaning.File, s *slot) []suggestion {
 // firstItems suggests the start of a list that has no dash yet.
 func firstItems(list *meaning.Site, s *slot) []suggestion {
 	first := list.Item(0)
-	items := slices.Concat(values(first, s), likelyCalls(first, s), names(first, s))
+	return inList(slices.Concat(values(first, s), likelyCalls(first, s), names(first, s)))
+}
+
+func inList(items []suggestion) []suggestion {
 	for i := range items {
 		items[i].text, items[i].siblings = listOf(items[i].text), nil
 	}

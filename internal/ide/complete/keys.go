@@ -28,7 +28,7 @@ func keys(site *meaning.Site, s *slot) []suggestion {
 // names suggests the keys that a map lacks, other than functions.
 func names(site *meaning.Site, s *slot) []suggestion {
 	others := s.others(site.Node)
-	all := slices.Concat(keywords(site, others), properties(site, others, s), arguments(site), newDefinition(site, s))
+	all := slices.Concat(keywords(site, others), properties(site, others, s), arguments(site), cloudKeys(site), newDefinition(site, s))
 	switch key := site.Entry("").Key(); key.Kind {
 	case meaning.Setting:
 		all = append(all, settings(site, asKey(site))...)
@@ -57,7 +57,7 @@ func isGuided(site *meaning.Site, text fragment) bool {
 	case len(text.parts) > 0:
 		return isGuided(site.Entry(text.parts[0].key.text), text.parts[0])
 	case text.form == mapForm:
-		return len(site.Keys)+len(site.Properties) > 0 || site.Entry("").Key().Kind == meaning.Setting
+		return len(site.Keys)+len(site.Properties)+len(site.CloudKeys) > 0 || site.Entry("").Key().Kind == meaning.Setting
 	}
 	return site.Value().Kind != meaning.Data || len(allowedValues(site.Schema)) > 0 || len(fitting(site)) > 0
 }

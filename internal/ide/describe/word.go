@@ -16,6 +16,10 @@ import (
 func Word(w meaning.Word) Description {
 	site, f := w.Site, w.Site.File
 	switch w.Kind {
+	case meaning.Data:
+		if w.OnKey && site.Parent != nil {
+			return cloudKey(site.Parent.CloudKeys, w.Name)
+		}
 	case meaning.Keyword:
 		return Key(site.Parent.Keys.Find(w.Name))
 	case meaning.Choice:

@@ -9,6 +9,7 @@ import (
 	"heat-ls/internal/functions"
 	"heat-ls/internal/ide/describe"
 	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/ide/navigate"
 	"heat-ls/internal/ide/outcome"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
@@ -29,16 +30,21 @@ type hoverer struct {
 
 // At returns the hover for a cursor, if there is anything to say.
 func At(ctx context.Context, snapshot *workspace.Snapshot, path string, offset int) (Hover, bool) {
-	word, ok := wordAt(meaning.Open(ctx, snapshot, path), offset)
-	if !ok || snapshot.File(path).Outside {
+	if snapshot.File(path).Outside {
+		return Hover{}, false
+	}
+	x := navigate.NewIndex(ctx, snapshot)
+	if found, ok := placeholderAt(ctx, x, path, offset); ok {
+		return found, true
+	}
+	if found, ok := cloudKeyInText(x.File(path), offset); ok {
+		return found, true
+	}
+	word, ok := wordAt(x.File(path), offset)
+	if !ok {
 		return Hover{}, false
 	}
 	h := &hoverer{ctx, word.Site.File, outcome.NewEvaluator(snapshot)}
-	for _, placeholder := range word.Placeholders() {
-		if placeholder.Span.Start <= offset && offset < placeholder.Span.End {
-			return Hover{placeholder.Span, h.placeholder(placeholder.Site)}, true
-		}
-	}
 	if found, ok := indexVariable(word, offset); ok {
 		return found, true
 	}
@@ -162,13 +168,4 @@ func (h *hoverer) step(site *meaning.Site, described bool) describe.Description 
 		return nil
 	}
 	return h.values(outcomes)
-}
-
-func (h *hoverer) placeholder(site *meaning.Site) describe.Description {
-	kind := "placeholder"
-	if site.Call.Function.Role != functions.Substitutes {
-		kind = "placeholder for each item of a list"
-	}
-	return describe.Heading(site.Key().Name, describe.Text("%s", kind)).
-		Then(h.values(h.evaluator.Expr(h.file.Uses(), site.Expr())))
 }

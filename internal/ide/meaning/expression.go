@@ -86,6 +86,9 @@ func (s *Site) expectOperands(call *Site) {
 		s.expectMap(Argument, func(part *Site) {
 			if f.Name == "repeat" && part.name() == "template" {
 				part.expectSchema(call.Owner, itemSchema(call.Schema), call.PropertyPath)
+				if keys := call.Item(0).CloudKeys; keys != nil {
+					part.expectCloudConfig(keys)
+				}
 			}
 		})
 	}
@@ -95,7 +98,7 @@ func (s *Site) expectOperands(call *Site) {
 func (s *Site) standIn(call *Site) {
 	s.Shape, s.Keys, s.Choices, s.Subject, s.Steps = call.Shape, call.Keys, call.Choices, call.Subject, call.Steps
 	s.Owner, s.Schema, s.PropertyPath = call.Owner, call.Schema, call.PropertyPath
-	s.Properties, s.PropertiesOf = call.Properties, call.PropertiesOf
+	s.Properties, s.PropertiesOf, s.CloudKeys = call.Properties, call.PropertiesOf, call.CloudKeys
 	s.valueKind, s.enter = call.valueKind, call.enter
 }
 

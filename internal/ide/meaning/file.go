@@ -11,6 +11,7 @@ import (
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 	"heat-ls/internal/template/environment"
+	"heat-ls/internal/userdata/cloudconfig"
 	"heat-ls/internal/workspace"
 )
 
@@ -32,16 +33,23 @@ type File struct {
 	open      func(path string) *File
 	targets   map[[2]string]analysis.Target
 	templates map[bool][]*template.Template
+	// isCloudConfig marks what CloudConfigAt returns.
+	isCloudConfig bool
 }
 
 // Open returns a file of a snapshot, for the request that ctx belongs to.
 func Open(ctx context.Context, snapshot *workspace.Snapshot, path string) *File {
 	f := &File{
-		Snapshot: snapshot, Path: path, Kind: snapshot.Kind(path), Doc: snapshot.Doc(path),
+		Snapshot: snapshot, Path: path, Kind: snapshot.Kind(path),
 		Use:     sync.OnceValue(func() *analysis.Use { return snapshot.Use(ctx, path) }),
 		Uses:    sync.OnceValue(func() []*analysis.Use { return snapshot.Uses(ctx, path) }),
 		open:    func(other string) *File { return Open(ctx, snapshot, other) },
 		targets: map[[2]string]analysis.Target{}, templates: map[bool][]*template.Template{},
+	}
+	if f.Kind == files.Foreign {
+		f.Doc = snapshot.Discovery().Doc(path) // a script is plain text
+	} else {
+		f.Doc = snapshot.Doc(path)
 	}
 	if f.Kind == files.Jinja {
 		f.Kind = detect(f.Doc)
@@ -60,7 +68,7 @@ func (f *File) Repaired(doc *syntax.Document) *File {
 	}
 	repaired := *f
 	repaired.Doc = doc
-	if f.Kind == files.Foreign {
+	if f.Kind == files.Foreign && !f.isCloudConfig {
 		repaired.Kind = detect(doc)
 	}
 	if f.Template != nil {
@@ -94,6 +102,9 @@ func (f *File) Root() *Site {
 		root.expectFields(environment.Sections, environmentSection)
 	case files.Settings:
 		root.expectSettings()
+	}
+	if f.isCloudConfig {
+		root.expectCloudConfig(cloudconfig.KeysAt(nil))
 	}
 	return root
 }

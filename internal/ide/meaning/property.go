@@ -5,6 +5,7 @@ import (
 
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/template"
+	"heat-ls/internal/userdata/cloudconfig"
 	"heat-ls/internal/value"
 )
 
@@ -84,7 +85,9 @@ func (s *Site) expectSchema(owner *Member, schema *catalog.Schema, path []string
 	switch schema.Type {
 	case value.MapProperty:
 		s.Shape = MapShape
-		if len(schema.Keys) > 0 {
+		if isCloudConfig(owner, path) {
+			s.expectCloudConfig(cloudconfig.KeysAt(nil))
+		} else if len(schema.Keys) > 0 {
 			s.Properties, s.PropertiesOf = schema.Keys, owner
 			s.expectMap(Property, func(child *Site) {
 				child.expectSchema(owner, schema.Keys[child.name()], append(slices.Clip(path), child.name()))

@@ -5,6 +5,7 @@ import (
 	"heat-ls/internal/functions"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
+	"heat-ls/internal/userdata/cloudconfig"
 )
 
 // Shape is the kind of node that belongs at a site.
@@ -48,6 +49,8 @@ type Site struct {
 	// Properties are the keys that the map here may have, by the type of PropertiesOf.
 	Properties   catalog.Schemas
 	PropertiesOf *Member
+	// CloudKeys are the usual keys of the map here, in a cloud-config.
+	CloudKeys []cloudconfig.Key
 
 	// Functions are those that may be called here, and Function is the one that is.
 	Functions   functions.Table

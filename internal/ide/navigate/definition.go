@@ -26,6 +26,9 @@ func (x *Index) Definition(path string, offset int) (origin syntax.Span, targets
 		}
 		return o.Location().Span, distinct(targets)
 	}
+	if at := x.Placeholders.At(path, offset); len(at) > 0 {
+		return x.Placeholders.Span(at[0]), x.placeholderKeys(at)
+	}
 	at, _ := f.Doc.At(offset)
 	site := f.At(at)
 	word, isWord := f.WordAt(offset)

@@ -15,6 +15,7 @@ import (
 	"sync"
 
 	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/ide/placeholder"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/workspace"
 )
@@ -35,7 +36,8 @@ func sortedLocations(locations []Location) []Location {
 // Index answers the questions of one request. It reads only what they need, and is
 // not safe for concurrent use. Once ctx has ended its answers are incomplete.
 type Index struct {
-	Snapshot *workspace.Snapshot
+	Snapshot     *workspace.Snapshot
+	Placeholders *placeholder.Finder
 
 	ctx        context.Context
 	paths      func() []string
@@ -53,6 +55,7 @@ func NewIndex(ctx context.Context, snapshot *workspace.Snapshot) *Index {
 		files: map[string]*meaning.File{}, audiences: map[audienceKey][]string{},
 	}
 	x.registry, x.callers = sync.OnceValue(x.readRegistry), sync.OnceValue(x.findCallers)
+	x.Placeholders = placeholder.NewFinder(x.File)
 	x.byRealPath = sync.OnceValue(x.groupByRealPath)
 	return x
 }

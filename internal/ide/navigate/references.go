@@ -20,7 +20,7 @@ func (x *Index) References(path string, offset int, withDeclarations bool) []Loc
 	}
 	at, ok := x.At(path, offset)
 	if !ok {
-		return nil
+		return x.placeholderReferences(path, offset, withDeclarations)
 	}
 	var occurrences []Occurrence
 	if at.Symbols[0].Kind == meaning.Type {
@@ -103,6 +103,8 @@ func (x *Index) Highlights(path string, offset int) []Highlight {
 		for _, o := range s.of(at.Symbols) {
 			highlights = append(highlights, Highlight{o.Location().Span, o.Word.Defines})
 		}
+	} else {
+		highlights = x.placeholderHighlights(path, offset)
 	}
 	slices.SortStableFunc(highlights, func(a, b Highlight) int { return a.Span.Start - b.Span.Start })
 	return slices.CompactFunc(highlights, func(a, b Highlight) bool { return a.Span == b.Span })

@@ -45,7 +45,7 @@ func Files(ctx context.Context, snapshot *workspace.Snapshot, moves []Move) Resu
 	}
 	d := texts.apply(x, "")
 	for _, path := range slices.Sorted(maps.Keys(d.refusals)) {
-		note("%s is left as it is: %v.", shortPath(snapshot, path), d.refusals[path])
+		note("%s is left as it is: %v.", snapshot.ShortPath(path), d.refusals[path])
 	}
 	result.Edits = d.edits
 	return result

@@ -27,7 +27,7 @@ func (r *renaming) checkOldName() error {
 		case r.isPseudoParameter(symbol.File, r.from):
 			return fmt.Errorf("%q is one of Heat's own parameters", r.from)
 		case len(r.index.Declarations(symbol)) == 0:
-			return fmt.Errorf("%s declares no %s %q", shortPath(snapshot, symbol.File), nouns[r.kind], r.from)
+			return fmt.Errorf("%s declares no %s %q", snapshot.ShortPath(symbol.File), nouns[r.kind], r.from)
 		}
 	}
 	return r.checkFixed(r.from)
@@ -51,7 +51,7 @@ func (r *renaming) checkFixed(name string) error {
 		for _, typeName := range typeNames {
 			typ := r.index.Snapshot.Catalog(symbol.File).Type(typeName)
 			if typ != nil && (r.kind == meaning.Parameter && typ.Properties[name] != nil || r.kind == meaning.Output && typ.Attributes[name] != nil) {
-				return fmt.Errorf("%s stands in for %s, which has its own %q", shortPath(r.index.Snapshot, symbol.File), typeName, name)
+				return fmt.Errorf("%s stands in for %s, which has its own %q", r.index.Snapshot.ShortPath(symbol.File), typeName, name)
 			}
 		}
 	}
@@ -73,13 +73,22 @@ func (r *renaming) checkTypeName(name string) error {
 	return nil
 }
 
+// checkSpelling refuses what is no name of any kind.
+func checkSpelling(name string) error {
+	switch {
+	case name == "":
+		return errors.New("the new name is empty")
+	case strings.ContainsFunc(name, unicode.IsControl):
+		return errors.New("a name cannot hold a line break or another control character")
+	}
+	return nil
+}
+
 // checkNewName refuses a name that cannot be had, or that is taken.
 func (r *renaming) checkNewName() error {
-	switch {
-	case r.to == "":
-		return errors.New("the new name is empty")
-	case strings.ContainsFunc(r.to, unicode.IsControl):
-		return errors.New("a name cannot hold a line break or another control character")
+	switch err := checkSpelling(r.to); {
+	case err != nil:
+		return err
 	case r.kind == meaning.Resource && strings.Contains(r.to, "/"):
 		return errors.New(`a resource's name cannot hold "/"`)
 	case r.kind == meaning.Output && (r.to == "show" || strings.HasPrefix(r.to, meaning.MemberPrefix)):

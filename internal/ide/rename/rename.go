@@ -11,11 +11,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"heat-ls/internal/files"
 	"heat-ls/internal/ide/edit"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/ide/navigate"
@@ -47,7 +45,14 @@ type renaming struct {
 
 // Prepare returns the name at a cursor and its text, or why it cannot be renamed.
 func Prepare(ctx context.Context, snapshot *workspace.Snapshot, path string, offset int) (string, syntax.Span, error) {
-	r, err := start(ctx, snapshot, path, offset)
+	x := navigate.NewIndex(ctx, snapshot)
+	if at := placeholderAt(x, path, offset); len(at) > 0 {
+		if _, err := startPlaceholder(ctx, x, at); err != nil {
+			return "", syntax.Span{}, err
+		}
+		return at[0].Key.Name, x.Placeholders.Span(at[0]), nil
+	}
+	r, err := start(ctx, x, path, offset)
 	if err != nil {
 		return "", syntax.Span{}, err
 	}
@@ -56,7 +61,15 @@ func Prepare(ctx context.Context, snapshot *workspace.Snapshot, path string, off
 
 // Symbol gives the name at a cursor a new one. An error says why it is refused.
 func Symbol(ctx context.Context, snapshot *workspace.Snapshot, path string, offset int, name string) (Result, error) {
-	r, err := start(ctx, snapshot, path, offset)
+	x := navigate.NewIndex(ctx, snapshot)
+	if at := placeholderAt(x, path, offset); len(at) > 0 {
+		r, err := startPlaceholder(ctx, x, at)
+		if err != nil {
+			return Result{}, err
+		}
+		return r.rename(path, name)
+	}
+	r, err := start(ctx, x, path, offset)
 	if err != nil {
 		return Result{}, err
 	}
@@ -79,22 +92,21 @@ func Symbol(ctx context.Context, snapshot *workspace.Snapshot, path string, offs
 	if err := r.checkMeanings(d.after); err != nil {
 		return Result{}, err
 	}
-	if err := r.checkFindings(d.after, slices.Collect(maps.Keys(texts))); err != nil {
+	if err := checkFindings(ctx, snapshot, d.after, slices.Collect(maps.Keys(texts))); err != nil {
 		return Result{}, err
 	}
 	return Result{d.edits, r.notes(d.after)}, nil
 }
 
 // start makes the checks that hold for any new name.
-func start(ctx context.Context, snapshot *workspace.Snapshot, path string, offset int) (*renaming, error) {
-	x := navigate.NewIndex(ctx, snapshot)
+func start(ctx context.Context, x *navigate.Index, path string, offset int) (*renaming, error) {
 	at, ok := x.At(path, offset)
 	if _, isLink := x.LinkAt(path, offset); isLink {
 		return nil, errors.New("rename or move the file itself, and what refers to it will follow")
 	}
 	switch {
 	case !ok:
-		return nil, errors.New("only a parameter, resource, condition, output, mapping or registry name that the workspace declares can be renamed")
+		return nil, errors.New("only a parameter, resource, condition, output, mapping, placeholder or registry name that the workspace declares can be renamed")
 	case at.IsPattern:
 		return nil, fmt.Errorf("%q is a pattern, not a name", at.Name)
 	}
@@ -116,7 +128,7 @@ func (r *renaming) notes(after *workspace.Snapshot) []string {
 		const maxNamed = 4
 		var files []string
 		for _, symbol := range r.Symbols[:min(len(r.Symbols), maxNamed)] {
-			files = append(files, shortPath(r.index.Snapshot, symbol.File))
+			files = append(files, r.index.Snapshot.ShortPath(symbol.File))
 		}
 		list := strings.Join(files, ", ")
 		if more := len(r.Symbols) - len(files); more > 0 {
@@ -126,7 +138,7 @@ func (r *renaming) notes(after *workspace.Snapshot) []string {
 	}
 	if i := slices.IndexFunc(r.Symbols, r.hasUnseenCallers); i >= 0 {
 		path := r.Symbols[i].File
-		notes = append(notes, fmt.Sprintf("No template is known to use %s as %s, so its callers are not changed.", shortPath(r.index.Snapshot, path), r.index.Snapshot.Discovery().NamesOf(path)[0]))
+		notes = append(notes, fmt.Sprintf("No template is known to use %s as %s, so its callers are not changed.", r.index.Snapshot.ShortPath(path), r.index.Snapshot.Discovery().NamesOf(path)[0]))
 	}
 	return notes
 }
@@ -160,20 +172,10 @@ func (r *renaming) neighbours() []string {
 	return slices.Compact(paths)
 }
 
-// shortPath names a file from its workspace folder.
-func shortPath(snapshot *workspace.Snapshot, path string) string {
-	for _, folder := range snapshot.Folders {
-		if relative, ok := files.Below(folder, path); ok {
-			return filepath.ToSlash(relative)
-		}
-	}
-	return filepath.Base(path)
-}
-
 // where names a line for a message.
 func where(snapshot *workspace.Snapshot, path string, offset int) string {
-	line, _ := snapshot.Doc(path).Lines().Position(offset)
-	return fmt.Sprintf("%s:%d", shortPath(snapshot, path), line+1)
+	line, _ := snapshot.Discovery().Doc(path).Lines().Position(offset)
+	return fmt.Sprintf("%s:%d", snapshot.ShortPath(path), line+1)
 }
 
 func wherePlace(snapshot *workspace.Snapshot, place syntax.Place) string {

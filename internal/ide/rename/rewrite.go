@@ -85,7 +85,7 @@ func (w rewriter) apply(x *navigate.Index, cursor string) draft {
 		case edited < 0:
 			d.edits[path] = f.made
 		case !slices.Equal(f.made, d.edits[twins[edited]]):
-			d.refusals[path] = fmt.Errorf("%s and %s are one file, which would need two different texts", shortPath(d.after, path), shortPath(d.after, twins[edited]))
+			d.refusals[path] = fmt.Errorf("%s and %s are one file, which would need two different texts", d.after.ShortPath(path), d.after.ShortPath(twins[edited]))
 		}
 	}
 	return d

@@ -1,6 +1,7 @@
 package rename
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -32,7 +33,7 @@ func (r *renaming) checkMeanings(after *workspace.Snapshot) error {
 			return fmt.Errorf("%q at %s would start to apply to this %s", o.Name, at, nouns[r.kind])
 		}
 		if i := slices.IndexFunc(o.Symbols, func(s navigate.Symbol) bool { return !slices.Contains(renamed, s) }); i >= 0 && !o.IsPattern {
-			return fmt.Errorf("%s would start to apply to the %s %q of %s", at, nouns[r.kind], r.to, shortPath(after, o.Symbols[i].File))
+			return fmt.Errorf("%s would start to apply to the %s %q of %s", at, nouns[r.kind], r.to, after.ShortPath(o.Symbols[i].File))
 		}
 	}
 	for _, o := range r.Occurrences {
@@ -59,12 +60,12 @@ func positionOf(o navigate.Occurrence) string {
 }
 
 // checkFindings refuses edits that bring an error or a warning to any stack of the edited files.
-func (r *renaming) checkFindings(after *workspace.Snapshot, edited []string) error {
-	before, err := r.index.Snapshot.Check(r.ctx, edited, nil)
+func checkFindings(ctx context.Context, snapshot, after *workspace.Snapshot, edited []string) error {
+	before, err := snapshot.Check(ctx, edited, nil)
 	if err != nil {
 		return err
 	}
-	now, err := after.Check(r.ctx, edited, nil)
+	now, err := after.Check(ctx, edited, nil)
 	if err != nil {
 		return err
 	}
@@ -76,7 +77,7 @@ func (r *renaming) checkFindings(after *workspace.Snapshot, edited []string) err
 	}
 	allowed := map[key]int{}
 	for _, f := range before.Findings {
-		allowed[key{where(r.index.Snapshot, f.Place.File, f.Span.Start), f.Code, f.Severity}]++
+		allowed[key{where(snapshot, f.Place.File, f.Span.Start), f.Code, f.Severity}]++
 	}
 	for _, f := range now.Findings {
 		k := key{where(after, f.Place.File, f.Span.Start), f.Code, f.Severity}

@@ -10,6 +10,7 @@ import (
 
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/ide/placeholder"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/workspace"
 )
@@ -76,13 +77,13 @@ func In(ctx context.Context, snapshot *workspace.Snapshot, path string, within s
 			}
 			add(Token{word.Span(), class, traits})
 		}
-		for _, placeholder := range word.Placeholders() {
-			add(Token{Span: placeholder.Span, Class: Placeholder})
-		}
+	}
+	for _, span := range placeholder.Within(file) {
+		add(Token{Span: span, Class: Placeholder})
 	}
 	// A repeated key is listed where it first stood.
 	slices.SortStableFunc(tokens, func(a, b Token) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
-	return slices.CompactFunc(tokens, func(a, b Token) bool { return a.Span == b.Span })
+	return slices.CompactFunc(tokens, func(a, b Token) bool { return a.Span.Start < b.Span.End && b.Span.Start < a.Span.End })
 }
 
 func classify(w meaning.Word) (Class, Traits, bool) {

@@ -312,6 +312,7 @@ func (b *builder) misuse(t *template, secret any) {
 		t.add(name, "OS::Neutron::Subnet", of("network", "lan", "cidr", secret, "allocation_pools", []any{secret}))
 	case 2:
 		t.add(name, "OS::Nova::Server", of("flavor", "small", "image", "debian", "user_data_format", secret, "user_data", secret))
+		b.boot(t, name+"_boot", secret)
 	case 3:
 		t.add(name, "OS::Heat::ResourceChain", of("resources", []any{secret}))
 	case 4:
@@ -321,6 +322,19 @@ func (b *builder) misuse(t *template, secret any) {
 	default:
 		t.outputs.set(name, of(t.word("value", "Value"), secret))
 	}
+}
+
+// boot puts a secret into a server's user data, through a script and through a cloud-config.
+func (b *builder) boot(t *template, name string, secret any) {
+	b.Files[name+".sh"] = "#!/bin/sh\nlogin WORD\n"
+	script := of("str_replace", of("template", of("get_file", name+".sh"), "params", of("WORD", secret)))
+	if t.cfn {
+		script = of("Fn::Replace", []any{of("WORD", secret), b.Files[name+".sh"]})
+	}
+	reference := t.word("get_resource", "Ref")
+	t.add(name+"_keys", "OS::Heat::CloudConfig", of("cloud_config", of("runcmd", []any{script}, "ssh_keys", secret)))
+	t.add(name+"_parts", "OS::Heat::MultipartMime", of("parts", []any{of("config", script), of("config", of(reference, name+"_keys"))}))
+	t.add(name, "OS::Nova::Server", of("flavor", "small", "image", "debian", "user_data_format", "RAW", "user_data", of(reference, name+"_parts")))
 }
 
 func (b *builder) write() {
