@@ -15,6 +15,7 @@ import (
 
 	"heat-ls/internal/discover"
 	"heat-ls/internal/ide/view"
+	"heat-ls/internal/rules/capacity"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/value"
 )
@@ -216,12 +217,19 @@ func (o *output) writeTree(nodes []*stack.Node) {
 	_ = table.Flush()
 }
 
-// amounts are summed beside the types, each under its name in JSON and in text.
-var amounts = []struct {
+// amount is summed beside the types, under its name in JSON and in text.
+type amount struct {
 	key, label string
 	of         func(*stack.Node) (stack.Range, bool)
-}{
-	{"volume_gigabytes", "volume gigabytes", stack.VolumeSize},
+}
+
+// amountsOf has cores and memory only for a stack with an inventory, which knows the flavors.
+func (s *session) amountsOf(one *discover.Stack) []amount {
+	amounts := []amount{{"volume_gigabytes", "volume gigabytes", stack.VolumeSize}}
+	if pulled := s.Inventory(one.Inventory); pulled != nil && !pulled.Flavors.IsZero() {
+		amounts = append(amounts, amount{"cores", "cores", capacity.Cores(pulled)}, amount{"memory_megabytes", "memory megabytes", capacity.Memory(pulled)})
+	}
+	return amounts
 }
 
 func (o *output) writeTotals(stacks []evaluated, asJSON bool) error {
@@ -234,6 +242,7 @@ func (o *output) writeTotals(stacks []evaluated, asJSON bool) error {
 	all := []total{}
 	for i, one := range stacks {
 		types := one.model.Total(func(n *stack.Node, t stack.Totals) { t.Add(o.typeOf(n), stack.Exactly(1)) })
+		amounts := o.amountsOf(one.Stack)
 		sums := one.model.Total(func(n *stack.Node, t stack.Totals) {
 			for _, amount := range amounts {
 				if size, ok := amount.of(n); ok && !n.External {

@@ -14,12 +14,6 @@ import (
 
 var codeQuota = diag.Define("over-quota", diag.Warning, "A stack needs more than the project's quota allows.")
 
-// The names of two sums that Usage adds to. Memory is in MiB.
-const (
-	Cores  = "cores"
-	Memory = "ram"
-)
-
 // quota is one of a service's limits, under the service's own name for it.
 type quota struct {
 	name, unit string
@@ -28,7 +22,7 @@ type quota struct {
 }
 
 var quotas = []quota{
-	{"instances", "servers", serverType}, {Cores, "cores", ""}, {Memory, "MiB of memory", ""},
+	{"instances", "servers", serverType}, {"cores", "cores", ""}, {"ram", "MiB of memory", ""},
 	{"key_pairs", "key pairs", "OS::Nova::KeyPair"}, {"server_groups", "server groups", "OS::Nova::ServerGroup"},
 	{"volumes", "volumes", volumeType}, {"gigabytes", "GiB of volumes", ""},
 	{"network", "networks", "OS::Neutron::Net"}, {"subnet", "subnets", "OS::Neutron::Subnet"}, {"port", "ports", "OS::Neutron::Port"},
@@ -36,9 +30,10 @@ var quotas = []quota{
 	{"security_group", "security groups", "OS::Neutron::SecurityGroup"}, {"security_group_rule", "security group rules", "OS::Neutron::SecurityGroupRule"},
 }
 
-// Usage returns a measure for [stack.Stack.Total] of what nodes take from a project's quotas.
+// usage returns a measure for [stack.Stack.Total] of what nodes take from a project's quotas.
 // What the services add by themselves, such as DHCP ports, is left out.
-func Usage(pulled *inventory.Inventory) func(*stack.Node, stack.Totals) {
+func usage(pulled *inventory.Inventory) func(*stack.Node, stack.Totals) {
+	sizes := map[string]func(*stack.Node) (stack.Range, bool){"cores": Cores(pulled), "ram": Memory(pulled), "gigabytes": stack.VolumeSize}
 	return func(n *stack.Node, sums stack.Totals) {
 		if n.External || n.Type == "" || property.Remote(n) != nil {
 			return
@@ -46,11 +41,14 @@ func Usage(pulled *inventory.Inventory) func(*stack.Node, stack.Totals) {
 		if i := slices.IndexFunc(quotas, func(q quota) bool { return q.counts == n.Type }); i >= 0 {
 			sums.Add(quotas[i].name, stack.Exactly(1))
 		}
+		for name, of := range sizes {
+			if size, ok := of(n); ok {
+				sums.Add(name, size)
+			}
+		}
 		switch n.Type {
 		case serverType:
-			addServer(pulled, n, sums)
-		case volumeType:
-			sums.Add("gigabytes", stack.RangeOf(n.Property("size")))
+			addServer(n, sums)
 		case "OS::Neutron::SecurityGroup":
 			distinct := map[uint64]bool{}
 			for _, rule := range property.At(n, "rules", "*") {
@@ -61,16 +59,35 @@ func Usage(pulled *inventory.Inventory) func(*stack.Node, stack.Totals) {
 	}
 }
 
-func addServer(pulled *inventory.Inventory, n *stack.Node, sums stack.Totals) {
-	cores, memory := stack.Range{Max: stack.Unbounded}, stack.Range{Max: stack.Unbounded}
-	name := property.Of(n, "flavor")
-	if flavor, ok := one(pulled.Flavors.Find(name.Str())); ok {
-		cores, memory = stack.Exactly(max(flavor.Cores, 0)), stack.Exactly(max(flavor.MemoryMiB, 0))
-	} else if made := name.Target("OS::Nova::Flavor"); made != nil {
-		cores, memory = stack.RangeOf(made.Property("vcpus")), stack.RangeOf(made.Property("ram"))
+// Cores returns what gives a server's cores, and false for any other node.
+func Cores(pulled *inventory.Inventory) func(*stack.Node) (stack.Range, bool) {
+	return ofFlavor(pulled, "vcpus", func(f inventory.Flavor) int64 { return f.Cores })
+}
+
+// Memory is Cores for its memory, in MiB.
+func Memory(pulled *inventory.Inventory) func(*stack.Node) (stack.Range, bool) {
+	return ofFlavor(pulled, "ram", func(f inventory.Flavor) int64 { return f.MemoryMiB })
+}
+
+// ofFlavor reads a flavor of the inventory, or a property of one that the stack makes.
+func ofFlavor(pulled *inventory.Inventory, key string, read func(inventory.Flavor) int64) func(*stack.Node) (stack.Range, bool) {
+	return func(n *stack.Node) (stack.Range, bool) {
+		if n.Type != serverType {
+			return stack.Range{}, false
+		}
+		name := property.Of(n, "flavor")
+		if flavor, ok := one(pulled.Flavors.Find(name.Str())); ok && property.Remote(n) == nil {
+			return stack.Exactly(max(read(flavor), 0)), true
+		}
+		if made := name.Target("OS::Nova::Flavor"); made != nil {
+			return stack.RangeOf(made.Property(key)), true
+		}
+		return stack.Range{Max: stack.Unbounded}, true
 	}
-	sums.Add(Cores, cores)
-	sums.Add(Memory, memory)
+}
+
+// addServer counts the ports and volumes that Nova makes for a server.
+func addServer(n *stack.Node, sums stack.Totals) {
 	for _, item := range property.At(n, "networks", "*") {
 		if item.Key("port").IsUnset() && item.Key("allocate_network").IsUnset() {
 			sums.Add("port", stack.Exactly(1))
@@ -79,7 +96,6 @@ func addServer(pulled *inventory.Inventory, n *stack.Node, sums stack.Totals) {
 	for _, item := range property.At(n, "block_device_mapping_v2", "*") {
 		if item.Key("image").IsSet() || item.Key("snapshot_id").IsSet() {
 			sums.Add("volumes", stack.Exactly(1))
-			sums.Add("gigabytes", stack.RangeOf(item.Key("volume_size").Value))
 		}
 	}
 }
@@ -92,7 +108,7 @@ func (c *checker) checkQuotas() {
 	if len(limits) == 0 {
 		return
 	}
-	measure := Usage(c.Inventory)
+	measure := usage(c.Inventory)
 	needs := c.Root.Total(measure)
 	// What was in use at the pull may be this very stack, if there is enough of everything.
 	mayBeDeployed := !slices.ContainsFunc(quotas, func(q quota) bool {

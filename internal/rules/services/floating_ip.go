@@ -101,7 +101,13 @@ func (c *checker) checkFixedAddress(b binding) bool {
 	subnets, all := c.ipv4Subnets(p)
 	ipv4 := slices.DeleteFunc(slices.Clone(p.requests), func(r request) bool { return r.version() != 4 })
 	mayBeFixed := func(r request) bool { return !r.ip().IsValid() || r.ip() == fixed }
-	mayHoldFixed := func(s *subnet) bool { return !s.prefix.IsValid() || s.prefix.Contains(fixed) }
+	chosenByNeutron := p.listed && !slices.ContainsFunc(p.requests, func(r request) bool { return !r.address.IsUnset() })
+	mayHoldFixed := func(s *subnet) bool {
+		if chosenByNeutron && len(s.pools) > 0 && s.get("allocation_pools").Known() {
+			return s.allocates(fixed)
+		}
+		return !s.prefix.IsValid() || s.prefix.Contains(fixed)
+	}
 	var found *property.Finding
 	switch {
 	case all && len(subnets) == 0:

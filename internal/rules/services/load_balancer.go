@@ -105,6 +105,11 @@ func (c *checker) vipVersion(balancer *stack.Node) (int, field) {
 }
 
 func (c *checker) checkLoadBalancers() {
+	for _, n := range c.OfType(balancerType) {
+		if vip := c.portsOf[n][0]; isFalse(vip.portSecurity()) && mayBeAmphora(n) {
+			c.Refuse(codeSetting, vip.link, amphora+"needs port security on its network").With(vip.portSecurity(), "port security")
+		}
+	}
 	ports, defaults := claims{}, claims{}
 	for _, n := range c.OfType(listenerType) {
 		c.checkListener(n, ports)
