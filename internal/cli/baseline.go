@@ -24,7 +24,8 @@ func (a *app) applyBaseline(s *session, checked *workspace.Report, name string, 
 	// An entry can be judged only if its file was checked, or is gone.
 	judged := func(file string) bool {
 		_, wasChecked := slices.BinarySearch(checked.Files, file)
-		return wasChecked || s.File(file).Unreadable == files.Missing
+		_, wasRead := slices.BinarySearch(checked.Scripts, file)
+		return wasChecked || wasRead || s.File(file).Unreadable == files.Missing
 	}
 	if write {
 		var accepted int

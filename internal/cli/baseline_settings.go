@@ -32,6 +32,10 @@ func (a *app) applyBaselines(f *checkFlags, s *session, checked *workspace.Repor
 		part := partOf(file)
 		part.Files = append(part.Files, file)
 	}
+	for _, file := range checked.Scripts {
+		part := partOf(file)
+		part.Scripts = append(part.Scripts, file)
+	}
 	if f.writeBaseline && (len(parts) == 0 || len(parts) == 1 && parts[""] != nil) {
 		return errors.New("--write-baseline needs --baseline FILE, or a baseline in " + settings.FileName)
 	}

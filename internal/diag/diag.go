@@ -114,7 +114,7 @@ const (
 	AddBrackets
 	// Remove deletes the entry.
 	Remove
-	// Rewrite puts Text, as it is to be written, in place of the value or the part of a text.
+	// Rewrite puts Text, as it is to be written, in place of the value or the part of a text, or of that At.
 	Rewrite
 	// Set gives the key at At the string Text.
 	Set

@@ -29,8 +29,8 @@ fi
 	e.Expect("boot.sh")
 	e.Replace("boot.sh", "echo", "done; echo")
 	e.Expect("boot.sh", "shell-syntax: done")
-	if related := e.Shown("boot.sh")[0].RelatedInformation; len(related) != 1 || e.Name(related[0].Location.URI) != "main.yaml" {
-		t.Errorf("the related places are %+v, want the server", related)
+	if related := e.Shown("boot.sh")[0].RelatedInformation; len(related) != 2 || e.Name(related[0].Location.URI) != "main.yaml" {
+		t.Errorf("the related places are %+v, want the get_file and the server", related)
 	}
 	e.Replace("main.yaml", "boot.sh", "none.sh")
 	e.Expect("boot.sh")

@@ -15,6 +15,8 @@ import (
 type Report struct {
 	// Files are the Heat files that were checked, sorted.
 	Files []string
+	// Scripts are the files that the stacks read with get_file, sorted. One with a finding is among Files too.
+	Scripts []string
 	// Findings are in the order of the files, and then of the text.
 	Findings []report.Finding
 	// Stacks counts the stacks that were analysed.
@@ -35,7 +37,7 @@ func (s *Snapshot) Check(ctx context.Context, paths []string, progress parallel.
 	if err := s.analyzeAll(ctx, roots, progress.Half(0)); err != nil {
 		return nil, err
 	}
-	whole := &Report{}
+	whole, scripts := &Report{}, map[string]bool{}
 	selected, pulledBy := map[*discover.Root]bool{}, map[string][]*discover.Root{}
 	for _, root := range roots {
 		outcomes, err := s.outcomesOf(ctx, root)
@@ -46,9 +48,13 @@ func (s *Snapshot) Check(ctx context.Context, paths []string, progress parallel.
 		for path := range pulledIn(outcomes[:len(root.Stacks)]) {
 			checked[path], pulledBy[path] = true, append(pulledBy[path], root)
 		}
+		for path := range root.Reach {
+			scripts[path] = true
+		}
 	}
 	maps.DeleteFunc(checked, func(path string, isHeat bool) bool { return !isHeat || s.Excluded(path) })
-	whole.Files = slices.Sorted(maps.Keys(checked))
+	maps.DeleteFunc(scripts, func(path string, _ bool) bool { return !found.IsScript(path) || s.Excluded(path) })
+	whole.Files, whole.Scripts = slices.Sorted(maps.Keys(checked)), slices.Sorted(maps.Keys(scripts))
 
 	each := make([][]report.Finding, len(whole.Files))
 	err := parallel.Each(ctx, len(each), progress.Half(1), func(i int) (err error) {

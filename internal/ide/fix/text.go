@@ -17,6 +17,8 @@ func (s subject) mendText() []proposal {
 	}
 	node := doc.Node(s.Place.Path)
 	switch {
+	case repair.Action == diag.Rewrite && repair.At.File != "":
+		return offer(repair.Title, func(c *change) { c.reword(repair.At, repair.Text) })
 	case repair.Action == diag.Rewrite && s.Place.Part == syntax.OnValue:
 		return offer(repair.Title, func(c *change) { c.splice(s.file.Path, edit.Edit{Span: s.Span, Text: repair.Text}) })
 	case repair.Action == diag.Rewrite:

@@ -23,7 +23,7 @@ type pass struct {
 	*rules.Pass
 	userdata.Assembler
 	// found holds the findings in each content, which many servers may share.
-	found map[reading][]finding
+	found map[reading][]diag.Diagnostic
 	// taken holds the contents that some server or deployment is given.
 	taken map[*userdata.Content]bool
 	// readers lists, by address, the nodes whose values are made from that node. It is filled on demand.
@@ -37,12 +37,6 @@ type reading struct {
 	kind userdata.Kind
 }
 
-// finding is a diagnostic, with the node whose value it may blame.
-type finding struct {
-	diag.Diagnostic
-	node *stack.Node
-}
-
 // taker is a server, a deployment or a config by itself, while its content is checked.
 type taker struct {
 	*pass
@@ -52,10 +46,12 @@ type taker struct {
 	// around is all the content that it takes, and inputs the variables that it sets for a script.
 	around *userdata.Content
 	inputs []string
+	// texts is filled by textsAround.
+	texts []string
 }
 
 func run(base *rules.Pass) {
-	p := &pass{Pass: base, found: map[reading][]finding{}, taken: map[*userdata.Content]bool{}, reads: map[*stack.Stack]map[string][]attributeRead{}}
+	p := &pass{Pass: base, found: map[reading][]diag.Diagnostic{}, taken: map[*userdata.Content]bool{}, reads: map[*stack.Stack]map[string][]attributeRead{}}
 	for _, server := range p.distinct(userdata.ServerTypes...) {
 		if u := p.Of(server); u != nil && !p.Cancelled() {
 			t := &taker{pass: p, node: server, place: u.Place, around: u.Content}
@@ -127,12 +123,20 @@ func (t *taker) checkContent(c *userdata.Content, kind userdata.Kind) {
 		k.check(kind)
 		found, t.found[reading{c, kind}] = k.found, k.found
 	}
-	for _, f := range found {
-		t.report(f.node, f.Diagnostic)
+	for _, d := range found {
+		t.reportIn(c, d)
 	}
 	if t.around != nil && (kind.IsScript() || kind == userdata.Config || kind == userdata.Boothook) {
 		t.checkPlaceholders(c, kind)
 	}
+}
+
+// reportIn adds a finding in a content, with the config that holds it as a related place.
+func (t *taker) reportIn(c *userdata.Content, d diag.Diagnostic) {
+	if c.Node != t.node && !c.Place.Equal(d.Place) {
+		d = d.Relating(c.Place, "it is part of %s", c.Node.Definition.Name)
+	}
+	t.report(c.Node, d)
 }
 
 // report adds a finding that may blame a value of n, with the taker as a related place.
@@ -150,10 +154,10 @@ func (t *taker) report(n *stack.Node, d diag.Diagnostic) {
 type checker struct {
 	*pass
 	content *userdata.Content
-	found   []finding
+	found   []diag.Diagnostic
 }
 
-func (k *checker) add(d diag.Diagnostic) { k.found = append(k.found, finding{d, k.content.Node}) }
+func (k *checker) add(d diag.Diagnostic) { k.found = append(k.found, d) }
 
 func (k *checker) check(kind userdata.Kind) {
 	c := k.content

@@ -59,7 +59,7 @@ func (p *pass) checkDeployments() {
 }
 
 func (t *taker) checkDeployed(c *userdata.Content, group value.Value) {
-	t.taken[c], t.around = true, c
+	t.taken[c], t.around, t.texts = true, c, nil
 	for _, option := range append([]*userdata.Content{c}, c.Options...) {
 		if option.Text == nil || isForAnotherHook(group) {
 			continue
@@ -81,7 +81,7 @@ func (t *taker) checkGroup(config *stack.Node, c *userdata.Content) {
 	if key := userdata.KeyOf(config, "config"); !key.Equal(config.Place) {
 		d = setting(d, around(key), "group", scriptGroup)
 	}
-	t.report(config, d)
+	t.report(config, d.Relating(c.Place, "the script"))
 }
 
 // namesIn lists the names of a config's inputs or outputs.

@@ -1,11 +1,13 @@
 package boot
 
 import (
+	"slices"
 	"strings"
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/syntax"
+	"heat-ls/internal/template"
 	"heat-ls/internal/userdata"
 	"heat-ls/internal/value"
 )
@@ -25,7 +27,7 @@ func (t *taker) checkExposure(c *userdata.Content) {
 		contents = append(contents, leaf.Content)
 	}
 	for _, c := range contents {
-		if c.Parts == nil {
+		if c.Parts == nil && hasHiddenParameters(c.Node.Stack) {
 			for _, place := range hiddenReads(c.Value, nil) {
 				t.report(c.Node, diag.New(codeExposed, place, inUserData))
 			}
@@ -40,7 +42,7 @@ func (p *pass) checkExposedValues() {
 		}
 	}
 	for _, n := range p.All {
-		if n.External || n.Type == "" || isCopy(n) {
+		if n.External || n.Type == "" || isCopy(n) || !hasHiddenParameters(n.Stack) {
 			continue
 		}
 		report(n, n.Metadata(), inMetadata)
@@ -50,11 +52,18 @@ func (p *pass) checkExposedValues() {
 			report(n, n.Property("metadata"), inMetadata)
 		}
 	}
-	for _, output := range p.Root.Template.Outputs.All {
-		if !p.Open { // a nested template has no other way to hand a secret to its caller
-			report(nil, p.Root.Output(output.Name), inOutput)
-		}
+	if p.Open || !hasHiddenParameters(p.Root) { // a nested template has no other way to hand a secret to its caller
+		return
 	}
+	for _, output := range p.Root.Template.Outputs.All {
+		report(nil, p.Root.Output(output.Name), inOutput)
+	}
+}
+
+// hasHiddenParameters looks at a stack and its callers. Values from outside the workspace are marked hidden too.
+func hasHiddenParameters(s *stack.Stack) bool {
+	return slices.ContainsFunc(s.Template.Parameters.All, func(p *template.Parameter) bool { return p.Hidden }) ||
+		s.Parent != nil && hasHiddenParameters(s.Parent.Stack)
 }
 
 // maxHiddenReads bounds the findings in one value.

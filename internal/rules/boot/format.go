@@ -36,7 +36,10 @@ func (t *taker) checkFormat(u *userdata.UserData) {
 	} else if !u.Place.Equal(u.Server.Place) {
 		d = setting(d, around(u.Place), "user_data_format", string(format))
 	}
-	if u.Text != nil && len(u.Text.Segments) > 0 {
+	if u.Node != u.Server {
+		d = d.Relating(u.Node.Place, "the config")
+	}
+	if u.Text != nil && !u.OnlyID && len(u.Text.Segments) > 0 {
 		d = d.Relating(placed(d, u.Text, firstLine(u.Text.String)).Place, "this makes it cloud-init's")
 	}
 	t.Report(u.Server, d)

@@ -50,10 +50,7 @@ func (t *taker) checkHeader(c *userdata.Content, by starter) (readable bool) {
 	for _, check := range headerChecks {
 		if d, span := check(text, by); d.Code != "" {
 			readable, d = d.Repair.Action != diag.KeepLines, placed(d, c.Text, span)
-			if !c.Place.Equal(t.place) {
-				d = d.Relating(c.Place, "the text is given here")
-			}
-			t.report(c.Node, d)
+			t.reportIn(c, d)
 			t.taken[c] = true
 			return readable
 		}

@@ -64,6 +64,9 @@ func (t *taker) reportPart(part userdata.Part, key string, d diag.Diagnostic) {
 			d.Repair = diag.Repair{}
 		}
 	}
+	if key != "config" {
+		d = d.Relating(settingOf(part, "config").Place(part.Place), "the part's text")
+	}
 	t.report(part.Message, d)
 }
 
@@ -82,10 +85,15 @@ func (t *taker) checkPartType(part userdata.Part, hasHandler bool) bool {
 	case kind == userdata.MIME:
 		d := diag.New(codeMimePart, nowhere, "this message is sent as one part of plain text, which cloud-init ignores").Advising("add type: multipart")
 		t.reportPart(part, "config", setting(d, nowhere, "type", "multipart"))
-	case kind != userdata.Foreign && !subtype.IsHandled() && !part.Retyped():
+	case !subtype.IsHandled() && !part.Retyped() && (part.Text == nil || !isForWindows(part.Text.String)):
 		made := value.NewString("text/" + string(subtype)).Like(settingOf(part, "filename"))
-		d := diag.New(codeMimePart, nowhere, "Heat makes the type %s of this file name, and cloud-init ignores such a part", made).Advising("add subtype: %s", kind)
-		t.reportPart(part, "filename", setting(d, nowhere, "subtype", string(kind)))
+		d := diag.New(codeMimePart, nowhere, "Heat makes the type %s of this file name, and cloud-init ignores such a part", made)
+		if kind == userdata.Foreign {
+			d = d.Advising("add a subtype")
+		} else {
+			d = setting(d.Advising("add subtype: %s", kind), nowhere, "subtype", string(kind))
+		}
+		t.reportPart(part, "filename", d)
 	default:
 		return false
 	}
@@ -108,7 +116,7 @@ func (t *taker) checkRepacking(leaf userdata.Leaf) {
 	if leaf.Through != nil {
 		d = d.Relating(settingOf(*leaf.Through, "type").Place(leaf.Through.Place), "it is packed again here")
 	}
-	t.report(leaf.Node, d)
+	t.reportIn(leaf.Content, d)
 }
 
 func firstNonASCII(text string) int {

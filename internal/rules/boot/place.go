@@ -1,6 +1,7 @@
 package boot
 
 import (
+	"slices"
 	"strings"
 
 	"heat-ls/internal/diag"
@@ -27,6 +28,9 @@ func placed(d diag.Diagnostic, t *userdata.Text, span syntax.Span) diag.Diagnost
 	}
 	if d.Place = written; !exact && d.Repair.Action != diag.KeepLines {
 		d.Repair = diag.Repair{}
+	}
+	if origin := s.Value.Origin(); origin != nil && written.Part == syntax.AtOffsets {
+		d = d.Relating(origin.Place, "the file is read here")
 	}
 	for _, insertion := range s.Inserted {
 		d = d.Relating(insertion.At, "it is inserted here")
@@ -60,21 +64,22 @@ func quoted(t *userdata.Text, span syntax.Span) value.Value {
 	return text.Like(s.Value)
 }
 
-// maxSuspects bounds the parses that look for the value which broke a text.
-const maxSuspects = 8
+// These bound the values that are looked at for the one which broke a text, and the parses that try them.
+const maxInsertions, maxSuspects = 200, 8
 
 // placedFault is [placed] for a fault of syntax. If the text is sound with a plain word in place
 // of some inserted value, the finding is about that value. A block of lines that ownsFault
 // accepts, and that has the fault within it, is a script of its own and keeps the finding.
 func placedFault(d diag.Diagnostic, t *userdata.Text, fault syntax.Span, sound func(string) bool, ownsFault func(start int) bool) diag.Diagnostic {
 	last, suspects := t.At(standin.Line(t.String, fault.Start).End), 0
-	for i := last; i >= 0 && suspects < maxSuspects; i-- {
+	var tried []syntax.Place
+	for i := last; i >= 0 && suspects < maxSuspects && len(tried) < maxInsertions; i-- {
 		s := t.Segments[i]
-		if len(s.Inserted) == 0 {
+		if len(s.Inserted) == 0 || slices.ContainsFunc(tried, s.Inserted[0].At.Equal) {
 			continue
 		}
 		extent := t.Extent(i, s.Inserted[0])
-		if isPlainWord(t.String[extent.Start:extent.End]) || i < last && t.Segments[i+1].Span.End <= extent.End && t.Segments[i+1].Span.Start < extent.End {
+		if tried = append(tried, s.Inserted[0].At); isPlainWord(t.String[extent.Start:extent.End]) {
 			continue
 		}
 		// The word must not run into the next one, which would hide a keyword.

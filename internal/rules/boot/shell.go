@@ -41,6 +41,9 @@ func (k *checker) checkShell(t *userdata.Text, interpreter, remedy string) {
 		if f.Indented.End > 0 {
 			end := syntax.Span{Start: f.Indented.End, End: standin.Line(t.String, f.Indented.End).End}
 			d = d.Advising("its last line must not be indented").Relating(placed(d, t, end).Place, "this would end it")
+			if margin, exact := t.Written(f.Indented); exact {
+				d = d.Repairing(diag.Repair{Action: diag.Rewrite, Title: "Unindent the here-document's last line", At: margin})
+			}
 		}
 		sound := func(text string) bool { return shell.Parse(text).Fault == nil }
 		k.add(placedFault(d, t, f.Span, sound, func(int) bool { return true }))

@@ -96,7 +96,7 @@ func strayQuote(text string, failed syntax.Span) (offset int, ok bool) {
 	for line, tries := failed, 0; tries < maxTries; line = standin.Line(text, line.Start-1) {
 		if open := openQuote(text[line.Start:line.End]); open >= 0 {
 			tries++
-			if _, _, err := parseAsBash(text[:line.End] + text[line.Start+open:][:1] + text[line.End:]); err == nil {
+			if _, err := statementsOf(text[:line.End]+text[line.Start+open:][:1]+text[line.End:], sh.LangBash); err == nil {
 				return line.Start + open, true
 			}
 		}
