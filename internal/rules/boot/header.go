@@ -211,6 +211,7 @@ func missingHeader(text string, by starter) (d diag.Diagnostic, span syntax.Span
 		return d, span
 	}
 	d = diag.New(codeHeader, nowhere, `this has the keys of a cloud-config, but cloud-init ignores it without the first line "#cloud-config"`)
-	span.End = span.Start + len(strings.Fields(text[span.Start:span.End])[0])
-	return replacing(d, "Add #cloud-config", "#cloud-config\n"+text[span.Start:span.End]), span
+	word, _, _ := strings.Cut(text[span.Start:span.End], " ")
+	span.End = span.Start + len(word)
+	return replacing(d, "Add #cloud-config", "#cloud-config\n"+word), span
 }

@@ -13,6 +13,7 @@ import (
 	"heat-ls/internal/diag"
 	"heat-ls/internal/report"
 	"heat-ls/internal/syntax"
+	"heat-ls/internal/userdata/standin"
 	"heat-ls/internal/workspace"
 )
 
@@ -180,5 +181,46 @@ func FuzzOffsets(f *testing.F) {
 			t.Skip("the noise must stay one line of comment")
 		}
 		checkPlanted(t, folder, seed, noise+".")
+	})
+}
+
+// FuzzUserData sends any text to a server, a message and a deployment.
+func FuzzUserData(f *testing.F) {
+	const main = `heat_template_version: wallaby
+parameters: {open: {type: string}, list: {type: comma_delimited_list, default: [a, b]}}
+resources:
+  handle: {type: OS::Heat::WaitConditionHandle}
+  wait: {type: OS::Heat::WaitCondition, properties: {handle: {get_resource: handle}, timeout: 9, count: 2}}
+  config:
+    type: OS::Heat::SoftwareConfig
+    properties:
+      group: script
+      config:
+        str_replace:
+          template: {get_file: text}
+          params: {__a__: "", __b__: "x\ny: '", $c: {get_param: open}, "%d%": {get_param: list}, E: {get_attr: [handle, curl_cli]}}
+  message:
+    type: OS::Heat::MultipartMime
+    properties: {parts: [{config: {get_resource: config}}, {config: {get_file: text}, subtype: cloud-config}]}
+  server:
+    type: OS::Nova::Server
+    properties: {image: i, flavor: f, networks: [{network: n}], user_data_format: SOFTWARE_CONFIG, user_data: {get_resource: message}}
+  deploy: {type: OS::Heat::SoftwareDeployment, properties: {config: {get_resource: config}, server: {get_resource: server}}}
+`
+	for _, text := range []string{
+		"", "__a__", "\uFEFF# a\n#!/bin/sh", "#cloud-boothook\n", "packages: [a]",
+		"#!/bin/sh\nfor a in %d%; do E -d '{\"id\": 1}' ${c} __ee__; done\ncat <<F\n F\n",
+		"#cloud-config\nruncmd: [&a '', *a, \"if\\n$c\", a: __a__]\nruncmd:\n- E\nwrite_files: [{content: '#!/bin/sh', mode: 1, owner: $o}]",
+	} {
+		f.Add(text)
+	}
+	folder := f.TempDir()
+	f.Fuzz(func(t *testing.T, text string) {
+		s := open(folder, map[string]string{"main.yaml": main, "text": text})
+		for _, found := range check(t, s) {
+			if strings.Contains(found.Message, standin.Word) && !standin.In(text) || found.Span.End > len(s.File(found.Place.File).Text) {
+				t.Errorf("got %+v", found)
+			}
+		}
 	})
 }

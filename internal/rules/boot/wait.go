@@ -30,14 +30,8 @@ func waitProperty(wait *stack.Node, heat, amazon string) value.Value {
 
 func (p *pass) checkWaitConditions() {
 	for _, wait := range p.distinct(waitTypes...) {
-		given := waitProperty(wait, "handle", "Handle")
-		switch handle := wait.Referent(given); {
-		case handle == nil || handle.Type == "" || handle.External || handle.Exists == value.No || p.Cancelled():
-		case !slices.Contains(handleTypes, handle.Type):
-			if len(handle.Entries) == 0 && handle.Stack == wait.Stack {
-				d := diag.New(diag.PropertyRule, given.Place(wait.Place), "a wait condition needs a wait condition handle, and %q is of the type %s", handle.Name, handle.Type)
-				p.Report(wait, d.Relating(handle.Place, "the resource"))
-			}
+		switch handle := wait.Referent(waitProperty(wait, "handle", "Handle")); {
+		case handle == nil || !slices.Contains(handleTypes, handle.Type) || handle.External || handle.Exists == value.No || p.Cancelled():
 		case handle.Stack != wait.Stack || wait.Position >= 0 || isDamaged(wait.Stack) || wait.Stack.IsInCycle(wait):
 		case handle.Type == userdata.Handle && !needsSignal(handle.Property("signal_transport")):
 		default:
