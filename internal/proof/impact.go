@@ -119,7 +119,7 @@ func planOne(ctx context.Context, before, after plan.Deployment, claim Claim) (i
 	for _, c := range harms {
 		switch {
 		case anyway[c.Address] >= c.AtWorst:
-		case c.Action == plan.Fail:
+		case c.Action == plan.Fail && (c.Certain || claim.Rebuilds):
 			impact.Fails = true
 		case c.Action < plan.Replace || !c.Certain && !claim.Rebuilds:
 			impact.Doubted = append(impact.Doubted, c.Address)

@@ -81,6 +81,11 @@ func Check(ctx context.Context, before, after *workspace.Snapshot, changed []str
 	return Verdict{Impact: impact}, err
 }
 
+// Foresee gives only the impact of Check, for an edit that is part of one that has passed.
+func Foresee(ctx context.Context, before, after *workspace.Snapshot, changed []string, claim Claim) (Impact, error) {
+	return impactOf(ctx, before, after, stacksOf(before, changed), blindStacks(before, changed), claim)
+}
+
 // deployment is a stack that is the same before and after the edit.
 type deployment struct {
 	root  *discover.Root

@@ -40,7 +40,7 @@ func At(ctx context.Context, snapshot *workspace.Snapshot, path string, offset i
 				continue
 			}
 			u := &run{ctx: ctx, Options: Options{Replace: true, Locked: locked}, snapshot: snapshot, found: snapshot}
-			if err := u.settle([]*Rewrite{r}); err != nil {
+			if err := u.settle([]*Rewrite{r}, false); err != nil {
 				return nil, err
 			}
 			for _, made := range u.made {

@@ -8,6 +8,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"heat-ls/internal/ide/edit"
@@ -94,6 +95,11 @@ func (r *Rewrite) putValue(place syntax.Place, v edit.Value) *Rewrite {
 // join makes another rewrite part of this one.
 func (r *Rewrite) join(other *Rewrite) {
 	r.Places, r.steps, r.claim = append(r.Places, other.Places...), append(r.steps, other.steps...), r.claim.And(other.claim)
+}
+
+// key tells a rewrite again after others have been made.
+func (r *Rewrite) key() string {
+	return strings.Join([]string{r.Title, r.Places[0].File, r.Places[0].Path.String()}, "\x00")
 }
 
 // files lists, sorted, the files that the rewrite is about.

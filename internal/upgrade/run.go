@@ -76,7 +76,7 @@ const maxSweeps = 8
 
 // Run makes every rewrite in some templates and environments that can be proved.
 func Run(ctx context.Context, snapshot *workspace.Snapshot, paths []string, options Options) (Outcome, error) {
-	u := &run{ctx: ctx, Options: options, snapshot: snapshot}
+	u := &run{ctx: ctx, Options: options, snapshot: snapshot, held: map[string]proof.Impact{}}
 	paths = withoutLinks(snapshot, paths)
 	for range maxSweeps {
 		before := u.snapshot
@@ -116,6 +116,8 @@ type run struct {
 	// snapshot has the rewrites so far, and found is the one in which the present ones were found.
 	snapshot, found *workspace.Snapshot
 	made, unmade    []Result
+	// held spares later sweeps the plans of what stays held.
+	held map[string]proof.Impact
 }
 
 // settleAll finds the rewrites of one kind, and settles them.
@@ -142,9 +144,13 @@ func (u *run) settleAll(paths []string, find func(*file) []*Rewrite) error {
 				taken[path+"\x00"+r.Title] = true
 			}
 		}
-		batch = append(batch, r)
+		if impact, held := u.held[r.key()]; held {
+			u.unmade = append(u.unmade, Result{r, Held, impact, u.found})
+		} else {
+			batch = append(batch, r)
+		}
 	}
-	return u.settle(batch)
+	return u.settle(batch, false)
 }
 
 // Readable reports whether a file is a template or an environment whose whole text can be read.
@@ -154,8 +160,8 @@ func Readable(snapshot *workspace.Snapshot, path string) bool {
 }
 
 // settle proves a batch at once, since most pass. It halves one that fails or has an
-// impact, until it is clear which rewrite is the cause.
-func (u *run) settle(batch []*Rewrite) error {
+// impact, until it is clear which rewrite is the cause. passed says that a larger batch met no objection.
+func (u *run) settle(batch []*Rewrite, passed bool) error {
 	d := newDraft(u.snapshot)
 	var drafted []*Rewrite
 	var claim proof.Claim
@@ -168,20 +174,21 @@ func (u *run) settle(batch []*Rewrite) error {
 		return nil
 	}
 	after, changed := d.result()
-	verdict, err := proof.Check(u.ctx, u.snapshot, after, changed, claim)
+	verdict, err := u.judge(after, changed, claim, passed && (len(drafted) > 1 || !u.Replace))
 	switch {
 	case err != nil:
 		return err
 	case len(drafted) > 1 && (verdict.Objection != "" || !verdict.Impact.IsNone()):
-		if err := u.settle(drafted[:len(drafted)/2]); err != nil {
+		if err := u.settle(drafted[:len(drafted)/2], verdict.Objection == ""); err != nil {
 			return err
 		}
-		return u.settle(drafted[len(drafted)/2:])
+		return u.settle(drafted[len(drafted)/2:], verdict.Objection == "")
 	case verdict.Objection != "":
 		if next := u.leave(drafted[0], verdict.Objection); next != nil {
-			return u.settle([]*Rewrite{next})
+			return u.settle([]*Rewrite{next}, false)
 		}
 	case !verdict.Impact.IsNone() && !u.Replace:
+		u.held[drafted[0].key()] = verdict.Impact
 		u.unmade = append(u.unmade, Result{drafted[0], Held, verdict.Impact, u.found})
 	default:
 		u.snapshot = after
@@ -190,6 +197,16 @@ func (u *run) settle(batch []*Rewrite) error {
 		}
 	}
 	return nil
+}
+
+// judge spares the proof of a batch that has an impact, if it is then not going to be made.
+func (u *run) judge(after *workspace.Snapshot, changed []string, claim proof.Claim, impactFirst bool) (proof.Verdict, error) {
+	if impactFirst {
+		if impact, err := proof.Foresee(u.ctx, u.snapshot, after, changed, claim); err != nil || !impact.IsNone() {
+			return proof.Verdict{Impact: impact}, err
+		}
+	}
+	return proof.Check(u.ctx, u.snapshot, after, changed, claim)
 }
 
 // draft adds a rewrite to a draft, or else the best of its fallbacks. It returns that one, or nil.

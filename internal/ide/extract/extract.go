@@ -137,6 +137,8 @@ func (m *move) prove(ctx context.Context) (*Extraction, error) {
 func (m *move) make() string {
 	if between := m.between(); len(between) > 0 {
 		m.fail("%s would have to come both before and after the nested stack; select that too", diag.AllOf(between))
+	}
+	if m.checkTies(); m.err != nil {
 		return ""
 	}
 	m.outer = edit.NewEditor(m.Doc, func(text string) *syntax.Document { return syntax.Reparse(m.Doc, text) })
