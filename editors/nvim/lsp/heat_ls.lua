@@ -15,6 +15,8 @@ return {
       local client = vim.lsp.get_client_by_id(context.client_id)
       if client then
         require('heat-ls.filetype').settle(client)
+        require('heat-ls.scripts').refresh(client)
+        require('heat-ls.user_data').refresh(client)
       end
     end,
   },

@@ -47,6 +47,17 @@ vim.api.nvim_create_autocmd({ 'InsertLeave', 'BufWritePost' }, {
   nested = true,
 })
 
+vim.api.nvim_create_autocmd({ 'BufReadPost', 'FileType' }, {
+  group = group,
+  desc = 'Attach heat-ls to a script that a template reads',
+  callback = function(event)
+    -- Later, since Neovim first detaches a server whose file types do not match.
+    vim.schedule(function()
+      require('heat-ls.scripts').open(event.buf)
+    end)
+  end,
+})
+
 for command, setting in pairs({ HeatVariant = 'variant', HeatRelease = 'release' }) do
   vim.api.nvim_create_user_command(command, function(call)
     require('heat-ls').select(setting, call.fargs[1])
@@ -68,6 +79,22 @@ end, { desc = 'Show the template with its functions resolved' })
 vim.api.nvim_create_user_command('HeatPlan', function(call)
   require('heat-ls').show_plan(call.fargs[1])
 end, { nargs = '?', desc = 'Show what an update from HEAD, or from another revision, does' })
+
+vim.api.nvim_create_user_command('HeatUserData', function(call)
+  require('heat-ls.user_data').show(call.fargs[1])
+end, {
+  nargs = '?',
+  desc = "Show one server's final user data",
+  complete = function(typed)
+    return vim.tbl_filter(function(address)
+      return vim.startswith(address, typed)
+    end, require('heat-ls.user_data').addresses())
+  end,
+})
+
+vim.api.nvim_create_user_command('HeatLocate', function(call)
+  require('heat-ls.locate').run(call)
+end, { nargs = '?', range = true, desc = "Go to what one of Heat's error messages, or an address, is about" })
 
 vim.api.nvim_create_autocmd('LspAttach', {
   group = group,

@@ -59,6 +59,24 @@ export interface Plan {
   links: { line: number; location: Location }[];
 }
 
+/** A server with user data. */
+export interface ServerName {
+  stack: string;
+  address: string;
+}
+
+export interface Step {
+  label: string;
+  location: Location;
+}
+
+export interface Match extends Step {
+  /** When false, the note says where the way ends. */
+  complete: boolean;
+  note?: string;
+  trail: Step[];
+}
+
 export type ToWebview = { type: 'source'; source: string } | { type: 'graph'; graph: Graph } | { type: 'problem'; problem: string };
 
 export type FromWebview = { type: 'ready' } | { type: 'openResource' | 'openTemplate'; id: string };

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { LanguageClient, State, type DocumentSelector, type StaticFeature } from 'vscode-languageclient/node';
-import type { Graph, Location, Plan, Status } from './protocol';
+import { Attachments } from './attachments';
+import type { Graph, Location, Match, Plan, ServerName, Status } from './protocol';
 
 // Heat files have any name, and other extensions give them any language. The
 // server looks at the content, and says nothing about what is not Heat's.
@@ -25,11 +26,16 @@ interface Answers {
   'heat-ls/resolvedSource': Location | null;
   'heat-ls/graph': Graph;
   'heat-ls/plan': Plan;
+  'heat-ls/scripts': string[];
+  'heat-ls/servers': ServerName[];
+  'heat-ls/userData': { text: string };
+  'heat-ls/locate': { matches: Match[] };
 }
 
 /** The heat-ls process. */
 export class Server {
   private client: LanguageClient | undefined;
+  private attachments: Attachments | undefined;
   private launched: Promise<void> | undefined;
   private restarting = Promise.resolve();
   readonly output = vscode.window.createOutputChannel('OpenStack Heat', { log: true });
@@ -59,13 +65,24 @@ export class Server {
     return (this.launched ??= this.launch());
   }
 
-  async ask<Method extends keyof Answers>(method: Method, uri: vscode.Uri, position?: vscode.Position): Promise<Answers[Method]> {
+  /** Asks about a file. */
+  ask<Method extends keyof Answers>(method: Method, uri: vscode.Uri, position?: vscode.Position): Promise<Answers[Method]> {
+    return this.request(method, { textDocument: { uri: uri.toString() }, position: position && { line: position.line, character: position.character } });
+  }
+
+  async request<Method extends keyof Answers>(method: Method, params: object): Promise<Answers[Method]> {
     await this.launched;
     if (!this.client?.isRunning()) {
       throw new Error('heat-ls is not running');
     }
-    const convert = this.client.code2ProtocolConverter;
-    return this.client.sendRequest(method, { textDocument: { uri: convert.asUri(uri) }, position: convert.asPosition(position) });
+    return this.client.sendRequest(method, params);
+  }
+
+  /** Serves just these files, beside those of the selector. */
+  attachTo(paths: string[]): void {
+    if (this.client?.isRunning()) {
+      (this.attachments ??= new Attachments(this.client)).set(paths);
+    }
   }
 
   async stop(): Promise<void> {
@@ -116,6 +133,7 @@ export class Server {
       this.changed.fire();
     });
     this.client.onDidChangeState(({ newState }) => {
+      this.attachments = undefined;
       if (newState === State.Stopped) {
         // The next server knows nothing of these, and so would never take them back.
         this.client?.diagnostics?.clear();

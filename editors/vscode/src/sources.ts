@@ -6,6 +6,11 @@ export function toLocation({ uri, range: { start, end } }: Location): vscode.Loc
   return new vscode.Location(vscode.Uri.parse(uri), new vscode.Range(start.line, start.character, end.line, end.character));
 }
 
+/** In a label, "$(" would start an icon. */
+export function asLabel(text: string): string {
+  return text.replaceAll('$(', '\\$(');
+}
+
 export function fileOf(tab: vscode.Tab): vscode.Uri | undefined {
   return tab.input instanceof vscode.TabInputText ? tab.input.uri : undefined;
 }

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { Status } from './protocol';
 import { activeFile } from './resolved';
 import type { Server } from './server';
+import { asLabel } from './sources';
 
 type Setting = 'release' | 'variant';
 
@@ -30,8 +31,7 @@ export function registerStatus(server: Server): vscode.Disposable[] {
       return;
     }
     const variant = status.variant || (status.variants.length > 0 ? 'all variants' : '');
-    // In a label, "$(" would start an icon.
-    item.text = `Heat: ${[status.release, variant].filter(Boolean).join(' · ').replaceAll('$(', '\\$(')}`;
+    item.text = asLabel(`Heat: ${[status.release, variant].filter(Boolean).join(' · ')}`);
     item.tooltip = `heat-ls ${status.version}. Click to change the release or variant.`;
     item.show();
   }

@@ -18,7 +18,7 @@ export function sourceOf(view: vscode.Uri): vscode.Uri {
 }
 
 /** Serves the views as files, since VS Code restores no content provider's editors after a reload. */
-export function registerTexts(server: Server, scheme: string, textOf: (source: vscode.Uri) => Promise<string>): vscode.Disposable[] {
+export function registerTexts(server: Server, scheme: string, textOf: (source: vscode.Uri, view: vscode.Uri) => Promise<string>): vscode.Disposable[] {
   const changed = new vscode.EventEmitter<vscode.FileChangeEvent[]>();
   let mtime = Date.now();
   const refuse = () => {
@@ -29,7 +29,7 @@ export function registerTexts(server: Server, scheme: string, textOf: (source: v
     stat: () => ({ type: vscode.FileType.File, ctime: 0, mtime, size: 0 }),
     async readFile(view) {
       await server.start();
-      const text = await textOf(sourceOf(view)).catch((error: unknown) => `# ${messageOf(error)}\n`);
+      const text = await textOf(sourceOf(view), view).catch((error: unknown) => `# ${messageOf(error)}\n`);
       return Buffer.from(text);
     },
     watch: () => vscode.Disposable.from(),

@@ -5,6 +5,7 @@
 // SCREENSHOTS names a folder for pictures, and PATIENCE the seconds after which a wait fails.
 import { test } from 'node:test';
 import { CodeServer } from './code-server';
+import { boot } from './jobs/boot';
 import { editing } from './jobs/editing';
 import { plan } from './jobs/plan';
 import { startup } from './jobs/startup';
@@ -13,7 +14,7 @@ import { views } from './jobs/views';
 import { Workbench, type Job } from './workbench';
 
 /** The first counts the server's processes, which outlive a closed window. */
-const jobs: Record<string, Job> = { startup, typing, editing, views, plan };
+const jobs: Record<string, Job> = { startup, typing, editing, views, plan, boot };
 
 const named = process.argv.slice(2);
 

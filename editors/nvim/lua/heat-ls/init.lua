@@ -1,33 +1,10 @@
-local M = {}
+local common = require('heat-ls.common')
+local ask, attached_client, complain, open_text = common.ask, common.attached_client, common.complain, common.open_text
 
-local timeout_ms = 5000
+local M = {}
 
 --- What an empty setting means.
 local unset = { variant = '(all variants)', release = '(as in .heat-ls.yaml, or the newest)' }
-
----@return vim.lsp.Client?
-local function attached_client()
-  return vim.lsp.get_clients({ name = 'heat_ls', bufnr = 0 })[1]
-end
-
-local function complain(message)
-  vim.notify('heat-ls: ' .. message, vim.log.levels.WARN)
-end
-
---- Asks the server about the current buffer.
----@return table? result
----@return string? problem
-local function ask(method)
-  local client = attached_client()
-  if not client then
-    return nil, 'the server is not attached to this buffer; see :checkhealth heat-ls'
-  end
-  local response, problem = client:request_sync(method, { textDocument = vim.lsp.util.make_text_document_params() }, timeout_ms)
-  if not response or response.err then
-    return nil, response and response.err.message or problem or 'the server has stopped'
-  end
-  return response.result
-end
 
 ---@param client vim.lsp.Client
 ---@param setting string
@@ -73,20 +50,6 @@ function M.select(setting, name)
       end,
     }, apply)
   end
-end
-
---- Opens a read-only text in a split.
----@param text string
----@param filetype string
----@return integer buf
-local function open_text(text, filetype)
-  local buf = vim.api.nvim_create_buf(false, true)
-  vim.api.nvim_buf_set_lines(buf, 0, -1, false, vim.split(text, '\n', { trimempty = true }))
-  vim.bo[buf].filetype = filetype
-  vim.bo[buf].modifiable = false
-  vim.bo[buf].bufhidden = 'wipe'
-  vim.api.nvim_open_win(buf, true, { vertical = true })
-  return buf
 end
 
 --- Opens the current template, with its functions resolved, in a split.

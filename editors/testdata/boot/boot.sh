@@ -1,0 +1,2 @@
+#!/bin/sh
+enrol __name__ __password__
