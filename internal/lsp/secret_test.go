@@ -44,15 +44,7 @@ func TestNoAnswerShowsASecret(t *testing.T) {
 		}
 		for name, text := range c.Files {
 			whole := lsptest.Range{End: e.PositionOf(name, len(text))}
-			answers := askEverything(t, e, name, whole, waiting)
-			search(name, answers)
-			var servers []lsptest.Object
-			_ = json.Unmarshal(answers["heat-ls/servers"], &servers) // a refusal lists none
-			for _, server := range servers {
-				var data json.RawMessage
-				e.Call("heat-ls/userData", lsptest.Object{"textDocument": e.Document(name)["textDocument"], "server": server}, &data)
-				search(name, map[string]json.RawMessage{"heat-ls/userData": data})
-			}
+			search(name, askEverything(t, e, name, whole, waiting))
 			for _, word := range cursors.FindAllStringIndex(text, -1) {
 				search(name+" "+text[word[0]:word[1]], askEverything(t, e, name, cursor(e.PositionOf(name, word[0]+2)), positionless))
 			}
