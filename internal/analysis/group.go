@@ -90,12 +90,18 @@ type memberEntry struct {
 // listMembers is all that differs between the kinds of group.
 func (e *evaluation) listMembers(nesting *template.Nesting, owner definition, view properties.View) memberList {
 	switch {
+	case nesting.MemberType != "" && nesting.Scaling != nil:
+		list := scaledMembers(nesting.Scaling, view)
+		list.member = func(int) memberEntry { // the launch configuration is checked by itself
+			return memberEntry{typeName: value.NewString(nesting.MemberType), properties: value.NewUnknown(value.Map)}
+		}
+		return list
 	case nesting.MemberType != "":
 		return listDeployments(nesting.MemberType, owner, view)
 	case nesting.Types != "":
 		return listResourceChain(view.Get(nesting.Types), view.Get(nesting.Properties))
-	case nesting.Type == template.AutoScalingGroup:
-		return e.listScalingGroup(view.Get(nesting.Definition), owner, view)
+	case nesting.Scaling != nil:
+		return e.listScalingGroup(view.Get(nesting.Definition), owner, scaledMembers(nesting.Scaling, view))
 	default:
 		return listResourceGroup(view.Get(nesting.Definition), owner, view)
 	}
@@ -212,8 +218,11 @@ func listResourceChain(types, given value.Value) memberList {
 	return list
 }
 
-func (e *evaluation) listScalingGroup(def value.Value, owner definition, view properties.View) memberList {
-	list := memberList{numbering: numbering{size: sizeOf(firstGiven(view.Get("desired_capacity"), view.Get("min_size"))), unnamed: true}, uniform: true}
+func scaledMembers(s *template.Scaling, view properties.View) memberList {
+	return memberList{numbering: numbering{size: sizeOf(firstGiven(view.Get(s.Desired), view.Get(s.Min))), unnamed: true}, uniform: true}
+}
+
+func (e *evaluation) listScalingGroup(def value.Value, owner definition, list memberList) memberList {
 	if survival := owner.registry.SurvivalOf(owner.name); survival != nil {
 		list.size = survival.Size
 	}

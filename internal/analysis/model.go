@@ -207,17 +207,17 @@ func (n *placedNode) describe(name string, r *template.Resource, place syntax.Pl
 
 func (n *placedNode) groupSize() stack.Range {
 	amount := func(name string) stack.Range { return stack.RangeOf(n.Property(name)) }
-	switch size := n.member.group.size; {
+	switch size, scaling := n.member.group.size, template.NestingOf(n.Type).Scaling; {
 	case size >= 0:
 		return stack.Exactly(size)
 	case n.Type == template.ResourceGroup:
 		return amount("count")
-	case n.Type != template.AutoScalingGroup:
+	case scaling == nil:
 		return stack.Range{Max: stack.Unbounded}
-	case n.Property("desired_capacity").Is(value.Null):
-		return stack.Range{Min: amount("min_size").Min, Max: min(amount("min_size").Max, amount("max_size").Max)}
+	case n.Property(scaling.Desired).Is(value.Null):
+		return stack.Range{Min: amount(scaling.Min).Min, Max: min(amount(scaling.Min).Max, amount(scaling.Max).Max)}
 	default:
-		return stack.Range{Min: max(amount("desired_capacity").Min, amount("min_size").Min), Max: min(amount("desired_capacity").Max, amount("max_size").Max)}
+		return stack.Range{Min: max(amount(scaling.Desired).Min, amount(scaling.Min).Min), Max: min(amount(scaling.Desired).Max, amount(scaling.Max).Max)}
 	}
 }
 

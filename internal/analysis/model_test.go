@@ -256,3 +256,13 @@ resources:
 		}
 	}
 }
+
+func TestInstanceGroupsHaveMembers(t *testing.T) {
+	_, root := model(t, map[string]string{"main.yaml": `
+resources:
+  config: {type: AWS::AutoScaling::LaunchConfiguration, properties: {ImageId: debian, InstanceType: small}}
+  pool: {type: OS::Heat::InstanceGroup, properties: {AvailabilityZones: [a], LaunchConfigurationName: {get_resource: config}, Size: 2}}`})
+	if n := nodeAt(t, root, "pool/#1"); n.Type != "AWS::EC2::Instance" || root.Count() != stack.Exactly(4) {
+		t.Errorf("the member is a %s, among %s resources", n.Type, root.Count())
+	}
+}

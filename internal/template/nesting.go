@@ -25,8 +25,10 @@ type Nesting struct {
 	// Types is the property that lists types, and Template the one that reads a file.
 	// Properties is the one that holds what they are given.
 	Types, Template, Properties string
-	// MemberType is that of a member for each of the resource's servers.
+	// MemberType is that of a member for each of the resource's servers, or if it scales, for each that it launches.
 	MemberType string
+	// Scaling is set for a group whose size changes, and whose members have random names.
+	Scaling *Scaling
 
 	// Gathers are the attributes that a member's attribute follows.
 	Gathers []string
@@ -34,11 +36,16 @@ type Nesting struct {
 	Forwards bool
 }
 
+// Scaling names the properties that size a group. Without the desired size it starts at the least.
+type Scaling struct{ Desired, Min, Max string }
+
 // Nestings lists every built-in type that nests others.
 var Nestings = []Nesting{
 	{Type: ResourceGroup, Definition: "resource_def", Gathers: []string{"attributes"}, Forwards: true},
 	{Type: ResourceChain, Types: "resources", Properties: "resource_properties", Gathers: []string{"attributes"}, Forwards: true},
-	{Type: AutoScalingGroup, Definition: "resource", Gathers: []string{"outputs", "outputs_list"}},
+	{Type: AutoScalingGroup, Definition: "resource", Gathers: []string{"outputs", "outputs_list"}, Scaling: &Scaling{"desired_capacity", "min_size", "max_size"}},
+	{Type: "OS::Heat::InstanceGroup", MemberType: "AWS::EC2::Instance", Scaling: &Scaling{"Size", "Size", "Size"}},
+	{Type: "AWS::AutoScaling::AutoScalingGroup", MemberType: "AWS::EC2::Instance", Scaling: &Scaling{"DesiredCapacity", "MinSize", "MaxSize"}},
 	{Type: RemoteStack, Template: "template", Properties: "parameters", Gathers: []string{"outputs"}},
 	{Type: "OS::Heat::SoftwareDeploymentGroup", MemberType: "OS::Heat::SoftwareDeployment"},
 	{Type: "OS::Heat::SoftwareDeployments", MemberType: "OS::Heat::SoftwareDeployment"},

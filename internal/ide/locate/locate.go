@@ -228,7 +228,7 @@ func childAt(top *stack.Stack, parent *stack.Node, text string) (child *stack.No
 		switch name := inner[:end]; {
 		case parent == nil:
 			n = top.Node(name)
-		case parent.Type == template.AutoScalingGroup && child == nil && randomName.MatchString(name):
+		case parent.Group != nil && template.NestingOf(parent.Type).Scaling != nil && child == nil && randomName.MatchString(name):
 			n = cmp.Or(append(parent.Samples(), nil)...)
 		default:
 			n = parent.Child(name)

@@ -3,6 +3,7 @@ package policy
 import (
 	"heat-ls/internal/diag"
 	"heat-ls/internal/stack"
+	"heat-ls/internal/template"
 	"heat-ls/internal/value"
 )
 
@@ -83,7 +84,11 @@ func copiesOf(n *stack.Node) stack.Range {
 // sizeAbove finds the nearest group around a node whose size is a number, and that number.
 func sizeAbove(n *stack.Node) (group *stack.Node, size value.Value) {
 	for group = n.Parent; group != nil; group = group.Parent {
-		for _, name := range []string{"count", "desired_capacity", "min_size"} {
+		names := []string{"count"}
+		if nesting := template.NestingOf(group.Type); nesting != nil && nesting.Scaling != nil {
+			names = []string{nesting.Scaling.Desired, nesting.Scaling.Min}
+		}
+		for _, name := range names {
 			if group.Group != nil && group.Has(name) {
 				return group, group.Property(name)
 			}
