@@ -16,7 +16,7 @@ import (
 const (
 	// maxValueSteps and maxTreeSteps bound the following of one value, and of all in a
 	// tree. Past them unknowns get no terms, and texts are one piece.
-	maxValueSteps, maxTreeSteps = 200_000, 20_000_000
+	maxValueSteps, maxTreeSteps = 50_000, 4_000_000
 )
 
 // site is where a value was evaluated: a stack, and the groups of that stack around it.

@@ -25,7 +25,7 @@ func (s site) identify(v value.Value) value.Value {
 	case v.Known() || v.Marks()&value.Failed != 0:
 		return v
 	case !s.spend(1):
-		return value.NewUnknown(v.Possible()).Like(v)
+		return v.Anonymous()
 	case !v.IsUnknown():
 		return v.MapItems(s.identify)
 	case origin != nil && (origin.Source == value.Parameter || origin.Source == value.Attribute):

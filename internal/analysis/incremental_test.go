@@ -14,7 +14,9 @@ import (
 
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/catalog"
+	"heat-ls/internal/diag"
 	"heat-ls/internal/files"
+	"heat-ls/internal/stack"
 )
 
 func wideTemplate(resources int) string {
@@ -96,7 +98,7 @@ resources:
   v: {type: OS::Heat::Value, properties: {value: «{get_param: size}|{get_attr: [t, out]}|{if: [a, 4, 4000]}|{get_file: x.txt}»}«|, condition: b»}
   «t|t|u»:
     type: «tier.yaml|tier.yaml|Shop::Leaf|main.yaml»
-    properties: {«length|length|lenght»: «{get_attr: [v, value]}|7|7000|{get_resource: v}»}
+    properties: {«length|length|lenght»: «{get_attr: [v, value]}|7|7000|{get_resource: v}|{list_join: ["", [1, {get_resource: v}]]}|{list_join: ["", ["1", {get_attr: [g, refs, 0]}]]}»}
     «|condition: a|depends_on: g»
   g:
     type: OS::Heat::ResourceGroup
@@ -150,7 +152,26 @@ func (p *project) report() []string {
 		report = append(report, line)
 	}
 	slices.Sort(report)
-	return append(report, p.result.Units()...)
+	return slices.Concat(report, p.result.Units(), describeModel(p.result.Stack()))
+}
+
+// describeModel spells out each node, with what its unknowns stand for and where its texts are written.
+func describeModel(root *stack.Stack) (lines []string) {
+	if root == nil {
+		return nil
+	}
+	nodes := stack.NewIndex(root).All
+	for _, n := range nodes[:min(len(nodes), 24)] {
+		line := fmt.Sprint(n.Address, n.Type, n.File, n.Exists, n.Group, n.Place.Path, n.DependsOn(), spell(n.Reference()))
+		for name, v := range n.Properties().Entries() {
+			line += fmt.Sprint(" ", name, "=", spell(v), v.Identity(), n.Trace(diag.Diagnostic{}.Blaming(v)).Place.Path)
+			for _, piece := range n.Text(v) {
+				line += fmt.Sprint(" ", piece.Place.File, piece.Place.Path, piece.Place.Span)
+			}
+		}
+		lines = append(lines, line)
+	}
+	return append(lines, root.Count().String())
 }
 
 func (p *project) diffFromFreshStart() string {

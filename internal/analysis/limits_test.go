@@ -136,3 +136,14 @@ func TestEndlessQueriesDoNotAddUp(t *testing.T) {
 	text := header + "resources:\n" + lines(500, "  r%[1]d: {type: OS::Heat::Value, properties: {value: {yaql: {expression: range(100000000000%[1]d).sum(), data: 1}}}}")
 	newProject(t, map[string]string{"main.yaml": text + lateMistake}).wantLimit(analysis.MaxWork)
 }
+
+// Past the limit the value is unknown, and doubles again.
+func TestValuesThatShareUnknownPartsAreNotCopied(t *testing.T) {
+	text := header + "resources:\n  r0: {type: OS::Heat::Value, properties: {value: [{get_param: OS::stack_name}]}}\n"
+	for i := range 60 {
+		text += fmt.Sprintf("  r%d: {type: OS::Heat::Value, properties: {value: [{get_attr: [r%d, value]}, {get_attr: [r%[2]d, value]}]}}\n", i+1, i)
+	}
+	if allocations := testing.AllocsPerRun(1, func() { newProject(t, map[string]string{"main.yaml": text}).check() }); allocations > 100_000 {
+		t.Errorf("the check made %.0f allocations", allocations)
+	}
+}

@@ -55,7 +55,7 @@ func (a *app) eval(ctx context.Context, flags *stackFlags, name string, request 
 	if use == nil || len(s.Doc(use.File).Errors) > 0 || !takesArguments(use.Stack().Root(), s.Options().Arguments) {
 		return a.explainFailure(ctx, s)
 	}
-	resolved, err := s.resolveAt(use.Stack(), request.at)
+	resolved, err := s.resolveAt(use.Stack(), request.at, request.dotted)
 	if err == nil {
 		resolved, err = resolved.At(request.dotted)
 	}
@@ -64,7 +64,7 @@ func (a *app) eval(ctx context.Context, flags *stackFlags, name string, request 
 	}
 	text, isText := value.Spelled(resolved.Value)
 	switch {
-	case value.RenderedSize(resolved.Value) > value.MaxRendered:
+	case resolved.TooLarge:
 		return fmt.Errorf("the values pass the limit of %d bytes of output; give a path to a part of them", value.MaxRendered)
 	case !request.raw:
 		text = value.Render(resolved.Value, request.format) + "\n"
@@ -93,11 +93,11 @@ func takesArguments(root *stack.Stack, arguments []analysis.Argument) bool {
 }
 
 // resolveAt evaluates what lies at an address below a stack.
-func (s *session) resolveAt(top *stack.Stack, address string) (view.Resolved, error) {
+func (s *session) resolveAt(top *stack.Stack, address, dotted string) (view.Resolved, error) {
 	n, rest := top.Find(address)
 	switch {
 	case address == "":
-		return view.Resolve(s.Snapshot, top), nil
+		return view.Resolve(s.Snapshot, top, dotted), nil
 	case !view.IsVisible(s.Snapshot, n) || n != nil && n.Nested() != nil && n.Nested().Outside:
 		return view.Resolved{}, fmt.Errorf("%q leads outside the workspace, or into a secret", address)
 	case rest != "":
@@ -105,7 +105,7 @@ func (s *session) resolveAt(top *stack.Stack, address string) (view.Resolved, er
 	case n.Exists == value.No:
 		return view.Resolved{}, fmt.Errorf("%q is not created, because a condition is false", address)
 	case n.Nested() != nil:
-		return view.Resolve(s.Snapshot, n.Nested()), nil
+		return view.Resolve(s.Snapshot, n.Nested(), dotted), nil
 	default:
 		return view.ResolveNode(s.Snapshot, n), nil
 	}

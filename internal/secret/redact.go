@@ -18,6 +18,8 @@ func (s *Secrets) redact(v value.Value, from stack.Values) value.Value {
 	switch {
 	case v.Known() && v.DeepMarks() == 0, v.Marks()&value.Failed != 0:
 		return v
+	case v.DeepMarks() == 0 && !hasText(v):
+		return v
 	case v.Len() > 0 && !hidden:
 		return v.MapItems(func(item value.Value) value.Value { return s.redact(item, from) })
 	case !v.MayBe(value.String) || v.Alternatives() != nil:
@@ -34,4 +36,13 @@ func (s *Secrets) redact(v value.Value, from stack.Values) value.Value {
 		return v
 	}
 	return value.NewPublicText(pieces)
+}
+
+func hasText(v value.Value) bool {
+	for term := range v.Terms() {
+		if term.Kind == value.TextTerm {
+			return true
+		}
+	}
+	return false
 }

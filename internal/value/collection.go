@@ -23,6 +23,8 @@ type parts struct {
 	depth      int32
 	marks      Mark
 	hasUnknown bool
+	// hasLocal says that some unknown inside has what Anonymous takes away.
+	hasLocal bool
 
 	possible, declared Kind
 	truthy             bool
@@ -40,7 +42,7 @@ func newParts(keys []string, items []Value) *parts {
 		p.size = min(p.size+item.Size(), math.MaxInt/4)
 		p.depth = max(p.depth, int32(item.Depth()))
 		p.marks |= item.DeepMarks()
-		p.hasUnknown = p.hasUnknown || !item.Known()
+		p.hasUnknown, p.hasLocal = p.hasUnknown || !item.Known(), p.hasLocal || item.isLocal()
 	}
 	p.depth++
 	return p

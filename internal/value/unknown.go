@@ -93,7 +93,7 @@ func (v Value) Symbol() string {
 // stack, and without alternatives, which the reader may tell apart by a condition of its own.
 func (v Value) Anonymous() Value {
 	switch {
-	case v.Known():
+	case !v.isLocal():
 		return v
 	case v.kind != Unknown:
 		return v.MapItems(Value.Anonymous)
@@ -101,6 +101,13 @@ func (v Value) Anonymous() Value {
 		v.parts = &parts{possible: v.parts.possible, truthy: v.parts.truthy, hasUnknown: true, size: 1}
 	}
 	return v.WithoutSample().Named("")
+}
+
+func (v Value) isLocal() bool {
+	if v.kind == Unknown {
+		return v.text != "" || len(v.parts.items) > 0 || v.parts.sample != nil
+	}
+	return v.parts != nil && v.parts.hasLocal
 }
 
 // IsUnknown reports whether v itself is unknown. A list with an unknown item is not.

@@ -41,7 +41,7 @@ type Preview struct {
 // NewPreview starts the text with comments that say whose values it shows.
 func NewPreview(ctx context.Context, snapshot *workspace.Snapshot, use *analysis.Use) Preview {
 	file := snapshot.File(use.File)
-	resolved := Resolve(snapshot, use.Stack())
+	resolved := Resolve(snapshot, use.Stack(), "")
 	var text strings.Builder
 	comment := func(line string) { text.WriteString("# " + strings.Map(printable, line) + "\n") }
 	root, resources := callChain(snapshot, use)
@@ -59,7 +59,7 @@ func NewPreview(ctx context.Context, snapshot *workspace.Snapshot, use *analysis
 	if len(file.Doc().Errors) > 0 || resolved.Failed() {
 		comment("The template has mistakes, so parts are missing or unknown.")
 	}
-	if value.RenderedSize(resolved.Value) > value.MaxRendered {
+	if resolved.TooLarge {
 		comment(fmt.Sprintf("The values pass the limit of %d bytes; heat-ls eval prints a part.", value.MaxRendered))
 	} else {
 		text.WriteString(value.Render(resolved.Value, value.YAML) + "\n")

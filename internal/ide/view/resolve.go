@@ -28,17 +28,22 @@ type Resolved struct {
 	Value value.Value
 	// Problems are what went wrong in evaluating.
 	Problems []diag.Diagnostic
+	// TooLarge says that the values pass value.MaxRendered, and are not all there.
+	TooLarge bool
 }
 
 // Resolve evaluates all of a template at one address. It hides what hover does,
 // also the values that go to a hidden parameter or come from outside the workspace.
-func Resolve(snapshot *workspace.Snapshot, in *stack.Stack) Resolved {
+// If a dotted path is given, the definitions that lie off it are left out.
+func Resolve(snapshot *workspace.Snapshot, in *stack.Stack, dotted string) Resolved {
 	t, use := in.Template, analysis.UseOf(in)
 	r := &resolver{in: in, use: use, secrets: snapshot.Secrets(), evaluator: outcome.NewEvaluator(snapshot)}
 	names := t.Dialect.SectionNames
 	r.Value = r.rebuild(template.Part{Node: t.Doc.Root, Place: syntax.Place{File: t.File}}, func(section string, part template.Part) (value.Value, bool) {
 		return r.rebuild(part, func(name string, part template.Part) (value.Value, bool) {
-			switch {
+			switch own := section + "." + name + "."; {
+			case !strings.HasPrefix(own, dotted) && !strings.HasPrefix(dotted+".", own):
+				return value.Value{}, true
 			case section == names.Parameters && t.Parameters.Get(name) != nil:
 				return r.parameter(name, r.written(part)), true
 			case section == names.Conditions && t.Conditions.Get(name) != nil:
@@ -61,6 +66,7 @@ type resolver struct {
 	use       *analysis.Use
 	secrets   *secret.Secrets
 	evaluator *outcome.Evaluator
+	size      int
 }
 
 func (r *resolver) written(part template.Part) value.Value {
@@ -96,8 +102,13 @@ func (r *resolver) definition(whole template.Part, condition *functions.Expr, pa
 		case enabled == value.No:
 			return value.Value{}, false
 		}
-		_, problems := r.use.Eval(parts[i])
-		r.Problems = append(r.Problems, problems...)
+		if !r.TooLarge {
+			v, problems := r.use.Eval(parts[i])
+			r.Problems, r.size = append(r.Problems, problems...), r.size+value.RenderedSize(v)
+		}
+		if r.TooLarge = r.size > value.MaxRendered; r.TooLarge {
+			return value.NewUnknown(value.Any), true
+		}
 		return r.evaluator.Value(r.in, parts[i]), true
 	})
 }
@@ -155,7 +166,7 @@ func ResolveNode(snapshot *workspace.Snapshot, n *stack.Node) Resolved {
 			resolved = with(resolved, []string{"properties", "metadata"}[i], snapshot.Secrets().Redact(part, n))
 		}
 	}
-	return Resolved{Value: resolved}
+	return Resolved{Value: resolved, TooLarge: value.RenderedSize(resolved) > value.MaxRendered}
 }
 
 // At returns the part at a dotted path, in which a name may itself hold dots. All
@@ -182,7 +193,7 @@ func (r Resolved) At(dotted string) (Resolved, error) {
 		v, _ = v.At(step)
 		path, rest = path.Child(step), strings.TrimPrefix(rest[len(step.String()):], ".")
 	}
-	part := Resolved{Value: v}
+	part := Resolved{Value: v, TooLarge: r.TooLarge}
 	for _, problem := range r.Problems {
 		if problem.Place.Path.Within(path) {
 			part.Problems = append(part.Problems, problem)
