@@ -21,6 +21,7 @@ type finding struct {
 
 	// traced says that Place is where a value is written, and moved that it is not also where it is refused.
 	traced, moved bool
+	hops          uint16
 	// input is the part of a caller's value that is to blame, and sources are the
 	// parts that a computed culprit is made from.
 	input   *inputPart

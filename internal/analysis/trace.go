@@ -9,8 +9,9 @@ import (
 )
 
 const (
-	// maxHops bounds a trace through a long chain of values.
-	maxHops = 64
+	// maxHops bounds the way back through a long chain of values, and maxTraceHops that of a finding
+	// through all its stacks, in which values may also refer to each other.
+	maxHops, maxTraceHops = 64, 256
 	// maxSources and maxInspected bound the search for what a computed value is made from.
 	maxSources, maxInspected = 6, 256
 )
@@ -26,7 +27,8 @@ type inputPart struct {
 func (in *instance) trace(f finding) finding {
 	origin := f.Blame.Origin
 	f.Blame.Origin = nil
-	for hops := 0; origin != nil && hops < maxHops; hops++ {
+	for origin != nil && f.hops < maxTraceHops {
+		f.hops++
 		f.moveTo(origin.Place)
 		switch origin.Source {
 		case value.Parameter:

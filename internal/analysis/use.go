@@ -166,16 +166,6 @@ func (u *Use) Sources(v value.Value) []Source {
 	return sources
 }
 
-// Resource is what analysis found out about a resource.
-type Resource struct {
-	Name    string
-	Enabled value.Answer
-	Target  Target
-	// Members are the distinct member types of a group, also of an empty or disabled one.
-	Members []Target
-	Needs   []Need
-}
-
 // Target is what a type name stands for.
 type Target struct {
 	Written string
@@ -185,14 +175,6 @@ type Target struct {
 	File string
 	// Entries are the registry entries that lead to it.
 	Entries []*environment.Entry
-}
-
-// Need is a resource that another waits for.
-type Need struct {
-	Name  string
-	Place syntax.Place
-	// Reason is set where the resource's type adds the dependency by itself.
-	Reason string
 }
 
 func (t *target) public() Target {
@@ -212,39 +194,4 @@ func (u *Use) BuiltIn(name string) *catalog.Type {
 		}
 	}
 	return nil
-}
-
-// Lookup describes one resource.
-func (u *Use) Lookup(name string) (Resource, bool) {
-	if u.instance.template.Resources.Get(name) == nil {
-		return Resource{}, false
-	}
-	return u.builder().describe(name), true
-}
-
-func (b *builder) describe(name string) Resource {
-	r := b.template.Resources.Get(name)
-	resource := Resource{Name: name}
-	resource.Enabled, _ = b.enabled(r)
-	for _, n := range b.needsOf(r) {
-		if b.template.Resources.Get(n.to) != nil {
-			resource.Needs = append(resource.Needs, Need{n.to, n.place, n.reason})
-		}
-	}
-	for _, kind := range []unitKind{blindResourceUnit, resourceUnit} {
-		u := b.units[unitID{kind, name}]
-		if u == nil || u.member == nil {
-			continue
-		}
-		resource.Target = u.member.target.public()
-		if u.member.group == nil {
-			continue
-		}
-		for _, m := range u.member.group.members {
-			if !slices.ContainsFunc(resource.Members, func(t Target) bool { return t.Written == m.target.written }) {
-				resource.Members = append(resource.Members, m.target.public())
-			}
-		}
-	}
-	return resource
 }

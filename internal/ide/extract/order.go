@@ -52,8 +52,7 @@ func reached(from []string, edges map[string][]string) map[string]bool {
 func (m *move) unread(r *template.Resource) []string {
 	names := writtenNeeds(r)
 	for _, use := range m.file.Uses() {
-		found, _ := use.Lookup(r.Name)
-		for _, need := range found.Needs {
+		for _, need := range use.Stack().Node(r.Name).Needs() {
 			if need.Reason != "" && !slices.Contains(names, need.Name) {
 				names = append(names, need.Name)
 			}
