@@ -16,6 +16,6 @@ func TestMarkers(t *testing.T) {
 			m.Fatalf("%v", err)
 		}
 		server, _ := result.Stack().Find(m.Text(0))
-		m.Test.Golden(m.Text(1), new(userdata.Assembler).Of(server).Show(s.Secrets().Hide))
+		m.Test.Golden(m.Text(1), new(userdata.Assembler).Of(server).Show(s.Secrets()))
 	}})
 }
