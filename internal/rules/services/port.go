@@ -66,7 +66,7 @@ func (c *checker) checkAddresses() {
 			demand[subnets[0]] = append(demand[subnets[0]], p.link)
 		}
 		for _, r := range p.requests {
-			if !c.checkRequest(p, r) || r.address.IsSet() && !claim(r.address, p.network, identityOfAddress(r.address)) {
+			if !c.checkRequest(p, r) || r.address.IsGiven() && !claim(r.address, p.network, identityOfAddress(r.address)) {
 				continue
 			}
 			if s := p.subnetOf(r); s != nil && r.address.IsUnset() {

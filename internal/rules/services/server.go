@@ -58,7 +58,7 @@ func isBadName(name string) bool {
 var isMetadataKey = lazily(`^[a-zA-Z0-9 _:.-]{1,255}\n?$`)
 
 func (c *checker) checkServers() {
-	attached := claims{}
+	attached, configs := claims{}, map[*stack.Node]int{}
 	for _, i := range c.interfaces {
 		if i.link.Name == "port" {
 			attached.rival(i.link, identity(i.link))
@@ -78,7 +78,7 @@ func (c *checker) checkServers() {
 		for _, entry := range property.At(n, "metadata", "*") {
 			c.checkServerMetadata(entry)
 		}
-		c.checkUserData(n)
+		c.checkUserData(n, configs)
 		c.checkBlockDevices(n)
 	}
 	c.checkKeyPairs()
@@ -127,15 +127,23 @@ func (c *checker) checkServerNetwork(p *port) {
 }
 
 func (c *checker) checkServerMetadata(entry field) {
-	sent := entry.Value
-	if asJSON, ok := value.JSONText(sent); ok && !sent.Is(value.String) {
-		sent = value.NewString(asJSON)
-	}
 	if !isMetadataKey(entry.Name) {
 		c.Refuse(codeServer, entry, "a key takes only 1 to 255 letters, digits, spaces and -_:.").Of("the metadata key %q", entry.Name)
-	} else if longerThan(maxLabel)(sent) {
+	} else if isLongMetadata(entry.Value) {
 		c.Refuse(codeServer, entry, overLabel).Of("the metadata under %q", entry.Name)
 	}
+}
+
+// isLongMetadata measures what is no text as the JSON that Heat makes of it.
+func isLongMetadata(v value.Value) bool {
+	if v.Is(value.String) || !v.Known() {
+		return longerThan(maxLabel)(v)
+	}
+	if v.Size() > 10*maxLabel {
+		return true
+	}
+	asJSON, _ := value.JSONText(v)
+	return len(asJSON) > maxLabel
 }
 
 // maxUserData is the most bytes whose base64 form fits Nova's 65,535.
@@ -144,22 +152,29 @@ const maxUserData = 49149
 // wrapping is about what Heat adds to user data of a format.
 var wrapping = map[string]int{"HEAT_CFNTOOLS": 8130, "SOFTWARE_CONFIG": 3140}
 
-func (c *checker) checkUserData(n *stack.Node) {
+func (c *checker) checkUserData(n *stack.Node, configs map[*stack.Node]int) {
 	if !n.Has("user_data") {
 		return
 	}
 	data, format := property.Of(n, "user_data"), n.Property("user_data_format").Str()
-	size := leastSize(data, format == "RAW" || format == "SOFTWARE_CONFIG", map[*stack.Node]int{})
+	size := leastSize(data, format == "RAW" || format == "SOFTWARE_CONFIG", configs)
 	bytes := diag.Detail{Of: data.Value, Shown: strconv.Itoa(size), Instead: "too many"}
 	if size > maxUserData {
-		c.Refuse(codeServer, data, "it has %s bytes, and at most %d fit", bytes, maxUserData).Of("user_data").OnKey()
+		c.Refuse(codeServer, data, "it has at least %s bytes, and at most %d fit", bytes, maxUserData).Of("user_data").OnKey()
 	} else if size+wrapping[format] > maxUserData {
 		c.Refuse(codeSetting, data, "it has %s bytes, Heat adds about %d in this format, and at most %d fit", bytes, wrapping[format], maxUserData).Of("user_data").OnKey()
 	}
 }
 
+// maxWalked bounds the collections that are measured, whose parts may be shared many times over.
+const maxWalked = 1 << 20
+
 // leastSize counts the bytes that are sure to be in a value, or in the config that it refers to.
+// Configs keeps the size of each config.
 func leastSize(f field, followsConfigs bool, configs map[*stack.Node]int) int {
+	if f.Is(value.List|value.Map) && f.Size() > maxWalked {
+		return 0
+	}
 	size := len(f.Str())
 	for _, item := range f.List() {
 		size += leastSize(item, followsConfigs, configs)
