@@ -254,7 +254,7 @@ def stack(seed: str) -> dict[str, Map]:
     builder = Builder(seed)
     if chance.random() < ODD_SHARE:
         builder = Builder(seed, chance.choices(list(builder.choices), list(builder.choices.values()))[0])
-    files = nest(builder.resources, chance) if chance.random() < 0.35 else {"main.yaml": {"resources": builder.resources}}
+    files: dict[str, Map] = nest(builder.resources, chance) if chance.random() < 0.35 else {"main.yaml": {"resources": builder.resources}}
     parameterize(files["main.yaml"], chance)
     files["main.yaml"]["description"] = f"Odd choice: {builder.odd_choice or 'none'}"
     return files
