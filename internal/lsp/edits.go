@@ -9,8 +9,11 @@ import (
 // workspaceEdit converts edits, tied to the versions of open files where the
 // client can check them.
 func (r *request) workspaceEdit(set edit.Set) (*protocol.WorkspaceEdit, error) {
+	return r.editsAs(r.client.supports("workspace.workspaceEdit.documentChanges"), set)
+}
+
+func (r *request) editsAs(versioned bool, set edit.Set) (*protocol.WorkspaceEdit, error) {
 	result := &protocol.WorkspaceEdit{}
-	versioned := r.client.supports("workspace.workspaceEdit.documentChanges")
 	if !versioned {
 		result.Changes = map[protocol.DocumentUri][]protocol.TextEdit{}
 	}

@@ -23,8 +23,7 @@ const (
 func (r *request) extraction(path string, params *codeActionParams) ([]protocol.CodeAction, error) {
 	span, kind := r.span(path, params.Range), protocol.CodeActionKindRefactorExtract
 	wanted := (len(params.Context.Only) == 0 || params.names(kind)) && (span.Start < span.End || params.Context.TriggerKind != triggeredByCursor)
-	if !wanted || !r.client.lists("workspace.workspaceEdit.resourceOperations", protocol.ResourceOperationKindCreate) ||
-		!r.client.supports("workspace.workspaceEdit.documentChanges") || !filepath.IsAbs(path) {
+	if !wanted || !r.client.lists("workspace.workspaceEdit.resourceOperations", protocol.ResourceOperationKindCreate) || !filepath.IsAbs(path) {
 		return nil, nil
 	}
 	names := extract.Selected(r.snapshot, path, span)
@@ -38,7 +37,8 @@ func (r *request) extraction(path string, params *codeActionParams) ([]protocol.
 		return nil, err
 	}
 	action := protocol.CodeAction{Title: fmt.Sprintf("%s, %s", extractTitle, filepath.Base(x.File)), Kind: &kind}
-	if action.Edit, err = r.workspaceEdit(edit.Set{path: x.Edits}); err != nil {
+	// Neovim takes the list that creating a file needs, though it does not say so.
+	if action.Edit, err = r.editsAs(true, edit.Set{path: x.Edits}); err != nil {
 		return nil, err
 	}
 	fill := protocol.TextDocumentEdit{Edits: []any{protocol.TextEdit{NewText: x.Text}}}
@@ -61,7 +61,8 @@ func (r *request) disabled(title string, kind protocol.CodeActionKind, reason st
 	}{reason}}}
 }
 
-// askFirst has the client confirm all of an edit, if it can.
+// askFirst has the client confirm the edits of the last file, if it can. Neovim asks for each
+// file by itself, and a no for the new one alone would lose the resources.
 func (r *request) askFirst(whole *protocol.WorkspaceEdit, question string) {
 	if !r.client.supports("workspace.workspaceEdit.changeAnnotationSupport") {
 		return
@@ -69,15 +70,8 @@ func (r *request) askFirst(whole *protocol.WorkspaceEdit, question string) {
 	whole.ChangeAnnotations = map[protocol.ChangeAnnotationIdentifier]protocol.ChangeAnnotation{
 		impactAnnotation: {Label: question, NeedsConfirmation: new(true)},
 	}
-	for i, change := range whole.DocumentChanges {
-		switch change := change.(type) {
-		case protocol.CreateFile:
-			change.AnnotationID = new(impactAnnotation)
-			whole.DocumentChanges[i] = change
-		case protocol.TextDocumentEdit:
-			for j, e := range change.Edits {
-				change.Edits[j] = protocol.AnnotatedTextEdit{TextEdit: e.(protocol.TextEdit), AnnotationID: impactAnnotation}
-			}
-		}
+	edits := whole.DocumentChanges[len(whole.DocumentChanges)-1].(protocol.TextDocumentEdit).Edits
+	for i, e := range edits {
+		edits[i] = protocol.AnnotatedTextEdit{TextEdit: e.(protocol.TextEdit), AnnotationID: impactAnnotation}
 	}
 }

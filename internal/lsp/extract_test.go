@@ -21,7 +21,7 @@ The name is taken.
 `
 
 const creatingClient = `{
-	"workspace": {"workspaceEdit": {"documentChanges": true, "resourceOperations": ["create"], "changeAnnotationSupport": {}}},
+	"workspace": {"workspaceEdit": {"resourceOperations": ["create"], "changeAnnotationSupport": {}}},
 	"textDocument": {"codeAction": {"disabledSupport": true, "codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}}}}`
 
 type extraction struct {
@@ -33,9 +33,9 @@ type extraction struct {
 			NeedsConfirmation bool
 		}
 		DocumentChanges []struct {
-			Kind, URI, AnnotationID string
-			TextDocument            struct{ URI string }
-			Edits                   []lsptest.TextEdit
+			Kind, URI    string
+			TextDocument struct{ URI string }
+			Edits        []lsptest.TextEdit
 		}
 	}
 }
@@ -59,7 +59,8 @@ func TestExtractionCreatesAFileAndAsksFirst(t *testing.T) {
 		t.Fatalf("got %+v", found)
 	}
 	changes := found[0].Edit.DocumentChanges
-	if question := found[0].Edit.ChangeAnnotations[changes[0].AnnotationID]; changes[0].Kind != "create" || !question.NeedsConfirmation {
+	question := found[0].Edit.ChangeAnnotations["impact"]
+	if changes[0].Kind != "create" || !question.NeedsConfirmation || !strings.HasSuffix(question.Label, "replaces db_port and db_disk, and loses data") {
 		t.Fatalf("the first change is %+v, with %+v", changes[0], question)
 	}
 	e.WriteFile(e.Name(changes[0].URI), "")

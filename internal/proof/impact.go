@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"heat-ls/internal/diag"
 	"heat-ls/internal/parallel"
 	"heat-ls/internal/plan"
 	"heat-ls/internal/workspace"
@@ -40,7 +39,10 @@ func (i Impact) account(most int) string {
 		if len(addresses) > most+1 {
 			addresses = append(slices.Clone(addresses[:most]), fmt.Sprintf("%d more", len(addresses)-most))
 		}
-		return diag.AllOf(addresses)
+		if last := len(addresses) - 1; last > 0 {
+			return strings.Join(addresses[:last], ", ") + " and " + addresses[last]
+		}
+		return addresses[0]
 	}
 	var parts []string
 	if len(i.Replaced) > 0 {

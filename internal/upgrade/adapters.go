@@ -135,7 +135,7 @@ func (m move) recordToSet() {
 	kind, data, priority := m.property("type"), m.property("data"), m.property("priority")
 	ranked := []string{"MX", "SRV"}
 	isOpen := priority.Node != nil && kind.Function != nil
-	if isOpen && !(readsParameter(kind) && offers(m.file.Template.Dialect, "contains")) {
+	if isOpen && (!readsParameter(kind) || !offers(m.file.Template.Dialect, "contains")) {
 		m.blocked("a record set has no priority; for MX and SRV write it at the start of data, and remove it")
 	}
 	if data.Node != nil {
