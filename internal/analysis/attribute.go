@@ -189,7 +189,9 @@ func (a attributeReading) undeclared(t *target, name string) *problem {
 	d := newProblem(diag.UnknownAttribute, "%s has no attribute %q", t.label, name)
 	unchecked := diag.Because("Heat checks the attributes of this type only when they are read")
 	switch t.typ.DynamicAttributes {
-	case "", "group", "member_index":
+	case "":
+	case "group", "member_index":
+		d = d.Later()
 	case "schema_only":
 		d = d.Doubting(unchecked)
 	case "stack_outputs":
@@ -214,7 +216,7 @@ func (a attributeReading) ofTemplate(m *member, name string, steps []value.Value
 		inner, _, _ := strings.Cut(rest, ".")
 		resources := &a.readFile(source{t.file, true}).Template().Resources
 		if resources.Get(inner) == nil && !resources.Partial {
-			return value.NewFailed(), &problem{Diagnostic: newProblem(diag.UnknownAttribute, "%s has no resource %q", t.label, inner)}
+			return value.NewFailed(), &problem{Diagnostic: newProblem(diag.UnknownAttribute, "%s has no resource %q", t.label, inner).Later()}
 		}
 		return value.NewUnknown(value.Any), nil
 	}
@@ -225,7 +227,7 @@ func (a attributeReading) ofTemplate(m *member, name string, steps []value.Value
 		return value.NewFailed(), nil
 	}
 	outputs := slices.DeleteFunc(attributeNames(t.typ), func(name string) bool { return name == "show" })
-	return value.NewFailed(), &problem{Diagnostic: newProblem(diag.UnknownAttribute, "%s has no output %q", t.label, name).
+	return value.NewFailed(), &problem{Diagnostic: newProblem(diag.UnknownAttribute, "%s has no output %q", t.label, name).Later().
 		Offering(name, outputs).Repairing(diag.Repair{Action: diag.DeclareOutput, Text: name, File: t.file})}
 }
 

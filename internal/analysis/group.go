@@ -147,7 +147,11 @@ func (e *evaluation) realizeGroup(owner definition, t *target, list memberList) 
 				place: entry.properties.Place(owner.place), owner: entry.typeName.Place(owner.owner), resource: owner.resource, partial: owner.partial,
 				registry: registry, levels: owner.levels + 1, sure: owner.sure && list.size > 0,
 			}
+			first := len(e.unit.findings)
 			realized[key] = e.realizeMember(def, owner.mode, entry.dropsNulls)
+			for i := first; i < len(e.unit.findings); i++ {
+				e.unit.findings[i].inMember = true
+			}
 		}
 		g.members = append(g.members, realized[key])
 	}

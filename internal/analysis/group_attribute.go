@@ -61,7 +61,7 @@ func (a attributeReading) ofGroup(m *member, name string, path []value.Value) (v
 	case !ok:
 		return a.declared(m.target, name, path[1:])
 	case how.offset > 0 && len(how.path) == 0:
-		return value.NewFailed(), &problem{Diagnostic: newProblem(diag.UnknownAttribute, "%q needs the name of a member's attribute after it", name)}
+		return value.NewFailed(), &problem{Diagnostic: newProblem(diag.UnknownAttribute, "%q needs the name of a member's attribute after it", name).Later()}
 	default:
 		v, p := a.overMembers(g, how.path, how.offset, how.shape)
 		return functions.Follow(v, how.after), p
@@ -83,7 +83,7 @@ func (a attributeReading) ofOneMember(g *group, path []value.Value) (value.Value
 	index, found := g.position(position)
 	if !found {
 		if index = 0; g.size >= 0 && !g.unnamed {
-			return value.NewFailed(), &problem{Diagnostic: newProblem(diag.UnknownAttribute, "the group has no member %q: %s", position, g.describe())}
+			return value.NewFailed(), &problem{Diagnostic: newProblem(diag.UnknownAttribute, "the group has no member %q: %s", position, g.describe()).Later()}
 		}
 	}
 	m := g.at(index)

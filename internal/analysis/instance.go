@@ -121,7 +121,7 @@ func (r *run) build(req request, l lineage, previous *instance) *instance {
 			if u.id.kind == conditionUnit && !used[u.id.name] && f.stage == functions.Evaluating {
 				f = f.doubting(diag.Because("nothing evaluates this condition yet"))
 			}
-			b.keep(b.trace(f))
+			b.keep(b.trace(b.timed(f, u.id)))
 		}
 	}
 	b.checkGraph()

@@ -29,8 +29,6 @@ func (e *evaluation) output(o *template.Output) {
 			f.output = o.Name
 		case isMissingPart(o.Value, f.Blame.Origin):
 			*f = f.doubting(diag.Because("the parameter's value has nothing at this path; a caller or an environment may supply it"))
-		default:
-			f.OnlyOutput = true
 		}
 	}
 }

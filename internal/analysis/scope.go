@@ -78,6 +78,8 @@ func (s *scope) lookUp(q query, name value.Value, at syntax.Place, stage functio
 	}
 	if a.problem.step >= 0 {
 		stage = functions.Checking
+	} else if q.kind == askReference && !s.binds {
+		d = d.Later()
 	}
 	s.Report(functions.Problem{Stage: stage, Diagnostic: d})
 	return a

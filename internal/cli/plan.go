@@ -15,6 +15,7 @@ import (
 	"heat-ls/internal/cloud"
 	"heat-ls/internal/files"
 	"heat-ls/internal/plan"
+	"heat-ls/internal/plan/show"
 	"heat-ls/internal/workspace"
 )
 
@@ -91,8 +92,9 @@ func (a *app) plan(ctx context.Context, f *planFlags, args []string) error {
 		earlier = f.from
 	}
 	if unreadable, ok := errors.AsType[*plan.Unreadable](err); ok {
-		return fmt.Errorf("the earlier version, from %s, cannot be read: %s:%d: %s", earlier, s.relative(unreadable.At.File), unreadable.At.Line, unreadable.Message)
-	} else if err != nil {
+		err = fmt.Errorf("the earlier version, from %s, cannot be read: %s", earlier, show.Namer(s.relative).Reason(unreadable.Reason))
+	}
+	if err != nil && len(plans) == 0 {
 		return err
 	}
 	if slices.ContainsFunc(plans, (*plan.Plan).Fails) {
@@ -104,7 +106,7 @@ func (a *app) plan(ctx context.Context, f *planFlags, args []string) error {
 			a.status = statusCannot
 		}
 	}
-	return a.printPlans(s, plans, f.format.chosen, f.color.chosen)
+	return errors.Join(err, a.printPlans(s, plans, f.format.chosen, f.color.chosen))
 }
 
 // openForPlan takes a path that does not exist for one that the earlier version may have.
@@ -158,7 +160,7 @@ func (s *session) planFrom(ctx context.Context, from string, options plan.Option
 	if err == nil && len(plans) == 0 && len(plan.Deployments(s.Snapshot, s.paths)) == 0 && (s.stdin != "" || slices.ContainsFunc(s.paths, isFolder) || len(s.paths) == 1) {
 		return nil, errors.New("found no stack to plan in " + s.relative(s.paths[0]))
 	}
-	if revision, ok := source.(*files.Revision); ok && err == nil {
+	if revision, ok := source.(*files.Revision); ok {
 		for _, p := range plans {
 			p.NoteUnversioned(revision.Unversioned)
 		}
@@ -227,5 +229,8 @@ func (a *app) planFromStack(ctx context.Context, f *planFlags, s *session, optio
 		return nil, err
 	}
 	result, err := plan.FromDeployed(ctx, deployed, found[0], options)
-	return []*plan.Plan{result}, err
+	if err != nil {
+		return nil, err
+	}
+	return []*plan.Plan{result}, nil
 }

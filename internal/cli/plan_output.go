@@ -52,7 +52,11 @@ func (s *session) annotatePlans(out io.Writer, plans []*plan.Plan) {
 	}
 	for _, p := range plans {
 		for _, reason := range p.Errors {
-			annotate("error", p, reason.At, "Heat refuses the update", visible(reason.Message))
+			if p.Verdict == plan.Refused {
+				annotate("error", p, reason.At, "Heat refuses the update", visible(reason.Message))
+			} else {
+				annotate("warning", p, reason.At, "the update breaks an output", visible(reason.Message))
+			}
 		}
 		for _, cause := range show.ByCause(p.Resources) {
 			command, lines := "notice", []string{}

@@ -51,10 +51,34 @@ type Diagnostic struct {
 	Address, RefusedBy string
 	// Rival is the address of a node that clashes with that one. A service refuses whichever comes second.
 	Rival string
-	// OnlyOutput says that the stack is made all the same, and only one of its outputs cannot be read.
-	OnlyOutput bool
+	// Timing says when Heat meets an error of analysis.
+	Timing Timing
 	// NotBefore, when set, is the time from which the finding holds.
 	NotBefore time.Time
+}
+
+// Timing is when Heat meets an error, and where.
+type Timing struct {
+	Phase Phase
+	// Instance is the Version of the stack that fails while it is made, and Resource the one in it that does, if any.
+	Instance uint64
+	Resource string
+}
+
+// Phase is a part of Heat's work on a stack.
+type Phase uint8
+
+// The phases. Nothing is touched before validation ends, and a stack is made even if an output cannot be read.
+const (
+	Validating Phase = iota
+	Creating
+	ReadingOutput
+)
+
+// Later returns d as an error that validation lets through.
+func (d Diagnostic) Later() Diagnostic {
+	d.Timing.Phase = Creating
+	return d
 }
 
 // Scope says which findings of one code are the same mistake.

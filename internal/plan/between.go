@@ -11,7 +11,6 @@ import (
 
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/diag"
-	"heat-ls/internal/report"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/template/environment"
 	"heat-ls/internal/value"
@@ -38,6 +37,10 @@ func Between(ctx context.Context, before, after Deployment, options Options) (*P
 		plan.Presence = New
 	} else if earlier, err = u.readEarlier(&before, plan); err != nil {
 		return nil, err
+	} else if unread := before.explainCodes(earlier, diag.Syntax, diag.Encoding); unread != nil {
+		return nil, &Unreadable{unread[0]}
+	} else if u.old.root == nil {
+		return nil, &Unreadable{Reason{Message: "this is not a template that heat-ls can read", At: Spot{File: before.Stack.Root, Line: 1}}}
 	}
 	if after.Stack == nil {
 		plan.Presence, named = Gone, before.Stack
@@ -49,16 +52,22 @@ func Between(ctx context.Context, before, after Deployment, options Options) (*P
 		if found, err = after.Diagnostics(ctx, after.Root, after.Stack); err != nil {
 			return nil, err
 		}
+		if slices.ContainsFunc(found, isPastLimit) {
+			plan.Incomplete = "the stack passes a limit of heat-ls"
+		}
 		for _, argument := range options.Set {
 			if after.lists(argument.Name, environmentParameters) {
 				plan.Unseen = append(plan.Unseen, fmt.Sprintf("An environment's parameters have %q, which Heat lets win over the command line.", argument.Name))
 			}
 		}
-		u.findRefusals(plan, after, later.Diagnostics, found)
+		u.findRefusals(plan, after, errorsOfHeat(later, found))
 	}
 	plan.Root, plan.Variant, plan.Environments = named.Root, named.Variant, named.Environments
 	if plan.Verdict == Refused {
 		return plan, ctx.Err()
+	}
+	if missing := before.explainCodes(earlier, diag.MissingFile); missing != nil {
+		return nil, &Unreadable{missing[0]}
 	}
 
 	u.identical = plan.Presence == Kept && isIdentical(before, after, earlier, later)
@@ -67,10 +76,12 @@ func Between(ctx context.Context, before, after Deployment, options Options) (*P
 	if err := u.countServices(before, after, found); err != nil {
 		return nil, err
 	}
+	u.findLateFailures(after, errorsOfHeat(later, found))
 	u.listChanges(plan)
 	if plan.Presence == Kept {
 		u.checkRootParameters(plan, after.gives)
 		u.checkKeyPairs(plan)
+		plan.Errors = append(plan.Errors, brokenOutputs(after, earlier.Diagnostics, errorsOfHeat(later, found))...)
 		doubtNewWarnings(plan, earlier.Diagnostics, found)
 		u.listUnseen(plan)
 		plan.GoneParameters = gone(&u.old.root.Template.Parameters, &u.new.root.Template.Parameters)
@@ -127,18 +138,8 @@ func (u *update) readEarlier(before *Deployment, plan *Plan) (*analysis.Result, 
 		return nil, err
 	}
 	u.old.root, plan.read = result.Stack(), result.Files
-	unread := slices.DeleteFunc(slices.Clone(result.Diagnostics), func(d diag.Diagnostic) bool {
-		if d.Code == diag.CheckerLimit {
-			plan.Incomplete = "the earlier version passes a limit of heat-ls"
-		}
-		return !d.IsError() || u.old.root != nil && d.Code != diag.Syntax && d.Code != diag.Encoding && d.Code != diag.MissingFile
-	})
-	reasons := before.explain(unread)
-	if len(reasons) == 0 && u.old.root == nil {
-		reasons = []Reason{{Message: "this is not a template that heat-ls can read", At: Spot{File: before.Stack.Root, Line: 1}}}
-	}
-	if len(reasons) > 0 {
-		return nil, &Unreadable{reasons[0]}
+	if slices.ContainsFunc(result.Diagnostics, isPastLimit) {
+		plan.Incomplete = "the earlier version passes a limit of heat-ls"
 	}
 	return result, nil
 }
@@ -164,92 +165,6 @@ func (u *update) readLater(after *Deployment) (*analysis.Result, error) {
 		*after = after.with(nil)
 		after.Stack.Survivals = slices.Concat(after.Stack.Survivals, more)
 	}
-}
-
-// explain words those of some errors that the settings and comments leave errors.
-func (d Deployment) explain(errors []diag.Diagnostic) []Reason {
-	var reasons []Reason
-	var paths []string
-	byFile := map[string][]diag.Diagnostic{}
-	for _, e := range errors {
-		if e.Place.File == "" {
-			e.Place.File = d.Stack.Root
-		}
-		if byFile[e.Place.File] == nil {
-			paths = append(paths, e.Place.File)
-		}
-		byFile[e.Place.File] = append(byFile[e.Place.File], e)
-	}
-	for _, path := range paths {
-		reporter := report.Reporter{Result: d.Discovery(), Secrets: d.Secrets()}
-		for _, f := range reporter.Findings(path, []report.Run{{Diagnostics: byFile[path]}}) {
-			if line, _ := d.Doc(path).Lines().Position(f.Span.Start); f.Severity == diag.Error {
-				reasons = append(reasons, Reason{Message: f.Message, At: Spot{File: path, Span: f.Span, Line: line + 1}})
-			}
-		}
-	}
-	return reasons
-}
-
-// findRefusals applies the errors that Heat itself finds, since it validates an update as it does a creation.
-func (u *update) findRefusals(plan *Plan, after Deployment, analysed, weighed []diag.Diagnostic) {
-	var refusals []diag.Diagnostic
-	byHeat := map[diag.Code]bool{}
-	for _, d := range analysed {
-		byHeat[d.Code] = true
-	}
-	for _, d := range weighed {
-		switch {
-		case d.Code == diag.CheckerLimit:
-			plan.Incomplete = "the stack passes a limit of heat-ls"
-		case d.IsError() && !d.OnlyOutput && byHeat[d.Code] && d.Address == "":
-			refusals = append(refusals, d)
-		}
-	}
-	plan.Errors = after.explain(refusals)
-	if plan.Errors == nil && u.new.root == nil {
-		plan.Errors = []Reason{{Message: "this is not a template that Heat can read", At: Spot{File: after.Stack.Root, Line: 1}}}
-	}
-	if plan.Errors != nil {
-		plan.Verdict = Refused
-	}
-}
-
-// countServices fails what the update creates or changes, and a service refuses. A fault
-// that a resource already had does not stop an update in place, which sends only what changes.
-func (u *update) countServices(before, after Deployment, found []diag.Diagnostic) error {
-	sent := func(p *pair) chance {
-		return max(p.strongest(Add).chance, p.strongest(Replace).chance, p.strongest(Update).chance)
-	}
-	for _, d := range found {
-		p := u.new.pairs[d.Address]
-		// Of two that clash, the service refuses the one that the update sends.
-		if rival := u.new.pairs[d.Rival]; p != nil && rival != nil && d.Rival != "" && sent(rival) > sent(p) {
-			p = rival
-		}
-		if !d.IsError() || d.RefusedBy == "" || p == nil || p.new.External {
-			continue
-		}
-		odds := max(p.strongest(Add).chance, p.strongest(Replace).chance)
-		if odds < likely && p.strongest(Update).chance >= likely && p.strongest(Update).property != "" {
-			earlier, err := before.Diagnostics(u.ctx, before.Root, before.Stack)
-			if err != nil {
-				return err
-			}
-			if !slices.ContainsFunc(earlier, func(e diag.Diagnostic) bool {
-				return e.Code == d.Code && (e.Address == p.old.Address || e.Rival == p.old.Address)
-			}) {
-				odds = p.strongest(Update).chance
-			}
-		}
-		if odds == never {
-			continue
-		}
-		for _, reason := range after.explain([]diag.Diagnostic{d}) {
-			p.expect(outcome{action: Fail, difference: difference{chance: odds}, why: reason.Message, at: func() Spot { return reason.At }, refusedBy: d.RefusedBy})
-		}
-	}
-	return nil
 }
 
 func isIdentical(before, after Deployment, earlier, later *analysis.Result) bool {

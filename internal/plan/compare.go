@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -32,7 +33,8 @@ type Deployment struct {
 }
 
 // Compare plans the update of every stack that some files and folders are part of, in either
-// snapshot. The earlier one has its files at the same paths. It fails with an [*Unreadable], or when ctx ends.
+// snapshot. The earlier one has its files at the same paths.
+// A stack whose earlier version cannot be read is left out, and the others come with an [*Unreadable].
 func Compare(ctx context.Context, old, new *workspace.Snapshot, paths []string, options Options) ([]*Plan, error) {
 	matches := match(old, new, paths)
 	var later []Deployment
@@ -49,12 +51,15 @@ func Compare(ctx context.Context, old, new *workspace.Snapshot, paths []string, 
 		}
 		return passed
 	})
-	plans := make([]*Plan, len(matches))
-	err := parallel.Each(ctx, len(matches), nil, func(i int) (err error) {
-		plans[i], err = Between(ctx, matches[i][0], matches[i][1], options)
-		return err
+	plans, failures := make([]*Plan, len(matches)), make([]error, len(matches))
+	err := parallel.Each(ctx, len(matches), nil, func(i int) error {
+		plans[i], failures[i] = Between(ctx, matches[i][0], matches[i][1], options)
+		return nil
 	})
-	return plans, err
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(plans, func(p *Plan) bool { return p == nil }), cmp.Or(failures...)
 }
 
 func checkDeclared(set []analysis.Argument, stacks ...Deployment) error {
@@ -135,7 +140,8 @@ func Counterpart(old *workspace.Snapshot, after Deployment) Deployment {
 	}
 	if root != nil {
 		same := func(s *discover.Stack) bool {
-			return slices.Equal(s.Environments, after.Stack.Environments) && (s.Variant == "" || !slices.Contains(after.Discovery().Variants(), s.Variant))
+			return slices.Equal(s.Environments, after.Stack.Environments) && slices.Equal(s.Borrowed, after.Stack.Borrowed) &&
+				(s.Variant == "" || !slices.Contains(after.Discovery().Variants(), s.Variant))
 		}
 		switch i := slices.IndexFunc(root.Stacks, same); {
 		case i >= 0 && (variant == "" || root.Stacks[i].Variant != ""):

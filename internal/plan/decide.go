@@ -91,7 +91,10 @@ func (u *update) decideAbsent(p *pair, action Action, n *stack.Node) {
 		if !hasKnownSize(parent.old) || !hasKnownSize(parent.new) || u.sizeIsOpen(parent) {
 			o.chance = likely
 		}
+	case parent == nil && (old == nil || new == nil): // the whole stack is new, or gone
 	case old == nil || new == nil:
+		o.chance, o.why = likely, fmt.Sprintf("only one version of what %s nests is known", u.name(parent))
+		o.at = func() Spot { return u.editOfType(parent) }
 	case old.Node(n.Name) != nil && new.Node(n.Name) != nil:
 		o.why = fmt.Sprintf("the condition of %s turns %s", u.name(p), switched)
 		o.at = func() Spot { return u.editOfCondition(old.Node(n.Name), new.Node(n.Name)) }
@@ -206,6 +209,9 @@ func (u *update) compareProperties(p *pair) {
 	}
 	for _, name := range names {
 		d := u.compare(comparable(p.old, name), comparable(p.new, name))
+		if d.untold {
+			d = u.compareWritten(p, name)
+		}
 		if d.chance == never || d.untold && u.identical {
 			continue
 		}
@@ -221,6 +227,19 @@ func (u *update) compareProperties(p *pair) {
 			p.follows(name, Update, surely, "")
 		}
 	}
+}
+
+// compareWritten stands in where nothing can be told of a property as the resource reads it.
+func (u *update) compareWritten(p *pair, name string) difference {
+	old, new := p.old.AsWritten(), p.new.AsWritten()
+	d := u.compare(field(old, name), field(new, name)).atMost(likely)
+	if field(old, name).Is(value.Null) && field(new, name).Is(value.Null) { // it has an older name
+		d = u.compare(old, new).atMost(unlikely)
+	}
+	if d.untold && p.step.Member {
+		return u.compare(p.parent.old.AsWritten(), p.parent.new.AsWritten()).atMost(unlikely)
+	}
+	return d
 }
 
 // comparable gives a property as Heat compares it, but without the names of templates:

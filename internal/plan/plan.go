@@ -23,7 +23,7 @@ type Plan struct {
 	Certain bool
 	// RefusedBy names the service that makes the update fail, if one does.
 	RefusedBy string
-	// Errors are the reasons for the verdict that belong to no one resource.
+	// Errors are the reasons for a refusal, and otherwise the outputs that the update breaks.
 	Errors []Reason
 
 	// Resources are those of both versions, each before what it nests. A refused update has none.

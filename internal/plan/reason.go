@@ -84,6 +84,7 @@ func (u *update) storyOf(p *pair) story {
 		verb = "may " + main.action.String() + " "
 	}
 	switch {
+	case s.edit == "":
 	case main.from != nil || p.step.Member && !p.inBoth():
 		s = s.then(verb+u.name(p), p.shown().address)
 	case p.inBoth():

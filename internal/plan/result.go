@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"heat-ls/internal/diag"
-	"heat-ls/internal/stack"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
@@ -143,61 +142,6 @@ func (u *update) siteOf(p *pair) (syntax.Place, bool) {
 		return syntax.Place{File: first.File, Path: first.Path.Parent}.AsKey(), true
 	}
 	return new.Template.VersionPlace.AsKey(), true
-}
-
-// checkRootParameters refuses an update that changes an immutable parameter. Heat compares
-// the earlier value, converted, with the new one as it is given.
-func (u *update) checkRootParameters(plan *Plan, isGiven func(name string) bool) {
-	old, new := u.old.root, u.new.root
-	for _, p := range immutableParameters(old, new) {
-		odds := u.compare(old.Parameter(p.Name), new.Parameter(p.Name)).chance
-		reason := Reason{Message: fmt.Sprintf("the immutable parameter %q changes", p.Name)}
-		if given := new.Given(p.Name); odds == never && isGiven(p.Name) && given.Known() {
-			odds = u.compare(old.Parameter(p.Name), given).chance
-			reason.Message = fmt.Sprintf("the immutable parameter %q is not given as a %s, so Heat takes it for changed", p.Name, new.Template.Dialect.TypeName(p.Type))
-		}
-		if odds == unlikely {
-			plan.Certain = false
-			plan.Unseen = append(plan.Unseen, fmt.Sprintf("Heat refuses the update if the immutable parameter %q gets another value.", p.Name))
-		} else if odds > unlikely {
-			reason.At = u.editOfParameter(old, new, p.Name)
-			plan.Verdict, plan.Certain, plan.Errors = Refused, odds == surely, append(plan.Errors, reason)
-		}
-	}
-}
-
-// checkKeyPairs refuses a key pair that Nova has to generate, which it does not from Zed on. An
-// operator may hold Heat to an older version of Nova's API, as one that is deployed already shows.
-func (u *update) checkKeyPairs(plan *Plan) {
-	generated := func(n *stack.Node) bool {
-		return n != nil && n.Type == keyPair && !n.External && n.Property("public_key").Truth() == value.No
-	}
-	if !u.new.root.Catalog.AtLeast("zed") || slices.ContainsFunc(u.all, func(p *pair) bool { return generated(p.old) }) {
-		return
-	}
-	if i := slices.IndexFunc(u.all, func(p *pair) bool { return generated(p.new) }); i >= 0 {
-		plan.Verdict, plan.Certain = Refused, plan.Verdict == Refused && plan.Certain
-		plan.Errors = append(plan.Errors, Reason{At: u.new.spot(u.all[i].new.Place),
-			Message: u.name(u.all[i]) + ` has no "public_key", which Heat demands unless its operator limits the version of Nova's API`})
-	}
-}
-
-// doubtNewWarnings makes an acceptance uncertain if there are more mistakes than before that Heat may refuse.
-func doubtNewWarnings(plan *Plan, earlier, later []diag.Diagnostic) {
-	counts := map[diag.Code]int{}
-	for _, d := range earlier {
-		counts[d.Code]++
-	}
-	for _, d := range later {
-		if d.Severity != diag.Error || d.Doubt == nil || d.Doubt.Slight || d.Address != "" {
-			continue
-		}
-		if counts[d.Code]--; counts[d.Code] < 0 && plan.Verdict == Accepted {
-			plan.Certain = false
-			plan.Unseen = append(plan.Unseen, fmt.Sprintf("Heat may refuse a new mistake, of which heat-ls check warns as %q.", d.Code))
-			return
-		}
-	}
 }
 
 func gone[T any](old, new *template.Section[T]) []string {

@@ -156,7 +156,7 @@ func departures(p *plan.Plan) []string {
 
 // isQuiet reports whether a plan has nothing to list.
 func isQuiet(p *plan.Plan) bool {
-	return p.IsEmpty() && p.Presence == plan.Kept && len(departures(p)) == 0 && len(Fold(p.Resources)) == 0
+	return p.IsEmpty() && p.Errors == nil && p.Presence == plan.Kept && len(departures(p)) == 0 && len(Fold(p.Resources)) == 0
 }
 
 // unseen gathers what cannot be shown of the stacks that have something to list, or of all if none has.

@@ -1,0 +1,42 @@
+package analysis
+
+import (
+	"slices"
+
+	"heat-ls/internal/diag"
+	"heat-ls/internal/functions"
+	"heat-ls/internal/value"
+)
+
+// valueCodes are the mistakes that only a strict pass finds in a property or a parameter.
+var valueCodes = []diag.Code{
+	diag.WrongType, diag.MissingProperty, diag.MissingParameter, diag.OutOfRange, diag.BadLength, diag.NotAllowed, diag.PatternMismatch, diag.BadFormat,
+}
+
+// timed says when Heat meets a unit's finding. Before it touches anything it checks the
+// root's values, with placeholders for attributes, and only the structure of what the root nests.
+func (b *builder) timed(f finding, id unitID) finding {
+	origin := f.Blame.Origin
+	late := f.Timing.Phase == diag.Creating
+	onValues := slices.Contains(valueCodes, f.Code) || f.stage == functions.Evaluating
+	switch nested := b.role == asNested; {
+	case b.role == asPreview:
+		late = false
+	case id.kind == outputUnit && (late || f.stage == functions.Evaluating && !nested):
+		f.Timing.Phase = diag.ReadingOutput
+		return f
+	case id.kind == outputUnit:
+		late = f.stage == functions.Evaluating
+	case id.kind == parameterUnit:
+		late = nested && origin != nil && origin.Source == value.Parameter // a default is checked at once
+	case id.kind == resourceUnit:
+		late = late || onValues && (nested || f.inMember || origin != nil && origin.Source == value.Attribute)
+	}
+	if f.Timing = (diag.Timing{}); late {
+		f.Timing = diag.Timing{Phase: diag.Creating, Instance: b.version}
+	}
+	if late && id.kind == resourceUnit {
+		f.Timing.Resource = id.name
+	}
+	return f
+}
