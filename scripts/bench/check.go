@@ -31,13 +31,17 @@ func readVerdicts(lines []byte) (verdicts []verdict) {
 	return verdicts
 }
 
-func (b *bench) checkFiles() {
-	var valid []string
+func (b *bench) validFiles() (valid []string) {
 	for _, v := range readVerdicts(must(os.ReadFile(filepath.Join(b.corpus, "verdicts.jsonl")))) {
 		if v.Verdict == "accept" {
 			valid = append(valid, v.File)
 		}
 	}
+	return valid
+}
+
+func (b *bench) checkFiles() {
+	valid := b.validFiles()
 	var heatOnValid, heatOnSmall time.Duration
 	var heatMemory string
 	if b.heat != "" {

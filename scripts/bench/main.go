@@ -46,6 +46,7 @@ var trials = []trial{
 	{"copies", (*bench).typeInCopies},
 	{"rename", (*bench).renameInCopies},
 	{"check", (*bench).checkFiles},
+	{"plan", (*bench).planFiles},
 	{"memory", (*bench).watchMemory},
 }
 
