@@ -18,8 +18,8 @@ type finding struct {
 	output string
 	// premature marks a broken rule that Heat applies to placeholders only.
 	premature bool
-	// inMember marks a finding about a member of a group.
-	inMember bool
+	// inMember marks a finding about a member of a group, and early one about a resource that fails its type's own validation.
+	inMember, early bool
 
 	// traced says that Place is where a value is written, and moved that it is not also where it is refused.
 	traced, moved bool

@@ -59,12 +59,14 @@ func (e *evaluation) realize(def definition, t *target) *member {
 		given = without(given, func(name string, _ value.Value) bool { return t.typ.Properties[name] == nil })
 	}
 	var found []diag.Diagnostic
-	m.view, found = properties.Check(properties.Input{
+	input := properties.Input{
 		Catalog: e.catalog, TypeName: t.label, Type: t.typ, Nested: t.file != "",
 		Given: given, Place: def.place, Owner: def.owner, Partial: def.partial, Mode: def.mode, Context: def.context, Spend: e.Spend,
-	})
+	}
+	m.view, found = properties.Check(input)
+	early := (e.role == asNested || def.levels > 0) && failsOwnValidation(input, found)
 	for _, d := range found {
-		f := finding{Diagnostic: d, premature: def.premature && d.Code == diag.PropertyRule}
+		f := finding{Diagnostic: d, premature: def.premature && d.Code == diag.PropertyRule, early: early}
 		if d.Code == diag.MissingParameter && !e.chosen {
 			f = f.doubting(fromDefaults)
 		}

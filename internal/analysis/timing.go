@@ -3,6 +3,8 @@ package analysis
 import (
 	"slices"
 
+	"heat-ls/internal/analysis/properties"
+	"heat-ls/internal/catalog"
 	"heat-ls/internal/diag"
 	"heat-ls/internal/functions"
 	"heat-ls/internal/value"
@@ -20,7 +22,7 @@ func (b *builder) timed(f finding, id unitID) finding {
 	late := f.Timing.Phase == diag.Creating
 	onValues := slices.Contains(valueCodes, f.Code) || f.stage == functions.Evaluating
 	switch nested := b.role == asNested; {
-	case b.role == asPreview:
+	case b.role == asPreview || f.early:
 		late = false
 	case id.kind == outputUnit && (late || f.stage == functions.Evaluating && !nested):
 		f.Timing.Phase = diag.ReadingOutput
@@ -39,4 +41,17 @@ func (b *builder) timed(f finding, id unitID) finding {
 		f.Timing.Resource = id.name
 	}
 	return f
+}
+
+// failsOwnValidation reports whether the errors of a strict look at some properties also
+// trip the type's own rules, which Heat applies at once in any stack.
+func failsOwnValidation(in properties.Input, found []diag.Diagnostic) bool {
+	if in.Mode != properties.Strict || in.Nested || !slices.ContainsFunc(found, diag.Diagnostic.IsError) {
+		return false
+	}
+	in.Mode = properties.Preview
+	_, broken := properties.Check(in)
+	return slices.ContainsFunc(broken, diag.Diagnostic.IsError) || slices.ContainsFunc(found, func(d diag.Diagnostic) bool {
+		return d.Code == diag.MissingProperty && slices.ContainsFunc(d.Repair.Names, func(name string) bool { return catalog.ReadsEarly(in.Type.Name, name) })
+	})
 }
