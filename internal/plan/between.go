@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -28,64 +29,28 @@ func (e *Unreadable) Error() string {
 
 // Between plans the update of one stack. One of the two may lack it.
 func Between(ctx context.Context, before, after Deployment, options Options) (*Plan, error) {
-	u := &update{ctx: ctx, old: version{Snapshot: before.Snapshot}, new: version{Snapshot: after.Snapshot}, set: options.Set}
-	plan, named := &Plan{Presence: Kept, Verdict: Accepted, Certain: true}, after.Stack
-	var earlier, later *analysis.Result
-	var found []diag.Diagnostic
-	var err error
-	if before.Stack == nil {
-		plan.Presence = New
-	} else if earlier, err = u.readEarlier(&before, plan); err != nil {
-		return nil, err
-	} else if unread := before.explainCodes(earlier, diag.Syntax, diag.Encoding); unread != nil {
-		return nil, &Unreadable{unread[0]}
-	} else if u.old.root == nil {
-		return nil, &Unreadable{Reason{Message: "this is not a template that heat-ls can read", At: Spot{File: before.Stack.Root, Line: 1}}}
-	}
-	if after.Stack == nil {
-		plan.Presence, named = Gone, before.Stack
-	} else {
-		after = after.with(options.Set)
-		if later, err = u.readLater(&after); err != nil {
+	u := &update{ctx: ctx, old: version{Deployment: before}, new: version{Deployment: after}, set: options.Set}
+	named := cmp.Or(after.Stack, before.Stack)
+	plan := &Plan{Root: named.Root, Variant: named.Variant, Environments: named.Environments, Presence: Kept, Verdict: Accepted, Certain: true}
+	for _, read := range []func(*Plan) error{u.readEarlier, u.readLater} {
+		if err := read(plan); err != nil {
 			return nil, err
 		}
-		if found, err = after.Diagnostics(ctx, after.Root, after.Stack); err != nil {
-			return nil, err
-		}
-		if slices.ContainsFunc(found, isPastLimit) {
-			plan.Incomplete = "the stack passes a limit of heat-ls"
-		}
-		for _, argument := range options.Set {
-			if after.lists(argument.Name, environmentParameters) {
-				plan.Unseen = append(plan.Unseen, fmt.Sprintf("An environment's parameters have %q, which Heat lets win over the command line.", argument.Name))
-			}
-		}
-		u.findRefusals(plan, after, errorsOfHeat(later, found))
 	}
-	plan.Root, plan.Variant, plan.Environments = named.Root, named.Variant, named.Environments
-	if plan.Verdict == Refused {
+	if u.findRefusals(plan); plan.Verdict == Refused {
 		return plan, ctx.Err()
 	}
-	if missing := before.explainCodes(earlier, diag.MissingFile); missing != nil {
+	if missing := u.old.explainCodes(diag.MissingFile); missing != nil {
 		return nil, &Unreadable{missing[0]}
 	}
 
-	u.identical = plan.Presence == Kept && isIdentical(before, after, earlier, later)
-	u.pairAll()
-	u.decideAll()
-	if err := u.countServices(before, after, found); err != nil {
+	u.identical = plan.Presence == Kept && isIdentical(u.old, u.new)
+	if err := u.decideAll(); err != nil {
 		return nil, err
 	}
-	u.findLateFailures(after, errorsOfHeat(later, found))
 	u.listChanges(plan)
 	if plan.Presence == Kept {
-		u.checkRootParameters(plan, after.gives)
-		u.checkKeyPairs(plan)
-		plan.Errors = append(plan.Errors, brokenOutputs(after, earlier.Diagnostics, errorsOfHeat(later, found))...)
-		doubtNewWarnings(plan, earlier.Diagnostics, found)
-		u.listUnseen(plan)
-		plan.GoneParameters = gone(&u.old.root.Template.Parameters, &u.new.root.Template.Parameters)
-		plan.GoneOutputs = gone(&u.old.root.Template.Outputs, &u.new.root.Template.Outputs)
+		u.compareRoots(plan)
 	}
 	if plan.Verdict == Refused {
 		plan.Resources, plan.RefusedBy = nil, ""
@@ -95,6 +60,17 @@ func Between(ctx context.Context, before, after Deployment, options Options) (*P
 	}
 	markDisposable(plan, slices.Concat(options.Disposable, after.For(plan.Root).DisposableIn(plan.Variant)))
 	return plan, ctx.Err()
+}
+
+// compareRoots adds what belongs to no one resource.
+func (u *update) compareRoots(plan *Plan) {
+	u.checkRootParameters(plan)
+	u.checkKeyPairs(plan)
+	u.findBrokenOutputs(plan)
+	u.doubtNewWarnings(plan)
+	u.listUnseen(plan)
+	old, new := u.old.root.Template, u.new.root.Template
+	plan.GoneParameters, plan.GoneOutputs = gone(&old.Parameters, &new.Parameters), gone(&old.Outputs, &new.Outputs)
 }
 
 // with gives a deployment its own copy of the stack, with more values.
@@ -124,55 +100,86 @@ func (d Deployment) lists(parameter string, section func(*environment.File) []en
 	})
 }
 
-func (u *update) readEarlier(before *Deployment, plan *Plan) (*analysis.Result, error) {
-	*before = before.with(nil)
-	before.Stack.Environments = slices.DeleteFunc(slices.Clone(before.Stack.Environments), func(path string) bool {
-		missing := !before.File(path).Exists()
+func (v *version) evaluate(ctx context.Context) (err error) {
+	if v.result, err = v.Analyze(ctx, v.Stack); err == nil {
+		v.root = v.result.Stack()
+	}
+	return err
+}
+
+func (u *update) readEarlier(plan *Plan) error {
+	old := &u.old
+	if old.Stack == nil {
+		plan.Presence = New
+		return nil
+	}
+	old.Deployment = old.with(nil)
+	old.Stack.Environments = slices.DeleteFunc(slices.Clone(old.Stack.Environments), func(path string) bool {
+		missing := !old.File(path).Exists()
 		if missing {
 			plan.Unseen = append(plan.Unseen, fmt.Sprintf("The earlier version lacks the environment %q, and is taken without it.", filepath.Base(path)))
 		}
 		return missing
 	})
-	result, err := before.Analyze(u.ctx, before.Stack)
-	if err != nil {
-		return nil, err
+	if err := old.evaluate(u.ctx); err != nil {
+		return err
 	}
-	u.old.root, plan.read = result.Stack(), result.Files
-	if slices.ContainsFunc(result.Diagnostics, isPastLimit) {
+	if plan.read = old.result.Files; slices.ContainsFunc(old.result.Diagnostics, isPastLimit) {
 		plan.Incomplete = "the earlier version passes a limit of heat-ls"
 	}
-	return result, nil
+	if unread := old.explainCodes(diag.Syntax, diag.Encoding); unread != nil {
+		return &Unreadable{unread[0]}
+	}
+	if old.root == nil {
+		return &Unreadable{Reason{Message: "this is not a template that heat-ls can read", At: Spot{File: old.Stack.Root, Line: 1}}}
+	}
+	return nil
 }
 
-// readLater evaluates the new version with the members that its groups have after the update.
-func (u *update) readLater(after *Deployment) (*analysis.Result, error) {
-	u.environments = after.Stack.Environments
-	for round := 0; ; round++ {
-		result, err := after.Analyze(u.ctx, after.Stack)
-		if err != nil {
-			return nil, err
+func (u *update) readLater(plan *Plan) (err error) {
+	if u.new.Stack == nil {
+		plan.Presence = Gone
+		return nil
+	}
+	u.new.Deployment = u.new.with(u.set)
+	if err := u.evaluateWithSurvivors(); err != nil {
+		return err
+	}
+	for _, argument := range u.set {
+		if u.new.lists(argument.Name, environmentParameters) {
+			plan.Unseen = append(plan.Unseen, fmt.Sprintf("An environment's parameters have %q, which Heat lets win over the command line.", argument.Name))
 		}
-		if u.new.root = result.Stack(); u.old.root == nil || u.new.root == nil || round == maxRounds {
-			return result, nil
+	}
+	if u.found, err = u.new.Diagnostics(u.ctx, u.new.Root, u.new.Stack); slices.ContainsFunc(u.found, isPastLimit) {
+		plan.Incomplete = "the stack passes a limit of heat-ls"
+	}
+	return err
+}
+
+// evaluateWithSurvivors gives the new version the members that its groups have after the update. Those may hold more groups.
+func (u *update) evaluateWithSurvivors() error {
+	for round := 0; ; round++ {
+		if err := u.new.evaluate(u.ctx); err != nil || u.old.root == nil || u.new.root == nil || round == maxRounds {
+			return err
 		}
 		u.pairAll()
 		more := slices.DeleteFunc(u.survivals(), func(s environment.Survival) bool {
-			return slices.ContainsFunc(after.Stack.Survivals, func(known environment.Survival) bool { return slices.Equal(known.Path, s.Path) })
+			return slices.ContainsFunc(u.new.Stack.Survivals, func(known environment.Survival) bool { return slices.Equal(known.Path, s.Path) })
 		})
 		if len(more) == 0 {
-			return result, nil
+			return nil
 		}
-		*after = after.with(nil)
-		after.Stack.Survivals = slices.Concat(after.Stack.Survivals, more)
+		u.new.Deployment = u.new.with(nil)
+		u.new.Stack.Survivals = slices.Concat(u.new.Stack.Survivals, more)
 	}
 }
 
-func isIdentical(before, after Deployment, earlier, later *analysis.Result) bool {
+func isIdentical(old, new version) bool {
 	sameValue := func(a, b analysis.Argument) bool {
 		return a.Name == b.Name && value.Equal(a.Value, b.Value) == value.Yes
 	}
-	return slices.Equal(earlier.Files, later.Files) && slices.EqualFunc(before.Stack.Arguments, after.Stack.Arguments, sameValue) &&
-		!slices.ContainsFunc(later.Files, func(path string) bool { return before.File(path).Text != after.File(path).Text })
+	return slices.Equal(old.result.Files, new.result.Files) && slices.EqualFunc(old.Stack.Arguments, new.Stack.Arguments, sameValue) &&
+		!slices.ContainsFunc(new.result.Files, func(path string) bool { return old.File(path).Text != new.File(path).Text })
 }
 
 // markDisposable lets a pattern stand for all that lies below what it matches.

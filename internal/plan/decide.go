@@ -326,7 +326,7 @@ func (u *update) applyRestrictions(p *pair) {
 		path = append(path, n.Name)
 	}
 	var environments []*environment.File
-	for _, file := range u.environments {
+	for _, file := range u.new.Stack.Environments {
 		environments = append(environments, u.new.File(file).Environment())
 	}
 	restricted := environment.Restrictions(environments, path)

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"heat-ls/internal/analysis"
 	"heat-ls/internal/diag"
 	"heat-ls/internal/report"
 	"heat-ls/internal/stack"
@@ -15,22 +14,19 @@ import (
 
 func isPastLimit(d diag.Diagnostic) bool { return d.Code == diag.CheckerLimit }
 
-// errorsOfHeat picks those of analysis from the weighed findings of a stack, whose result may be nil.
-func errorsOfHeat(result *analysis.Result, weighed []diag.Diagnostic) []diag.Diagnostic {
-	return slices.DeleteFunc(slices.Clone(weighed), func(d diag.Diagnostic) bool {
-		return !d.IsError() || d.Address != "" || !slices.ContainsFunc(result.Diagnostics, func(own diag.Diagnostic) bool { return own.Code == d.Code })
+// errorsOfHeat picks the errors of analysis that Heat meets in one phase, from the new version's weighed findings.
+func (u *update) errorsOfHeat(phase diag.Phase) []diag.Diagnostic {
+	return slices.DeleteFunc(slices.Clone(u.found), func(d diag.Diagnostic) bool {
+		return !d.IsError() || d.Address != "" || d.Timing.Phase != phase ||
+			!slices.ContainsFunc(u.new.result.Diagnostics, func(own diag.Diagnostic) bool { return own.Code == d.Code })
 	})
 }
 
-func inPhase(errors []diag.Diagnostic, phase diag.Phase) []diag.Diagnostic {
-	return slices.DeleteFunc(slices.Clone(errors), func(d diag.Diagnostic) bool { return d.Timing.Phase != phase })
-}
-
 // findRefusals applies the errors of validation, which is for an update as for a creation.
-func (u *update) findRefusals(plan *Plan, after Deployment, errors []diag.Diagnostic) {
-	plan.Errors = after.explain(inPhase(errors, diag.Validating))
-	if plan.Errors == nil && u.new.root == nil {
-		plan.Errors = []Reason{{Message: "this is not a template that Heat can read", At: Spot{File: after.Stack.Root, Line: 1}}}
+func (u *update) findRefusals(plan *Plan) {
+	plan.Errors = u.new.explain(u.errorsOfHeat(diag.Validating))
+	if plan.Errors == nil && u.new.Stack != nil && u.new.root == nil {
+		plan.Errors = []Reason{{Message: "this is not a template that Heat can read", At: Spot{File: u.new.Stack.Root, Line: 1}}}
 	}
 	if plan.Errors != nil {
 		plan.Verdict = Refused
@@ -38,9 +34,9 @@ func (u *update) findRefusals(plan *Plan, after Deployment, errors []diag.Diagno
 }
 
 // findLateFailures applies the errors that Heat meets part-way, as when it comes to a nested stack.
-func (u *update) findLateFailures(after Deployment, errors []diag.Diagnostic) {
-	for _, d := range inPhase(errors, diag.Creating) {
-		for _, reason := range after.explain([]diag.Diagnostic{d}) {
+func (u *update) findLateFailures() {
+	for _, d := range u.errorsOfHeat(diag.Creating) {
+		for _, reason := range u.new.explain([]diag.Diagnostic{d}) {
 			for _, p := range u.all {
 				if p.new != nil && !p.launched && isAtFault(p.new, d.Timing) {
 					p.expect(outcome{action: Fail, difference: difference{chance: surely}, why: reason.Message, at: func() Spot { return reason.At }})
@@ -57,26 +53,26 @@ func isAtFault(n *stack.Node, at diag.Timing) bool {
 	return n.Position < 0 && n.Name == at.Resource && n.Stack.Version == at.Instance
 }
 
-// brokenOutputs tells of the outputs that cannot be read after the update, if there are more than before.
-func brokenOutputs(after Deployment, earlier, errors []diag.Diagnostic) []Reason {
-	broken := inPhase(errors, diag.ReadingOutput)
-	if len(broken) <= len(inPhase(earlier, diag.ReadingOutput)) {
-		return nil
+// findBrokenOutputs tells of the outputs that cannot be read after the update, if there are more than before.
+func (u *update) findBrokenOutputs(plan *Plan) {
+	broken := u.errorsOfHeat(diag.ReadingOutput)
+	earlier := slices.DeleteFunc(slices.Clone(u.old.result.Diagnostics), func(d diag.Diagnostic) bool { return !d.IsError() || d.Timing.Phase != diag.ReadingOutput })
+	if len(broken) <= len(earlier) {
+		return
 	}
-	reasons := after.explain(broken)
-	for i := range reasons {
-		reasons[i].Message = "an output cannot be read afterwards: " + reasons[i].Message
+	for _, reason := range u.new.explain(broken) {
+		reason.Message = "an output cannot be read afterwards: " + reason.Message
+		plan.Errors = append(plan.Errors, reason)
 	}
-	return reasons
 }
 
 // countServices fails what the update creates or changes, and a service refuses. A fault
 // that a resource already had does not stop an update in place, which sends only what changes.
-func (u *update) countServices(before, after Deployment, found []diag.Diagnostic) error {
+func (u *update) countServices() error {
 	sent := func(p *pair) chance {
 		return max(p.strongest(Add).chance, p.strongest(Replace).chance, p.strongest(Update).chance)
 	}
-	for _, d := range found {
+	for _, d := range u.found {
 		p := u.new.pairs[d.Address]
 		// Of two that clash, the service refuses the one that the update sends.
 		if rival := u.new.pairs[d.Rival]; p != nil && rival != nil && d.Rival != "" && sent(rival) > sent(p) {
@@ -87,7 +83,7 @@ func (u *update) countServices(before, after Deployment, found []diag.Diagnostic
 		}
 		odds := max(p.strongest(Add).chance, p.strongest(Replace).chance)
 		if odds < likely && p.strongest(Update).chance >= likely && p.strongest(Update).property != "" {
-			earlier, err := before.Diagnostics(u.ctx, before.Root, before.Stack)
+			earlier, err := u.old.Diagnostics(u.ctx, u.old.Root, u.old.Stack)
 			if err != nil {
 				return err
 			}
@@ -100,7 +96,7 @@ func (u *update) countServices(before, after Deployment, found []diag.Diagnostic
 		if odds == never {
 			continue
 		}
-		for _, reason := range after.explain([]diag.Diagnostic{d}) {
+		for _, reason := range u.new.explain([]diag.Diagnostic{d}) {
 			p.expect(outcome{action: Fail, difference: difference{chance: odds}, why: reason.Message, at: func() Spot { return reason.At }, refusedBy: d.RefusedBy})
 		}
 	}
@@ -109,12 +105,12 @@ func (u *update) countServices(before, after Deployment, found []diag.Diagnostic
 
 // checkRootParameters refuses an update that changes an immutable parameter. Heat compares
 // the earlier value, converted, with the new one as it is given.
-func (u *update) checkRootParameters(plan *Plan, isGiven func(name string) bool) {
+func (u *update) checkRootParameters(plan *Plan) {
 	old, new := u.old.root, u.new.root
 	for _, p := range immutableParameters(old, new) {
 		odds := u.compare(old.Parameter(p.Name), new.Parameter(p.Name)).chance
 		reason := Reason{Message: fmt.Sprintf("the immutable parameter %q changes", p.Name)}
-		if given := new.Given(p.Name); odds == never && isGiven(p.Name) && given.Known() {
+		if given := new.Given(p.Name); odds == never && u.new.gives(p.Name) && given.Known() {
 			odds = u.compare(old.Parameter(p.Name), given).chance
 			reason.Message = fmt.Sprintf("the immutable parameter %q is not given as a %s, so Heat takes it for changed", p.Name, new.Template.Dialect.TypeName(p.Type))
 		}
@@ -145,12 +141,12 @@ func (u *update) checkKeyPairs(plan *Plan) {
 }
 
 // doubtNewWarnings makes an acceptance uncertain if there are more mistakes than before that Heat may refuse.
-func doubtNewWarnings(plan *Plan, earlier, later []diag.Diagnostic) {
+func (u *update) doubtNewWarnings(plan *Plan) {
 	counts := map[diag.Code]int{}
-	for _, d := range earlier {
+	for _, d := range u.old.result.Diagnostics {
 		counts[d.Code]++
 	}
-	for _, d := range later {
+	for _, d := range u.found {
 		if d.Severity != diag.Error || d.Doubt == nil || d.Doubt.Slight || d.Address != "" {
 			continue
 		}
@@ -187,10 +183,10 @@ func (d Deployment) explain(errors []diag.Diagnostic) []Reason {
 	return reasons
 }
 
-// explainCodes words a result's errors of some kinds. The result may be nil.
-func (d Deployment) explainCodes(result *analysis.Result, codes ...diag.Code) []Reason {
-	if result == nil {
+// explainCodes words a version's errors of some kinds.
+func (v version) explainCodes(codes ...diag.Code) []Reason {
+	if v.result == nil {
 		return nil
 	}
-	return d.explain(slices.DeleteFunc(slices.Clone(result.Diagnostics), func(e diag.Diagnostic) bool { return !e.IsError() || !slices.Contains(codes, e.Code) }))
+	return v.explain(slices.DeleteFunc(slices.Clone(v.result.Diagnostics), func(e diag.Diagnostic) bool { return !e.IsError() || !slices.Contains(codes, e.Code) }))
 }

@@ -8,26 +8,27 @@ import (
 	"strings"
 
 	"heat-ls/internal/analysis"
+	"heat-ls/internal/diag"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
-	"heat-ls/internal/workspace"
 )
 
 // version is one side of an update.
 type version struct {
-	*workspace.Snapshot
-	// root is nil if this side lacks the stack.
-	root  *stack.Stack
-	pairs map[string]*pair
+	Deployment
+	// result and root are nil if this side lacks the stack.
+	result *analysis.Result
+	root   *stack.Stack
+	pairs  map[string]*pair
 }
 
 // update is the work on one stack.
 type update struct {
 	ctx      context.Context
 	old, new version
-	// environments are the new version's.
-	environments []string
+	// found is what analysis and the rules find in the new version.
+	found []diag.Diagnostic
 	// set are the values that the command line changes.
 	set []analysis.Argument
 	// identical says that both versions read the same files and values.

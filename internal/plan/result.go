@@ -15,7 +15,8 @@ import (
 const maxReasons = 5
 
 // decideAll works out every pair, and then what they do to each other.
-func (u *update) decideAll() {
+func (u *update) decideAll() error {
+	u.pairAll()
 	for _, p := range u.all {
 		if u.ctx.Err() == nil {
 			u.decide(p)
@@ -23,10 +24,15 @@ func (u *update) decideAll() {
 	}
 	u.findMoves()
 	u.findCollisions()
+	u.findLateFailures()
+	if err := u.countServices(); err != nil {
+		return err
+	}
 	for _, p := range u.all {
 		u.settleEffects(p)
 	}
 	u.findWipedRules()
+	return nil
 }
 
 // listChanges fills in the resources, and the verdict that they make.

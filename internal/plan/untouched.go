@@ -19,7 +19,7 @@ func isKnownBroken(ctx context.Context, before, after Deployment) bool {
 		return false
 	}
 	earlier, err := before.Analyze(ctx, before.Stack)
-	if err != nil || !isIdentical(before, after, earlier, later) {
+	if err != nil || !isIdentical(version{Deployment: before, result: earlier}, version{Deployment: after, result: later}) {
 		return false
 	}
 	isError := func(f report.Finding) bool { return f.Severity == diag.Error }
