@@ -147,7 +147,7 @@ func (u *update) findCollisions() {
 		}
 		for _, c := range claimsOf(p.new) {
 			for _, h := range holders[c.key()] {
-				odds := min(c.odds, u.compare(value.NewList(h.of...), value.NewList(c.of...)).chance.not(), u.overlap(h.cidr, c.cidr), u.outlasts(h.by, p, h.released))
+				odds := min(c.odds, u.compare(value.NewList(h.of...), value.NewList(c.of...)).not(), u.overlap(h.cidr, c.cidr), u.outlasts(h.by, p, h.released))
 				holder := "the original"
 				if h.by != p {
 					holder = u.name(h.by)
@@ -176,7 +176,7 @@ func (u *update) overlap(old, new value.Value) chance {
 	if errA == nil && errB == nil {
 		return chanceOf(value.AnswerOf(a.Overlaps(b)))
 	}
-	return u.compare(old, new).chance.not()
+	return u.compare(old, new).not()
 }
 
 // outlasts is the chance that an original still has its claim when another resource is made. Its deletion

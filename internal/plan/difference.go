@@ -294,12 +294,11 @@ func (u *update) attributeChange(p *pair, path value.Value) difference {
 func (u *update) gatheredChange(p *pair, path value.Value) difference {
 	var name string
 	var inner []value.Value
-	for i, step := range path.Items() {
-		if i == 0 {
-			name = step.Str()
-		} else if i == 1 {
-			inner = []value.Value{step}
-		}
+	if path.Len() > 0 {
+		name = path.Index(0).Str()
+	}
+	if path.Len() > 1 {
+		inner = []value.Value{path.Index(1)}
 	}
 	nesting := template.NestingOf(p.new.Type)
 	gathers := nesting != nil && slices.Contains(nesting.Gathers, name)

@@ -66,8 +66,7 @@ func (u *update) findBrokenOutputs(plan *Plan) {
 	}
 }
 
-// countServices fails what the update creates or changes, and a service refuses. A fault
-// that a resource already had does not stop an update in place, which sends only what changes.
+// countServices fails what the update creates or changes, and a service refuses.
 func (u *update) countServices() error {
 	sent := func(p *pair) chance {
 		return max(p.strongest(Add).chance, p.strongest(Replace).chance, p.strongest(Update).chance)
@@ -81,17 +80,9 @@ func (u *update) countServices() error {
 		if !d.IsError() || d.RefusedBy == "" || p == nil || p.new.External {
 			continue
 		}
-		odds := max(p.strongest(Add).chance, p.strongest(Replace).chance)
-		if odds < likely && p.strongest(Update).chance >= likely && p.strongest(Update).property != "" {
-			earlier, err := u.old.Diagnostics(u.ctx, u.old.Root, u.old.Stack)
-			if err != nil {
-				return err
-			}
-			if !slices.ContainsFunc(earlier, func(e diag.Diagnostic) bool {
-				return e.Code == d.Code && (e.Address == p.old.Address || e.Rival == p.old.Address)
-			}) {
-				odds = p.strongest(Update).chance
-			}
+		odds, err := u.chanceOfRefusal(p, d)
+		if err != nil {
+			return err
 		}
 		if odds == never {
 			continue
@@ -101,6 +92,27 @@ func (u *update) countServices() error {
 		}
 	}
 	return nil
+}
+
+// chanceOfRefusal allows for a fault that the resource already had. An update in place does not
+// send it again, and a replacement likely passes with it, as the original did.
+func (u *update) chanceOfRefusal(p *pair, d diag.Diagnostic) (chance, error) {
+	replaced, updated := p.strongest(Replace).chance, p.strongest(Update)
+	inPlace := replaced < likely && updated.chance >= likely && updated.property != ""
+	if p.old == nil || replaced == never && !inPlace {
+		return p.strongest(Add).chance, nil
+	}
+	earlier, err := u.old.Diagnostics(u.ctx, u.old.Root, u.old.Stack)
+	had := slices.ContainsFunc(earlier, func(e diag.Diagnostic) bool {
+		return e.Code == d.Code && (e.Address == p.old.Address || e.Rival == p.old.Address) && (inPlace || e.Message.String() == d.Message.String())
+	})
+	switch {
+	case had:
+		return min(replaced, unlikely), err
+	case inPlace:
+		return updated.chance, err
+	}
+	return replaced, err
 }
 
 // checkRootParameters refuses an update that changes an immutable parameter. Heat compares

@@ -230,7 +230,7 @@ func lackHandler(_ *update, p *pair) {
 }
 
 // inPlace is the chance that the type's handler is called, if anything changes.
-func (p *pair) inPlace() chance { return p.strongest(Replace).chance.not() }
+func (p *pair) inPlace() chance { return p.strongest(Replace).not() }
 
 // shrinks is the chance that a number gets smaller, if it changes.
 func (p *pair) shrinks(property string) chance {
@@ -285,7 +285,7 @@ func handleCluster(_ *update, p *pair) {
 func handleSecurityGroup(u *update, p *pair) {
 	fixed := p.new.Stack.Catalog.AtLeast(fixedRelease)
 	if p.changed["stateful"].chance > never {
-		var used chance = unlikely
+		used := unlikely
 		if slices.ContainsFunc(u.all, func(user *pair) bool {
 			return user.old != nil && (user.old.Type == port || user.old.Type == server) && slices.Contains(user.old.DependsOn(), p.old.Address)
 		}) {
