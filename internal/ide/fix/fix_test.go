@@ -140,8 +140,9 @@ func checkFix(t *testing.T, before, after *workspace.Snapshot, f fix.Fix) (probl
 		isOld := slices.ContainsFunc(old, func(o report.Finding) bool {
 			return o.Code == finding.Code && o.Place.Path.Equal(finding.Place.Path)
 		})
-		// A service may refuse the stand-in for a required value, which the author has yet to replace.
-		isStandIn := finding.RefusedBy != "" && f.Finding != nil && f.Finding.Repair.Action == diag.AddProperties
+		// A service or a policy may refuse the stand-in for a required value, which the author has yet to replace.
+		isStandIn := (finding.RefusedBy != "" || finding.Code == "policy") && f.Finding != nil &&
+			(f.Finding.Repair.Action == diag.AddProperties || f.Finding.Repair.Action == diag.SupplyParameters)
 		if finding.Severity == diag.Error && f.Caveat == "" && !isStandIn && !isOld && count(remaining, finding) > count(old, finding) {
 			problems = append(problems, "a new error: "+finding.Message)
 		}
