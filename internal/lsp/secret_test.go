@@ -65,9 +65,27 @@ func leakIn(tree any, holdsSecret func(uri string) bool) (leak string) {
 		if document, ok := tree["textDocument"].(lsptest.Object); ok && tree["edits"] != nil && holdsSecret(document["uri"].(string)) {
 			return ""
 		}
+		if title, _ := tree["title"].(string); strings.HasPrefix(title, "Extract to a nested template") {
+			dropMovedText(tree["edit"])
+		}
 		for key, item := range tree {
 			leak += secrettest.Leak(key) + leakIn(item, holdsSecret)
 		}
 	}
 	return leak
+}
+
+// dropMovedText takes the text out of an edit that moves the user's own resources, which shows nothing.
+func dropMovedText(tree any) {
+	switch tree := tree.(type) {
+	case []any:
+		for _, item := range tree {
+			dropMovedText(item)
+		}
+	case lsptest.Object:
+		delete(tree, "newText")
+		for _, item := range tree {
+			dropMovedText(item)
+		}
+	}
 }
