@@ -178,9 +178,12 @@ func regionAt(file *files.File, offset int) syntax.Span {
 
 // inParameter lists all text in the region of a secret parameter that is not surely harmless.
 func inParameter(file *files.File, region syntax.Span) []syntax.Span {
-	t := file.Template()
-	doc, keys := t.Doc, t.Dialect.ParameterKeys
-	defaultKey := keys.Name(template.RoleDefault)
+	return inDefinition(file, region, file.Template().Dialect.ParameterKeys, template.RoleDefault)
+}
+
+// inDefinition leaves a definition's name, its keys, and the values of those that do not hold the secret.
+func inDefinition(file *files.File, region syntax.Span, keys template.Keys, holder template.Role) []syntax.Span {
+	doc, defaultKey := file.Template().Doc, keys.Name(holder)
 	var public []syntax.Span
 	if path, _ := doc.At(region.Start); doc.Entry(path) != nil {
 		own := doc.Entry(path)
@@ -234,7 +237,11 @@ type hiddenByIntent struct {
 
 var meantHidden = files.Derive(func(file *files.File) (found hiddenByIntent) {
 	t := file.Template()
-	if !isDamaged(file) && !slices.ContainsFunc(t.Parameters.All, func(p *template.Parameter) bool { return strings.Contains(p.Description+p.Label, "hidden") }) {
+	mayBeMeant := func(p *template.Parameter) bool { // Heat takes "NoEcho: ture" for false
+		flag := p.Node.Get(t.Dialect.ParameterKeys.Name(template.RoleNoEcho))
+		return strings.Contains(p.Description+p.Label, "hidden") || !p.Hidden && flag != nil && isOrMisspells(flag.Text, "true")
+	}
+	if !isDamaged(file) && !slices.ContainsFunc(t.Parameters.All, mayBeMeant) {
 		return found
 	}
 	starts := boundaries(file)

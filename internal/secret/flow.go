@@ -2,6 +2,7 @@ package secret
 
 import (
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -144,12 +145,10 @@ func (s *Secrets) mappingFeeds(file, name string) bool {
 
 // mentionFeeds reports whether a name stands under a secret key, in a call that is broken or misspelt.
 func (s *Secrets) mentionFeeds(file, name string) bool {
-	return slices.ContainsFunc(strayMentions(s.file(file))[name], func(key string) bool { return s.isSecretKey(file, key) })
+	return s.slipNames(file, name) || slices.ContainsFunc(strayMentions(s.file(file))[name], func(key string) bool { return s.isSecretKey(file, key) })
 }
 
-// isSecretName reports whether any template has a secret parameter of a name. It
-// serves where a mistake hides which template is meant.
-func (s *Secrets) isSecretName(name string) bool {
+func (s *Secrets) meantNames() map[string]bool {
 	if s.meant == nil {
 		s.meant = map[string]bool{}
 		for _, file := range s.found.MayBeDamaged() {
@@ -158,7 +157,13 @@ func (s *Secrets) isSecretName(name string) bool {
 			}
 		}
 	}
-	return s.found.IsHiddenName(name) || s.meant[name] || s.feeding.ask(slot{role: functions.ReadsParameter, name: name}, func() bool {
+	return s.meant
+}
+
+// isSecretName reports whether any template has a secret parameter of a name. It
+// serves where a mistake hides which template is meant.
+func (s *Secrets) isSecretName(name string) bool {
+	return s.found.IsHiddenName(name) || s.meantNames()[name] || s.feeding.ask(slot{role: functions.ReadsParameter, name: name}, func() bool {
 		return slices.ContainsFunc(s.found.MayDeclare(name), func(file string) bool { return s.parameterFeeds(file, name) })
 	})
 }
@@ -211,11 +216,22 @@ func (s *Secrets) entryFeeds(file, resource string, entry *syntax.Path) bool {
 			return s.parameterFeeds(c.file, key) || entry.Parent.Equal(c.given) && s.template(c.file).Parameters.Get(key) == nil &&
 				s.template(file).Dialect.Language.Values.Lookup(key) == nil && s.hasSecrets(c.file)
 		})
-	case s.mayNest(file, resource) && s.isSecretName(key):
+	case (s.mayNest(file, resource) || isSwallowed(s.template(file).Doc, entry)) && (s.isSecretName(key) || entry.Len() > 3 && s.brokenRegistryNames(s.template(file).Resources.Get(resource).Type.Text)):
 		return true
 	}
-	// The property "value" becomes the attribute.
-	return s.attributeFeeds(file, resource, key) || isOrMisspells(key, "value") && s.attributeFeeds(file, resource, "value")
+	// The property "value" becomes the attribute. Any other key beside it has slipped out of it.
+	isValue := isOrMisspells(key, "value") || entry.Len() == 4 && key != "type" && s.template(file).Resources.Get(resource).Type.Text == "OS::Heat::Value"
+	return s.attributeFeeds(file, resource, key) || isValue && s.attributeFeeds(file, resource, "value")
+}
+
+// isSwallowed reports whether an entry is a property of what looks like a resource inside another's properties.
+func isSwallowed(doc *syntax.Document, entry *syntax.Path) bool {
+	if entry.Len() < 6 || !strings.EqualFold(entry.Parent.Step.Key, "properties") {
+		return false
+	}
+	return slices.ContainsFunc(doc.Node(entry.Parent.Parent).Entries(), func(e syntax.Entry) bool {
+		return strings.EqualFold(e.Name, "type") && strings.ContainsAny(e.Value.Text, ":.")
+	})
 }
 
 // mayNest reports whether a resource has a type that is neither built in nor a template that can be read.
@@ -241,7 +257,7 @@ func (s *Secrets) feedsCallee(file, key string) bool {
 
 func (s *Secrets) attributeFeeds(file, resource, attribute string) bool {
 	readers := s.references(file, functions.ReadsAttribute, resource)
-	mentioned := isDamaged(s.file(file)) && strayMentions(s.file(file))[resource] != nil
+	mentioned := isDamaged(s.file(file))
 	return (len(readers) > 0 || mentioned) && s.feeding.ask(slot{functions.ReadsAttribute, file, resource, attribute}, func() bool {
 		return mentioned && s.mentionFeeds(file, resource) || slices.ContainsFunc(readers, func(r functions.Reference) bool { return mayRead(stepsOf(r), attribute) && s.placeFeeds(r.Place) })
 	})
@@ -275,14 +291,14 @@ func (s *Secrets) outputFeeds(file, name string) bool {
 				return true
 			}
 		}
-		return false
+		return s.isCutOff(file)
 	})
 }
 
 func (s *Secrets) fileFeeds(path string) bool {
 	return s.feeding.ask(slot{functions.ReadsFile, path, "", ""}, func() bool {
 		return slices.ContainsFunc(s.templatesAround(path), func(reader string) bool {
-			return slices.ContainsFunc(s.references(reader, functions.ReadsFile, ""), func(r functions.Reference) bool {
+			return s.found.Kind(path) == files.Foreign && s.slipNames(reader, filepath.Base(path)) || slices.ContainsFunc(s.references(reader, functions.ReadsFile, ""), func(r functions.Reference) bool {
 				read, _ := s.found.Locate(reader, "", r.Name)
 				return read == path && s.placeFeeds(r.Place)
 			})

@@ -30,6 +30,8 @@ type Secrets struct {
 	files             map[string]*files.File
 	// meant are the names of the parameters that are hidden only by intent.
 	meant map[string]bool
+	// brokenEnvironments holds their texts.
+	brokenEnvironments []string
 }
 
 // New returns the secrets of some files, having looked at nothing yet.

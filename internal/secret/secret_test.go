@@ -28,6 +28,12 @@ func load(t *testing.T, c *secrettest.Case) (*workspace.Snapshot, string) {
 	return snapshot, folder
 }
 
+// onceLeaked are seeds whose slips are too rare for the first few hundred.
+var onceLeaked = []int{
+	909, 1028, 1120, 1274, 1275, 1315, 1320, 1400, 1603, 1892, 1919, 2024, 2055, 2224, 2356, 2450, 2473, 2486,
+	3397, 3967, 4566, 5217, 5617, 7158, 7939, 8858, 9223, 9658, 9695, 10066, 10547, 11283, 11554, 14200, 14435, 14730,
+}
+
 // Any line may come to stand in an excerpt or a diff, so the spans must cover the secret wherever it is.
 func TestSpansCoverTheSecretAndLittleElse(t *testing.T) {
 	var public, lost int
@@ -51,7 +57,7 @@ func TestSpansCoverTheSecretAndLittleElse(t *testing.T) {
 				}
 			}
 		}
-	})
+	}, onceLeaked...)
 	if t.Logf("slips hide %d of %d public values", lost, public); lost*10 > public {
 		t.Error("that is over a tenth")
 	}
@@ -70,5 +76,5 @@ func TestALookAtOnePlaceAgreesWithALookAtTheWholeFile(t *testing.T) {
 				}
 			}
 		}
-	})
+	}, onceLeaked...)
 }

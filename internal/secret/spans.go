@@ -131,6 +131,11 @@ func (s *Secrets) inDamage(file *files.File, zones []syntax.Span) (spans []synta
 			spans = append(spans, inParameter(file, region)...)
 		}
 	}
+	for _, in := range slipsOf(file) {
+		if slices.ContainsFunc(append([]syntax.Span{in.Span}, in.anchored...), func(span syntax.Span) bool { return isNear(zones, span) }) && s.isHidden(t.File, in) {
+			spans = slices.Concat(spans, inDefinition(file, in.Span, t.Dialect.ResourceKeys, template.RoleProperties), in.anchored)
+		}
+	}
 	isDefault := func(key string) bool { return key == t.Dialect.ParameterKeys.Name(template.RoleDefault) }
 	// A line that has left its resource, and a definition that is broken, are known by their keys alone.
 	isSecret := func(key string) bool {
@@ -153,7 +158,8 @@ func (s *Secrets) inDamage(file *files.File, zones []syntax.Span) (spans []synta
 
 func (s *Secrets) inResource(t *template.Template, resource syntax.Entry, place syntax.Place) []syntax.Span {
 	callees := s.calleesOf(t.File)[resource.Name]
-	if len(callees) == 0 && !s.mayNest(t.File, resource.Name) && len(s.references(t.File, functions.ReadsAttribute, resource.Name)) == 0 && !isDamaged(s.found.File(t.File)) {
+	if len(callees) == 0 && !s.mayNest(t.File, resource.Name) && len(s.references(t.File, functions.ReadsAttribute, resource.Name)) == 0 && !isDamaged(s.found.File(t.File)) &&
+		strings.Count(t.Doc.Source(resource.Value.Span), "roperties") < 2 {
 		return nil
 	}
 	var spans []syntax.Span
@@ -248,14 +254,32 @@ func (s *Secrets) inEnvironment(d definition) []syntax.Span {
 			return true
 		}
 		isScalar := v.Node.Len() == 0 && !v.Node.Is(syntax.Null)
-		unindented := depth == 1 && isScalar && s.found.Kind(d.file) != files.Settings
-		return visit(*v.Above[depth-1].Entry(v.Key()), unindented || depth > 1 && holdsSettings(v.Steps[depth-2].Key))
+		entry := *v.Above[depth-1].Entry(v.Key())
+		unindented := depth == 1 && isScalar && (s.found.Kind(d.file) != files.Settings || followsEmptySecret(entry))
+		return visit(entry, unindented || depth > 1 && holdsSettings(v.Steps[depth-2].Key))
 	})
 	whole := syntax.Span{End: len(doc.Text)}
 	spans = append(spans, afterKeys(doc, whole, isSecret, func(*syntax.Path) bool { return true })...)
-	if len(doc.Errors)+len(doc.Duplicates) > 0 && nearSecrets() {
-		spans = append(spans, unreadLines(doc, whole)...)
+	isBroken := len(doc.Errors)+len(doc.Duplicates) > 0 || s.found.Kind(d.file) == files.Environment && isDamagedEnvironment(s.file(d.file))
+	if !isBroken || !nearSecrets() {
+		return spans
 	}
+	// Indentation tells nothing here, so a secret goes on up to the next key that is known.
+	inSecret := false
+	for line := range doc.Lines().Count() {
+		span := doc.Lines().Line(line)
+		text := strings.TrimLeft(doc.Source(span), " \t-")
+		key, _, isKey := strings.Cut(text, ":")
+		switch key = strings.Trim(key, `"' `); {
+		case isKey && holdsSettings(key):
+			inSecret = true
+		case isKey && (isDeclared(key) || environment.Sections.Find(key) != nil):
+			inSecret = isSecret(key)
+		case inSecret && text != "":
+			spans = append(spans, syntax.Span{Start: span.End - len(text), End: span.End})
+		}
+	}
+	spans = append(spans, unreadLines(doc, whole)...)
 	return spans
 }
 

@@ -38,13 +38,17 @@ type Case struct {
 	Damage []string
 }
 
-// Each runs a subtest for each seed. The flags -secret.first and -secret.seeds choose others.
-func Each(t *testing.T, count int, test func(*testing.T, *Case)) {
+// Each runs a subtest for the first seeds, and for some more. The flags -secret.first and -secret.seeds choose others.
+func Each(t *testing.T, count int, test func(*testing.T, *Case), more ...int) {
 	t.Helper()
 	if *seeds > 0 {
-		count = *seeds
+		count, more = *seeds, nil
 	}
-	for seed := *firstSeed; seed < *firstSeed+count; seed++ {
+	var first []int
+	for i := range count {
+		first = append(first, *firstSeed+i)
+	}
+	for _, seed := range append(first, more...) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			c := newCase(seed)
 			t.Cleanup(func() {
