@@ -94,6 +94,14 @@ func (c *Cache) addEnginesView(ctx context.Context, source Files, stack Stack, r
 	if result.enginesView, err = c.Analyze(ctx, source, stack); err != nil {
 		return err
 	}
+	for i, d := range result.Diagnostics {
+		failsThere := func(other diag.Diagnostic) bool {
+			return other.IsError() && other.Code == d.Code && other.Place.Equal(d.Place)
+		}
+		if d.IsError() && !slices.ContainsFunc(result.enginesView.Diagnostics, failsThere) {
+			result.Diagnostics[i] = d.Doubting(diag.Because("Heat takes the environment's value in its place"))
+		}
+	}
 	for _, d := range result.enginesView.Diagnostics {
 		isKnown := func(known diag.Diagnostic) bool {
 			return known.Code == d.Code && known.Place.Equal(d.Place) && (!d.IsError() || known.IsError() || d.Code == diag.UndefinedParameter)

@@ -50,6 +50,7 @@ var namers = []*regexp.Regexp{
 	regexp.MustCompile(`The Referenced Attribute \(\S+ ([^)]+)\)`),
 	regexp.MustCompile(`The specified reference "([^"]+)"`),
 	regexp.MustCompile(`Invalid condition "([^"]+)"`),
+	regexp.MustCompile(`Could not fetch contents for (\S+)`),
 	regexp.MustCompile(`Invalid type \(([^)]+)\)`),
 	regexp.MustCompile(`The template section is invalid: (\S+)`),
 	regexp.MustCompile(`"([^"]+)" is not a valid keyword`),

@@ -3,6 +3,7 @@ package locate
 
 import (
 	"cmp"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -344,7 +345,7 @@ func (s *search) word(word string) {
 			case found.File != "":
 			case v.Key() == word:
 				found = v.Place().AsKey()
-			case v.Node.Is(syntax.String) && v.Node.Text == word:
+			case v.Node.Is(syntax.String) && (v.Node.Text == word || strings.Contains(word, "/") && path.Base(v.Node.Text) == path.Base(word)):
 				found = v.Place()
 			}
 			return found.File == ""
