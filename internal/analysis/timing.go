@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"slices"
+	"strings"
 
 	"heat-ls/internal/analysis/properties"
 	"heat-ls/internal/catalog"
@@ -22,7 +23,7 @@ func (b *builder) timed(f finding, id unitID) finding {
 	late := f.Timing.Phase == diag.Creating
 	onValues := slices.Contains(valueCodes, f.Code) || f.stage == functions.Evaluating
 	switch nested := b.role == asNested; {
-	case b.role == asPreview || f.early:
+	case b.role == asPreview || f.early || f.Code == diag.NotAllowed && b.misleadsDeployment(id):
 		late = false
 	case id.kind == outputUnit && (late || f.stage == functions.Evaluating && !nested):
 		f.Timing.Phase = diag.ReadingOutput
@@ -54,4 +55,19 @@ func failsOwnValidation(in properties.Input, found []diag.Diagnostic) bool {
 	return slices.ContainsFunc(broken, diag.Diagnostic.IsError) || slices.ContainsFunc(found, func(d diag.Diagnostic) bool {
 		return d.Code == diag.MissingProperty && slices.ContainsFunc(d.Repair.Names, func(name string) bool { return catalog.ReadsEarly(in.Type.Name, name) })
 	})
+}
+
+// misleadsDeployment reports whether a server has a refused user_data_format, and a deployment whose own validation reads that.
+func (b *builder) misleadsDeployment(id unitID) bool {
+	server := b.units[id].member
+	if server == nil || server.target.builtIn() != "OS::Nova::Server" || server.view.Get("user_data_format").Marks()&value.Failed == 0 {
+		return false
+	}
+	for other, u := range b.units {
+		if other.kind == resourceUnit && u.member != nil && strings.HasSuffix(u.member.target.builtIn(), "Deployment") &&
+			slices.ContainsFunc(u.needs, func(n need) bool { return n.to == id.name }) {
+			return true
+		}
+	}
+	return false
 }
