@@ -205,6 +205,9 @@ func (o *output) writeTree(nodes []*stack.Node) {
 		if n.External {
 			notes = append(notes, "external")
 		}
+		if n.IsOpaque() {
+			notes = append(notes, "contents not known")
+		}
 		if n.Guard != 0 {
 			notes = append(notes, "undecided")
 		}

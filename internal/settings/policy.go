@@ -195,6 +195,8 @@ func (r reader) patterns(f field) (patterns []Pattern) {
 		}
 		if patterns = append(patterns, Pattern{item.node.Text, item.place}); !doublestar.ValidatePattern(item.node.Text) {
 			r.report(diag.New(diag.BadSettings, item.place, "the pattern %q has a bracket or brace that is not closed", item.node.Text))
+		} else if strings.HasPrefix(item.node.Text, "/") || strings.HasSuffix(item.node.Text, "/") {
+			r.report(diag.New(diag.BadSettings, item.place, "nothing matches a pattern that starts or ends with a slash").Advising("all below db is db/**"))
 		}
 	}
 	return patterns
@@ -260,14 +262,7 @@ func (f *Finder) policyProblems(settings *File) (problems []diag.Diagnostic) {
 		}
 		builtIn := len(p.Types) > 0
 		for _, pattern := range p.Types {
-			isHeats := cat.FillsNamespace(pattern.Text)
-			if builtIn = builtIn && isHeats; len(BuiltInTypes(cat, []Pattern{pattern})) > 0 || cat.Aliases()[pattern.Text] != "" {
-				continue
-			}
-			d := diag.New(diag.BadSettings, pattern.Place, "release %s has no resource type %q", cat.Release(), pattern.Text).Suggesting(pattern.Text, cat.TypeNames())
-			if isHeats || d.Repair.NearMiss != "" {
-				problems = append(problems, d.Doubting(diag.Because("unless a registry or a plug-in has that name")))
-			}
+			builtIn = builtIn && cat.FillsNamespace(pattern.Text)
 		}
 		if builtIn && p.Property != nil {
 			problems = append(problems, p.pathProblems(BuiltInTypes(cat, p.Types))...)

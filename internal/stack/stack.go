@@ -271,3 +271,17 @@ func SpellReferences(v value.Value, wanted func(address string) bool) value.Valu
 		return v.MapItems(func(item value.Value) value.Value { return SpellReferences(item, wanted) })
 	}
 }
+
+// IsOpaque reports whether a node may nest others that are not in the tree, as a template at a URL does.
+func (n *Node) IsOpaque() bool {
+	switch {
+	case n.External || n.Nested() != nil:
+		return false
+	case n.Group != nil:
+		return n.Group.Size.Max > 0 && (n.Member(0) == nil || !n.Group.Uniform && n.Group.Size.Max > int64(n.Group.Checked))
+	case n.Schema == nil:
+		return n.Written == "" || template.IsFileType(n.Written) || len(n.Entries) > 0
+	default:
+		return n.File != "" || n.Type == template.RemoteStack || n.Type == "AWS::CloudFormation::Stack"
+	}
+}

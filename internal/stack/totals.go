@@ -101,7 +101,11 @@ func (n *Node) Total(measure func(*Node, Totals)) Totals {
 
 // Count gives the number of nodes in and below s.
 func (s *Stack) Count() Range {
-	return s.Total(func(_ *Node, t Totals) { t.Add("", Exactly(1)) })[""]
+	return s.Total(func(n *Node, t Totals) {
+		if t.Add("", Exactly(1)); n.Group == nil && n.IsOpaque() || n.Group != nil && n.Group.Size.Max > 0 && n.Member(0) == nil {
+			t.Add("", Range{0, Unbounded})
+		}
+	})[""]
 }
 
 type summing struct {

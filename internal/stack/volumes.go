@@ -7,6 +7,9 @@ import "heat-ls/internal/value"
 func VolumeSize(n *Node) (Range, bool) {
 	size := func(v value.Value) Range {
 		r := RangeOf(v)
+		if v.Marks()&value.Hidden != 0 { // a sum would give it away
+			r = Range{Max: Unbounded}
+		}
 		return Range{max(r.Min, 1), max(r.Max, 1)}
 	}
 	switch n.Type {

@@ -16,7 +16,7 @@ func (s *Snapshot) idlePolicies(ctx context.Context, path string) []diag.Diagnos
 	if file.Path != path || !s.Loaded() || s.options.Variant != "" || len(s.options.Environments)+len(s.options.Arguments) > 0 {
 		return nil
 	}
-	return policy.Idle(file, func(yield func(string, *stack.Stack) bool) {
+	return policy.Idle(file, s.Catalog(path), func(yield func(string, *stack.Stack) bool) {
 		for _, root := range s.Discovery().RootsIn([]string{filepath.Dir(path)}) {
 			for _, one := range root.Stacks {
 				if s.For(root.Path).Path != path {

@@ -1,6 +1,9 @@
 package policy
 
 import (
+	"strconv"
+	"strings"
+
 	"heat-ls/internal/diag"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/template"
@@ -47,7 +50,12 @@ func (c *check) count() {
 	case found.Min > wanted.Max || found.Max < wanted.Min:
 		report = c.breach
 	}
-	d := diag.New(codePolicy, c.top(), "the stack has %s of these resources, and must have %s", found.String(), wanted.String())
+	// As a value, the number is part of what a baseline records.
+	number := diag.Textf("%s", value.NewInt(found.Min))
+	if !found.IsExact() {
+		number = number.Then("", diag.Textf("%s", strings.TrimPrefix(found.String(), strconv.FormatInt(found.Min, 10))))
+	}
+	d := diag.New(codePolicy, c.top(), "the stack has %s of these resources, and must have %s", number, wanted.String())
 	if len(selected) == 0 {
 		report(nil, d)
 		return

@@ -28,8 +28,18 @@ func init() {
 		for i := range p.Settings.Policies {
 			if policy := &p.Settings.Policies[i]; policy.HoldsFor(p.Variant) {
 				(&check{Pass: p, policy: policy, work: &work, reported: map[string]bool{}}).run()
+			} else if p.Variant == "" && isForRoot(p, policy) {
+				(&check{Pass: p, policy: policy, reported: map[string]bool{}}).undecided(nil,
+					diag.New(codeUndecided, p.Root.Template.VersionPlace.AsKey(), "it is for variants of this stack, and -e takes their place").Advising("use --variant"))
 			}
 		}
+	})
+}
+
+// isForRoot reports whether a policy holds for some variant that the settings give the root.
+func isForRoot(p *rules.Pass, policy *settings.Policy) bool {
+	return slices.ContainsFunc(p.Settings.Stacks, func(s settings.Stack) bool {
+		return s.Template.Path == p.Root.Template.File && slices.ContainsFunc(s.Variants, func(v settings.Variant) bool { return policy.HoldsFor(v.Name) })
 	})
 }
 
@@ -85,39 +95,12 @@ func selects(p *settings.Policy, n *stack.Node) bool {
 	}
 }
 
-// Idle warns of the policies about a property or with an assertion that select nothing.
-// Stacks yields each stack that the settings govern, with its variant.
-func Idle(file *settings.File, stacks func(yield func(variant string, root *stack.Stack) bool)) []diag.Diagnostic {
-	idle := slices.DeleteFunc(slices.Clone(file.Policies), func(p settings.Policy) bool { return p.Property == nil && p.Assert == nil })
-	if len(idle) == 0 {
-		return nil
-	}
-	for variant, root := range stacks {
-		nodes := stack.NewIndex(root).All
-		if idle = slices.DeleteFunc(idle, func(p settings.Policy) bool {
-			return p.HoldsFor(variant) && slices.ContainsFunc(nodes, func(n *stack.Node) bool { return selects(&p, n) })
-		}); len(idle) == 0 {
-			break
-		}
-	}
-	var found []diag.Diagnostic
-	for _, p := range idle {
-		found = append(found, diag.New(codeUndecided, p.Place.AsKey(), "policy %q selects no resource in any stack", p.Name).
-			Advising("heat-ls resources lists their types and addresses"))
-	}
-	return found
-}
-
-// isOpaque reports whether a node may nest others that cannot be seen.
+// isOpaque reports whether a node may come to nest others that cannot be seen, as a scaling group that starts empty does.
 func isOpaque(n *stack.Node) bool {
-	switch {
-	case n.External || n.Nested() != nil:
-		return false
-	case n.Group != nil:
-		return n.Group.Size.Max > 0 && (n.Member(0) == nil || !n.Group.Uniform && n.Group.Size.Max > int64(n.Group.Checked))
-	default:
-		return n.File != "" || n.Type == template.RemoteStack || n.Schema == nil && (n.Written == "" || template.IsFileType(n.Written) || len(n.Entries) > 0)
+	if n.Group != nil && n.Group.Size.Max == 0 && template.NestingOf(n.Type).Scaling != nil {
+		return stack.RangeOf(n.Property(template.NestingOf(n.Type).Scaling.Max)).Max > 0
 	}
+	return n.IsOpaque()
 }
 
 // mayHide reports whether the policy could select something below a node.
@@ -144,11 +127,18 @@ func (c *check) undecided(n *stack.Node, d diag.Diagnostic) {
 
 // report keeps one finding for each place, however many nodes lead there.
 func (c *check) report(n *stack.Node, d diag.Diagnostic) {
+	// What is wrong with a whole resource is wrong anew for each caller of its template, but not for each member.
+	var callers []string
+	for _, above := range n.Lineage() {
+		if above.Position < 0 && d.Blame.Origin == nil {
+			callers = append(callers, above.Name)
+		}
+	}
 	if n != nil {
 		d = n.Trace(d)
 		d.Address = n.Address
 	}
-	if key := fmt.Sprint(d.Code, d.Place.File, d.Place.Path); !c.reported[key] {
+	if key := fmt.Sprint(d.Code, d.Place.File, d.Place.Path, callers); !c.reported[key] {
 		c.reported[key] = true
 		c.ReportEach(nil, d.Relating(c.policy.Place.AsKey(), "the policy"))
 	}

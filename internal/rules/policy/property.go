@@ -42,6 +42,8 @@ func (r reading) follow(v value.Value, rest []string, at *syntax.Path, above val
 		for _, alternative := range v.Alternatives() {
 			r.follow(alternative, rest, at, above)
 		}
+	case len(rest) == 1 && rest[0] == settings.EachItem && v.Is(value.Null|value.Absent):
+		r.judge(v, at, above, true)
 	case len(rest) == 0 || v.IsUnknown():
 		r.judge(v, at, above, len(rest) == 0)
 	case rest[0] == settings.EachItem:
