@@ -92,9 +92,9 @@ func (s *placedStack) builder() *builder {
 // stackValues is a placedStack as the stack package sees it.
 type stackValues struct{ s *placedStack }
 
-func (v stackValues) Text(text value.Value) []value.Piece { return v.s.site.Text(text) }
+func (v stackValues) Text(text value.Value) []value.Piece { return v.s.Text(text) }
 
-func (v stackValues) Trace(d diag.Diagnostic) diag.Diagnostic { return v.s.site.Trace(d) }
+func (v stackValues) Trace(d diag.Diagnostic) diag.Diagnostic { return v.s.Trace(d) }
 
 func (v stackValues) Identify(local value.Value) value.Value { return v.s.identified(local) }
 
@@ -297,9 +297,9 @@ func (n *placedNode) samples() []*placedNode {
 // nodeValues is a placedNode as the stack package sees it.
 type nodeValues struct{ n *placedNode }
 
-func (v nodeValues) Text(text value.Value) []value.Piece { return v.n.site.Text(text) }
+func (v nodeValues) Text(text value.Value) []value.Piece { return v.n.Text(text) }
 
-func (v nodeValues) Trace(d diag.Diagnostic) diag.Diagnostic { return v.n.site.Trace(d) }
+func (v nodeValues) Trace(d diag.Diagnostic) diag.Diagnostic { return v.n.Trace(d) }
 
 func (v nodeValues) Property(name string) value.Value {
 	n := v.n

@@ -85,7 +85,9 @@ func (u *update) decideAbsent(p *pair, action Action, n *stack.Node) {
 	}
 	switch old, new := u.stacksAround(p); {
 	case parent != nil && (!parent.inBoth() || parent.strongest(Replace).chance >= likely):
-		o.from = parent
+		if o.from = parent; !parent.inBoth() {
+			o.chance = min(o.chance, parent.strongest(action).chance)
+		}
 	case p.step.Member:
 		o.why, o.at = u.explainMembership(p)
 		if !hasKnownSize(parent.old) || !hasKnownSize(parent.new) || u.sizeIsOpen(parent) {
@@ -94,7 +96,9 @@ func (u *update) decideAbsent(p *pair, action Action, n *stack.Node) {
 	case parent == nil && (old == nil || new == nil): // the whole stack is new, or gone
 	case old == nil || new == nil:
 		o.chance, o.why = likely, fmt.Sprintf("only one version of what %s nests is known", u.name(parent))
-		o.at = func() Spot { return u.editOfType(parent) }
+		if o.at = func() Spot { return u.editOfType(parent) }; new == nil && parent.new.IsOpaque() {
+			o.chance = unlikely // the other template may well have it too
+		}
 	case old.Node(n.Name) != nil && new.Node(n.Name) != nil:
 		o.why = fmt.Sprintf("the condition of %s turns %s", u.name(p), switched)
 		o.at = func() Spot { return u.editOfCondition(old.Node(n.Name), new.Node(n.Name)) }
@@ -146,6 +150,10 @@ func (u *update) decideKept(p *pair) {
 	}
 	if schema := p.new.Schema; schema != nil && schema.AnyProperties {
 		return
+	}
+	if (p.old.IsOpaque() || p.new.IsOpaque()) && p.new.Group == nil && (p.old.Written != p.new.Written || p.old.IsOpaque() != p.new.IsOpaque()) {
+		p.expect(outcome{action: Update, difference: difference{chance: likely}, at: func() Spot { return u.editOfType(p) },
+			why: fmt.Sprintf("%s nests another template, and what that keeps is not known", u.name(p))})
 	}
 	rules := types[p.new.Type]
 	u.compareProperties(p)

@@ -18,7 +18,7 @@ func (u *update) findMoves() {
 	byBoth := func(n *stack.Node) uint64 { return value.Mix(byName(n), byProperties(n)) }
 	var deleted, added []*pair
 	for _, p := range u.all {
-		if p.step.Member || p.shown() != p {
+		if p.step.Member || p.shown() != p || p.goesWithMember() {
 			continue
 		} else if p.new == nil {
 			deleted = append(deleted, p)
@@ -80,6 +80,16 @@ func (u *update) explainMove(from *pair) {
 		o.from, o.why = nil, fmt.Sprintf("%s seems %s to %s", u.name(from), verb, u.name(to))
 		o.at = func() Spot { return u.new.spot(to.new.Place) }
 	}
+}
+
+// goesWithMember reports whether a resource comes or goes only because a group that stays gains or loses a member.
+func (p *pair) goesWithMember() bool {
+	for ; p.parent != nil; p = p.parent {
+		if p.step.Member && !p.inBoth() && p.parent.inBoth() {
+			return true
+		}
+	}
+	return false
 }
 
 // movesItself is false for a resource that only goes along with its stack.

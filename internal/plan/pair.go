@@ -51,7 +51,7 @@ type pair struct {
 	children []*pair
 	// launched marks a member of an instance group, whose nodes are its launch configuration's.
 	launched bool
-	// sealed says that what it nests is not listed: a remote stack, or a template outside the workspace.
+	// sealed says that what it nests is not listed: a remote stack, a template outside the workspace, or members with secret names.
 	sealed bool
 
 	decided bool
@@ -133,7 +133,8 @@ func (u *update) add(p *pair) {
 	for i, n := range []*stack.Node{p.old, p.new} {
 		if n != nil {
 			[]version{u.old, u.new}[i].pairs[n.Address], nested[i] = p, n.Nested()
-			p.sealed = p.sealed || n.Type == template.RemoteStack || nested[i] != nil && nested[i].Outside
+			p.sealed = p.sealed || n.Type == template.RemoteStack || nested[i] != nil && nested[i].Outside ||
+				[]version{u.old, u.new}[i].Secrets().HidesMembers(n)
 		}
 	}
 	u.pairStacks(p, nested[0], nested[1])

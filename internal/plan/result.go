@@ -174,7 +174,7 @@ func (u *update) listUnseen(plan *Plan) {
 			scaling = append(scaling, u.name(p))
 		case n.Type == template.ResourceGroup && (p.old.Has("removal_policies") || n.Has("removal_policies")):
 			removing = append(removing, u.name(p))
-		case n.Schema == nil || n.Type == "AWS::CloudFormation::Stack" || nests(n) && n.Nested() == nil && n.Group == nil && instanceGroups[n.Type] == nil:
+		case n.Schema == nil || n.IsOpaque() || p.old.IsOpaque():
 			opaque = append(opaque, u.name(p))
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"heat-ls/internal/stack"
+	"heat-ls/internal/template"
 	"heat-ls/internal/value"
 )
 
@@ -45,4 +46,13 @@ func hasText(v value.Value) bool {
 		}
 	}
 	return false
+}
+
+// HidesMembers reports whether the names of a group's members are the keys of a secret.
+func (s *Secrets) HidesMembers(group *stack.Node) bool {
+	if group.Group == nil || template.NestingOf(group.Type).MemberType == "" {
+		return false
+	}
+	servers := group.Property("servers")
+	return servers.Len() > 0 && s.Hide(servers).Marks()&value.Hidden != 0
 }

@@ -20,11 +20,7 @@ import (
 // the workspace, and none from the keys of a secret.
 func IsVisible(snapshot *workspace.Snapshot, n *stack.Node) bool {
 	for ; n != nil; n = n.Parent {
-		if n.Stack.Outside || snapshot.Secrets().At(n.Definition.Place.AsKey()) {
-			return false
-		}
-		if n.Position >= 0 && template.NestingOf(n.Parent.Type).MemberType != "" &&
-			snapshot.Secrets().Hide(n.Parent.Property("servers")).Marks()&value.Hidden != 0 && n.Parent.Property("servers").Len() > 0 {
+		if n.Stack.Outside || snapshot.Secrets().At(n.Definition.Place.AsKey()) || n.Position >= 0 && snapshot.Secrets().HidesMembers(n.Parent) {
 			return false
 		}
 	}
