@@ -31,7 +31,7 @@ func load(t *testing.T, c *secrettest.Case) (*workspace.Snapshot, string) {
 // onceLeaked are seeds whose slips are too rare for the first few hundred.
 var onceLeaked = []int{
 	909, 1028, 1120, 1274, 1275, 1315, 1320, 1400, 1603, 1892, 1919, 2024, 2055, 2224, 2356, 2450, 2473, 2486,
-	3397, 3967, 4566, 5217, 5617, 7158, 7939, 8858, 9223, 9658, 9695, 10066, 10547, 11283, 11554, 14200, 14435, 14730,
+	2862, 3397, 3967, 4566, 5217, 5617, 7158, 7939, 8092, 8858, 9223, 9658, 9695, 10066, 10547, 10942, 11283, 11554, 12261, 14200, 14435, 14730,
 }
 
 // Any line may come to stand in an excerpt or a diff, so the spans must cover the secret wherever it is.
@@ -77,4 +77,20 @@ func TestALookAtOnePlaceAgreesWithALookAtTheWholeFile(t *testing.T) {
 			}
 		}
 	}, onceLeaked...)
+}
+
+func TestAKeyGivenTwiceHidesNothingPublic(t *testing.T) {
+	snapshot, folder := load(t, &secrettest.Case{Files: map[string]string{secrettest.Root: `heat_template_version: wallaby
+parameters:
+  password: {type: string, hidden: true}
+resources:
+  child:
+    type: My::Child
+    properties:
+      size: 1
+      size: 2
+`}})
+	if spans := snapshot.Secrets().Spans(filepath.Join(folder, secrettest.Root)); len(spans) > 0 {
+		t.Errorf("hides %v", spans)
+	}
 }

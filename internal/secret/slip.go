@@ -1,10 +1,12 @@
 package secret
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"heat-ls/internal/diag"
 	"heat-ls/internal/files"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
@@ -31,7 +33,10 @@ var slipsOf = files.Derive(func(file *files.File) (slips []slip) {
 		mistakes = append(mistakes, min(e.Span.Start, len(t.Doc.Text)-1))
 	}
 	for _, d := range t.Doc.Duplicates {
-		mistakes = append(mistakes, d.Shadowed.Start)
+		// Heat accepts these. Only a resource's own keys, given twice, leave it unknown where a value goes.
+		if steps := d.Path.Steps(); len(steps) <= 3 && steps[0].Key == t.Dialect.Resources {
+			mistakes = append(mistakes, d.Shadowed.Start)
+		}
 	}
 	definition{}.each(t.Doc, func(section string, entry syntax.Entry, _ syntax.Place) {
 		if !isSound(t.Dialect, section, entry) {
@@ -53,8 +58,10 @@ var slipsOf = files.Derive(func(file *files.File) (slips []slip) {
 				continue
 			}
 			if !found.names[name] && strings.HasSuffix(text[:at.Start], "*") {
-				if anchor := strings.Index(t.Doc.Text, "&"+name); anchor >= 0 {
-					found.anchored = append(found.anchored, restOfEntry(t.Doc, anchor))
+				if anchor := anchors(file)[name]; anchor != nil {
+					found.anchored = append(found.anchored, anchor...)
+				} else {
+					found.anchored = append(found.anchored, anchors(file)[diag.NearMiss(name, slices.Collect(maps.Keys(anchors(file))))]...)
 				}
 			}
 			found.names[name] = true
@@ -70,6 +77,17 @@ var slipsOf = files.Derive(func(file *files.File) (slips []slip) {
 		slips = append(slips, found)
 	}
 	return slips
+})
+
+// anchors holds, by name, the text that looks like an anchor and its value.
+var anchors = files.Derive(func(file *files.File) map[string][]syntax.Span {
+	doc, found := file.Template().Doc, map[string][]syntax.Span{}
+	for at := range wordsIn(doc.Text) {
+		if strings.HasSuffix(doc.Text[:at.Start], "&") {
+			found[doc.Source(at)] = append(found[doc.Source(at)], restOfEntry(doc, at.Start-1))
+		}
+	}
+	return found
 })
 
 // isSound reports whether a definition is in a known section, and has only the keys that it allows.

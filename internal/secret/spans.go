@@ -131,6 +131,13 @@ func (s *Secrets) inDamage(file *files.File, zones []syntax.Span) (spans []synta
 			spans = append(spans, inParameter(file, region)...)
 		}
 	}
+	for _, d := range t.Doc.Duplicates {
+		lost := restOfEntry(t.Doc, min(d.Shadowed.End+len(": "), len(t.Doc.Text)))
+		if steps := d.Path.Steps(); len(steps) > 1 && isNear(zones, lost) && (s.placeFeeds(syntax.Place{File: t.File, Path: d.Path}) ||
+			steps[0].Key == t.Dialect.Outputs && s.outputFeeds(t.File, steps[1].Key) || steps[0].Key == t.Dialect.Mappings && s.mappingFeeds(t.File, steps[1].Key)) {
+			spans = append(spans, lost)
+		}
+	}
 	for _, in := range slipsOf(file) {
 		if slices.ContainsFunc(append([]syntax.Span{in.Span}, in.anchored...), func(span syntax.Span) bool { return isNear(zones, span) }) && s.isHidden(t.File, in) {
 			spans = slices.Concat(spans, inDefinition(file, in.Span, t.Dialect.ResourceKeys, template.RoleProperties), in.anchored)
@@ -173,11 +180,6 @@ func (s *Secrets) inResource(t *template.Template, resource syntax.Entry, place 
 		}
 		return false
 	})
-	if slices.ContainsFunc(callees, func(c callee) bool { return s.hasSecrets(c.file) }) {
-		region := regionAt(s.found.File(t.File), resource.Key.Span.Start)
-		isSecret := func(key string) bool { return s.feedsCallee(t.File, key) } // inDamage sees to other names
-		spans = slices.Concat(spans, afterKeys(t.Doc, region, isSecret, func(*syntax.Path) bool { return true }), unreadLines(t.Doc, region))
-	}
 	return spans
 }
 
@@ -279,8 +281,7 @@ func (s *Secrets) inEnvironment(d definition) []syntax.Span {
 			spans = append(spans, syntax.Span{Start: span.End - len(text), End: span.End})
 		}
 	}
-	spans = append(spans, unreadLines(doc, whole)...)
-	return spans
+	return append(spans, unreadLines(doc, whole)...)
 }
 
 // holdsSettings reports whether a key is, or is meant to be, one with parameters' values below it.
