@@ -126,7 +126,9 @@ func (b *builder) resolveType(name, resourceName string, registry *environment.R
 	case environment.Loop:
 		t.problems = []diag.Diagnostic{newProblem(diag.UnknownType, "the registry maps %s back to itself", name)}
 	default:
-		t.problems = []diag.Diagnostic{b.unknownType(name, resolution.Name, registry)}
+		if !b.finished { // the search for a near miss is costly, and an editor's question shows none
+			t.problems = []diag.Diagnostic{b.unknownType(name, resolution.Name, registry)}
+		}
 	}
 	t.written, t.resolution = name, resolution
 	t.hash = value.Mix(t.hash, value.HashText(resolution.Name), value.HashText(t.file), value.Bit(t.typ == nil))

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime"
 	"runtime/debug"
 	"strings"
 
@@ -24,10 +23,10 @@ const (
 )
 
 // How far the heap may grow between collections. A command is soon over, while the
-// server's heap is mostly the parsed workspace, which it keeps.
+// server keeps the parsed workspace, and goes by Go's default.
 const (
 	commandGCPercent = 400
-	serverGCPercent  = 50
+	serverGCPercent  = 100
 )
 
 // setGCPercent leaves a user's GOGC alone.
@@ -135,8 +134,6 @@ func (a *app) serveCommand() *cobra.Command {
 				a.note("waiting for an editor on standard input; to check files, run heat-ls check")
 			}
 			setGCPercent(serverGCPercent)
-			// One thread more than reads the workspace, so that a request finds one free.
-			runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1)
 			a.status = lsp.Serve(cmd.Context(), a.stdin, a.stdout, a.version)
 		},
 	}

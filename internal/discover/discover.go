@@ -148,8 +148,8 @@ func Update(previous *Result, in Input) *Result {
 	return &Result{Input: in, layout: previous.layout, edited: edited}
 }
 
-// SameLayout reports whether an earlier result, which may be nil, has the very same roots.
-func (r *Result) SameLayout(other *Result) bool { return other != nil && r.layout == other.layout }
+// LayoutVersion is equal for results that have the very same roots.
+func (r *Result) LayoutVersion() uint64 { return r.version }
 
 // changesIn lists the paths that read differently in another input, unless all has to be looked at again.
 func (r *Result) changesIn(in Input) (changed []string, comparable bool) {

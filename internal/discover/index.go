@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"heat-ls/internal/files"
 	"heat-ls/internal/parallel"
@@ -15,6 +16,8 @@ import (
 
 // layout is how the files hang together. Results share it for as long as it holds.
 type layout struct {
+	version uint64
+
 	// These are all that it was made from, by path.
 	facts               map[string]fact
 	templateOutlines    map[string]*locatedTemplate
@@ -95,12 +98,16 @@ type planner struct {
 	paired map[string][]pairing
 }
 
+// layouts counts all that were made.
+var layouts atomic.Uint64
+
 func newPlanner(in Input, previous *layout, changed map[string]bool) *planner {
 	return &planner{
 		Input: in, previous: previous, changed: changed,
 		covered: map[string]bool{}, chosen: files.NewPathSet(in.Environments...), paired: map[string][]pairing{},
 		layout: &layout{
-			facts: unchanged(previous.facts, changed), templateOutlines: unchanged(previous.templateOutlines, changed), environmentOutlines: unchanged(previous.environmentOutlines, changed),
+			version: layouts.Add(1),
+			facts:   unchanged(previous.facts, changed), templateOutlines: unchanged(previous.templateOutlines, changed), environmentOutlines: unchanged(previous.environmentOutlines, changed),
 			reaching: make(map[string][]*Root, len(previous.reaching)), pinned: map[string]bool{}, nested: map[string]bool{},
 			callers: map[string]map[edge]bool{}, callees: map[edge][]string{},
 			targets: map[string][]string{}, namedBy: map[string][]string{},

@@ -37,12 +37,14 @@ type File struct {
 
 	parseOnce, templateOnce, environmentOnce, hashOnce sync.Once
 	// base is what parsing may start from: an earlier version's tree, and then this one's.
-	base        atomic.Pointer[syntax.Document]
-	doc         *syntax.Document
-	template    *template.Template
-	environment *environment.File
-	textHash    uint64
-	derived     sync.Map
+	base atomic.Pointer[syntax.Document]
+	// baseTemplate is the same for reading it as a template.
+	baseTemplate atomic.Pointer[template.Template]
+	doc          *syntax.Document
+	template     *template.Template
+	environment  *environment.File
+	textHash     uint64
+	derived      sync.Map
 }
 
 // The usual reasons why a file is unreadable.
@@ -68,17 +70,22 @@ func (f *File) Doc() *syntax.Document {
 func (f *File) Edited(text string) *File {
 	next := &File{Path: f.Path, Text: text}
 	next.base.Store(f.base.Load())
+	next.baseTemplate.Store(f.baseTemplate.Load())
 	return next
 }
 
 // Template returns the file read as a template, whatever it holds.
 func (f *File) Template() *template.Template {
 	f.templateOnce.Do(func() {
-		if f.Dialect != nil {
+		switch earlier := f.baseTemplate.Load(); {
+		case f.Dialect != nil:
 			f.template = f.Dialect.Read(f.Path, f.Doc())
-		} else {
+		case earlier != nil:
+			f.template = earlier.Edited(f.Doc())
+		default:
 			f.template = template.Read(f.Path, f.Doc())
 		}
+		f.baseTemplate.Store(f.template)
 	})
 	return f.template
 }

@@ -20,12 +20,6 @@ func NewPathSet(paths ...string) PathSet {
 
 // Holds reports whether a path is in the set, or below a folder that is.
 func (set PathSet) Holds(path string) bool {
-	if len(set) == 1 { // as a workspace's folders mostly are, which every read asks about
-		for only, in := range set {
-			rest, starts := strings.CutPrefix(path, only)
-			return in && starts && only != "" && (rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(only[len(only)-1]))
-		}
-	}
 	for path != "" && len(set) > 0 {
 		if set[path] {
 			return true
@@ -33,6 +27,19 @@ func (set PathSet) Holds(path string) bool {
 		path = Parent(path)
 	}
 	return false
+}
+
+// tester returns Holds, in a faster form for a set of one, as a workspace's folders mostly are.
+func (set PathSet) tester() func(path string) bool {
+	for only := range set {
+		if len(set) == 1 && only != "" {
+			return func(path string) bool {
+				rest, starts := strings.CutPrefix(path, only)
+				return starts && (rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(only[len(only)-1]))
+			}
+		}
+	}
+	return set.Holds
 }
 
 // Parent is filepath.Dir for a clean path, but faster, and "" at the top.

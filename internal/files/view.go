@@ -27,8 +27,9 @@ type View struct {
 	buffers map[string]*File
 	named   PathSet
 
-	inside func() PathSet
-	// byRealPath finds a buffer by way of a link.
+	inside   func() PathSet
+	isInside func() func(real string) bool
+	// byRealPath holds the buffers that were opened by way of a link.
 	byRealPath func() map[string]*File
 }
 
@@ -41,10 +42,13 @@ func (v *View) with(change func(*View)) *View {
 	next := *v
 	change(&next)
 	next.inside = sync.OnceValue(next.findInside)
+	next.isInside = sync.OnceValue(func() func(string) bool { return next.inside().tester() })
 	next.byRealPath = sync.OnceValue(func() map[string]*File {
 		buffers := map[string]*File{}
 		for _, path := range next.Buffers() {
-			buffers[next.cache.read(path).real] = next.buffers[path]
+			if real := next.cache.read(path).real; real != path {
+				buffers[real] = next.buffers[path]
+			}
 		}
 		return buffers
 	})
@@ -94,7 +98,7 @@ func (v *View) Forgetting(paths []string) *View {
 // parses nothing: File(path).Text is cheap.
 func (v *View) File(path string) *File {
 	file := v.Unscoped(path)
-	if file.real != "" && file.Unreadable == "" && v.buffers[path] == nil && !v.inside().Holds(file.real) {
+	if file.real != "" && file.Unreadable == "" && !v.IsInside(file.real) && v.buffers[path] == nil {
 		return asOutside(file)
 	}
 	return file
@@ -108,10 +112,12 @@ func (v *View) Unscoped(path string) *File {
 		return buffer
 	}
 	file := v.cache.read(path)
-	if len(v.buffers) > 0 {
-		if buffer := v.byRealPath()[file.real]; buffer != nil && buffer.Text != file.Text {
-			return derive(buffer, path, func(*File) *File { return file.Edited(buffer.Text) })
-		}
+	buffer := v.byRealPath()[file.real]
+	if buffer == nil && file.real != path {
+		buffer = v.buffers[file.real]
+	}
+	if buffer != nil && buffer.Text != file.Text {
+		return derive(buffer, path, func(*File) *File { return file.Edited(buffer.Text) })
 	}
 	return file
 }
@@ -132,7 +138,7 @@ func (v *View) RealPath(path string) string { return v.cache.read(path).real }
 func (v *View) RealFolder(folder string) string { return v.cache.realFolder(folder) }
 
 // IsInside reports whether a path without links lies in the workspace.
-func (v *View) IsInside(real string) bool { return v.inside().Holds(real) }
+func (v *View) IsInside(real string) bool { return v.isInside()(real) }
 
 // findInside gives the workspace's folders, and those of files that the user
 // named or opened elsewhere.

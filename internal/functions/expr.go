@@ -26,16 +26,21 @@ const (
 
 // Expr is an immutable expression.
 type Expr struct {
+	Node *syntax.Node
+	// Parts parallels Node.Items or Node.Entries. A call's only part is its argument.
+	Parts []*Expr
+	*content
+}
+
+// content is all of an expression that stays the same when its text moves.
+type content struct {
 	Form Form
 	// condition marks an expression that stands where a condition's name may.
 	condition bool
 
 	Place syntax.Place
-	Node  *syntax.Node
 	// Value is a constant's value, with its origin.
 	Value value.Value
-	// Parts parallels Node.Items or Node.Entries. A call's only part is its argument.
-	Parts []*Expr
 	// Function is what a call calls.
 	Function *Function
 	// Problems are what is wrong with a call as it is written, whatever the values.
@@ -44,6 +49,11 @@ type Expr struct {
 	language *Language
 	// query is a yaql call's expression, if that is written in the call.
 	query *yaql.Expression
+}
+
+// Failed returns the expression for a value whose mistake is reported already.
+func Failed(node *syntax.Node, place syntax.Place) *Expr {
+	return &Expr{Node: node, content: &content{Place: place, Value: value.NewFailed()}}
 }
 
 // Stage is when Heat notices a mistake in an expression. Which stages an

@@ -25,6 +25,19 @@ func (l *Language) ParseCondition(node *syntax.Node, place syntax.Place) *Expr {
 	return l.parse(node, place, true)
 }
 
+// Moved returns the expression for a node that is written as e's is, and at the same place.
+func (e *Expr) Moved(node *syntax.Node) *Expr {
+	moved := *e
+	if moved.Node = node; e.Parts != nil {
+		moved.Parts = make([]*Expr, len(e.Parts))
+		for i, part := range e.Parts {
+			_, child := childOf(node, i)
+			moved.Parts[i] = part.Moved(child)
+		}
+	}
+	return &moved
+}
+
 func (l *Language) parse(node *syntax.Node, place syntax.Place, inCondition bool) *Expr {
 	if node == nil {
 		return nil
@@ -39,7 +52,7 @@ func (l *Language) parse(node *syntax.Node, place syntax.Place, inCondition bool
 }
 
 func (l *Language) constant(node *syntax.Node, place syntax.Place) *Expr {
-	return &Expr{Place: place, Node: node, Value: value.FromNode(node).Written(place), language: l}
+	return &Expr{Node: node, content: &content{Place: place, Value: value.FromNode(node).Written(place), language: l}}
 }
 
 // parser keeps the steps to the current node on a stack, and makes paths of them
@@ -79,7 +92,7 @@ func (p *parser) calls(node *syntax.Node) *Expr {
 	if parts == nil {
 		return nil
 	}
-	e := &Expr{Form: MapOf, Place: p.place(), Node: node, Parts: parts, language: p.language}
+	e := &Expr{node, parts, &content{Form: MapOf, Place: p.place(), language: p.language}}
 	if node.Kind == syntax.List {
 		e.Form = ListOf
 	}
@@ -120,7 +133,7 @@ func (p *parser) fill(e *Expr) {
 }
 
 func (p *parser) call(node *syntax.Node, f *Function) *Expr {
-	e := &Expr{Form: Call, Place: p.place(), Node: node, Function: f, language: p.language}
+	e := &Expr{Node: node, content: &content{Form: Call, Place: p.place(), Function: f, language: p.language}}
 	if f.Role == Chooses && !p.inCondition && node.Entries()[0].Value.Is(syntax.List) {
 		e.Parts = []*Expr{p.branches(node.Entries()[0].Value, e.Place.Key(node.Entries()[0].Name))}
 	} else if e.Parts = p.parts(node); e.Parts == nil {
@@ -135,7 +148,7 @@ func (p *parser) call(node *syntax.Node, f *Function) *Expr {
 
 // branches parses the list that a choice is made from, which starts with a condition.
 func (p *parser) branches(node *syntax.Node, place syntax.Place) *Expr {
-	e := &Expr{Form: ListOf, Place: place, Node: node, Parts: make([]*Expr, len(node.Items())), language: p.language}
+	e := &Expr{node, make([]*Expr, len(node.Items())), &content{Form: ListOf, Place: place, language: p.language}}
 	for i, item := range node.Items() {
 		e.Parts[i] = p.language.parse(item, place.Item(i), i == 0)
 	}

@@ -14,8 +14,11 @@ type Reference struct {
 	Call *Expr
 	// Path is what follows the name: an attribute and further steps, the steps
 	// into a parameter, or the keys of a mapping.
-	Path []*Expr
+	Path []*syntax.Node
 }
+
+// Step returns one step of the path as an expression.
+func (r Reference) Step(i int) *Expr { return r.Call.Parts[0].Item(i + 1) }
 
 // References lists the parameters, resources, files, mappings and conditions
 // that e names literally, in every branch and in written order.
@@ -25,7 +28,7 @@ func References(e *Expr) []Reference { return AppendReferences(nil, e) }
 func AppendReferences(list []Reference, e *Expr) []Reference {
 	found := referenceList(list)
 	if e != nil && e.condition {
-		found.add(Chooses, e, nil, nil)
+		found.add(Chooses, e, nil)
 	}
 	e.Walk(func(e *Expr) bool {
 		if e.Form == Call {
@@ -42,18 +45,18 @@ func (l *referenceList) addCall(e *Expr) {
 	arg := e.Parts[0]
 	switch role := e.Function.Role; role {
 	case ReadsResource, ReadsEither, ReadsFile:
-		l.add(role, arg, e, nil)
+		l.add(role, arg, e)
 	case ReadsParameter:
-		l.add(role, arg, e, nil)
+		l.add(role, arg, e)
 		l.addPath(role, e)
 	case ReadsAttribute, ReadsMapping:
 		l.addPath(role, e)
 	case Chooses:
-		l.add(Chooses, arg.Item(0), e, nil)
+		l.add(Chooses, arg.Item(0), e)
 	case JoinsConditions:
-		l.add(Chooses, arg, e, nil)
-		for _, operand := range arg.itemsFrom(0) {
-			l.add(Chooses, operand, e, nil)
+		l.add(Chooses, arg, e)
+		for i := range arg.Node.Items() {
+			l.add(Chooses, arg.Item(i), e)
 		}
 	}
 }
@@ -62,12 +65,12 @@ func (l *referenceList) addCall(e *Expr) {
 func (l *referenceList) addPath(role Role, call *Expr) {
 	arg := call.Parts[0]
 	if items := arg.Node.Items(); len(items) > 0 && items[0].Is(syntax.String) {
-		*l = append(*l, Reference{role, items[0].Text, arg.Place.Item(0), call, arg.itemsFrom(1)})
+		*l = append(*l, Reference{role, items[0].Text, arg.Place.Item(0), call, items[1:]})
 	}
 }
 
-func (l *referenceList) add(role Role, name, call *Expr, path []*Expr) {
+func (l *referenceList) add(role Role, name, call *Expr) {
 	if name != nil && name.Node.Is(syntax.String) {
-		*l = append(*l, Reference{role, name.Node.Text, name.Place, call, path})
+		*l = append(*l, Reference{role, name.Node.Text, name.Place, call, nil})
 	}
 }

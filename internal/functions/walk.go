@@ -61,16 +61,7 @@ func (e *Expr) part(i int) *Expr {
 	if e.Value.IsUnknown() {
 		return e.language.constant(child, place)
 	}
-	return &Expr{Place: place, Node: child, Value: e.Value.Index(i), language: e.language}
-}
-
-// itemsFrom lists what is written in a list from an index on.
-func (e *Expr) itemsFrom(first int) []*Expr {
-	var items []*Expr
-	for i := first; i < len(e.Node.Items()); i++ {
-		items = append(items, e.part(i))
-	}
-	return items
+	return &Expr{Node: child, content: &content{Place: place, Value: e.Value.Index(i), language: e.language}}
 }
 
 func (e *Expr) isList() bool { return e.Node.Kind == syntax.List }

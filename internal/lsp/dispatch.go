@@ -136,7 +136,7 @@ func (s *server) answer(message *jsonrpc2.Request, handler func(*request, *json.
 	// A cancelled request is answered at once, however long its handler takes to notice.
 	claimReply := context.AfterFunc(ctx, func() { s.reply(message.ID, nil, rpcError(codeCancelled, "the request was cancelled")) })
 	answers := &s.answers
-	if strings.HasPrefix(message.Method, "textDocument/") && message.Method != codeLensMethod {
+	if strings.HasPrefix(message.Method, "textDocument/") && message.Method != codeLensMethod && message.Method != inlayHintMethod {
 		answers = &s.urgent
 		defer s.noticeActivity()
 	}

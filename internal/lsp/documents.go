@@ -9,7 +9,7 @@ import (
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
-	"heat-ls/internal/syntax"
+	"heat-ls/internal/files"
 )
 
 func init() {
@@ -64,19 +64,21 @@ func (s *server) didChange(params *didChangeParams) {
 	if !old.diagnosed.Load() {
 		doc.edits = slices.Clone(old.edits)
 	}
+	file := s.workspace.Snapshot().Unscoped(path) // the buffer, whose lines are mostly known
 	for _, change := range params.ContentChanges {
 		if change.Range == nil {
 			doc.text, doc.edits = change.Text, []protocol.Range{wholeText}
 		} else {
-			doc.text, doc.edits = splice(doc.text, *change.Range, change.Text), append(doc.edits, *change.Range)
+			doc.text, doc.edits = splice(file, *change.Range, change.Text), append(doc.edits, *change.Range)
 		}
+		file = &files.File{Text: doc.text}
 	}
 	s.setDocument(path, doc)
 	s.noticeActivity()
 }
 
-func splice(text string, r protocol.Range, replacement string) string {
-	lines := syntax.NewLines(text)
+func splice(file *files.File, r protocol.Range, replacement string) string {
+	text, lines := file.Text, linesOf(file)
 	start := lines.OffsetUTF16(int(r.Start.Line), int(r.Start.Character))
 	end := lines.OffsetUTF16(int(r.End.Line), int(r.End.Character))
 	return text[:min(start, end)] + replacement + text[max(start, end):]

@@ -1,14 +1,23 @@
 package lsp
 
 import (
+	"context"
+	"time"
+
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"heat-ls/internal/ide/hints"
 )
 
+const (
+	inlayHintMethod = "textDocument/inlayHint"
+	// longestHintDelay bounds the wait for the diagnostics, which matter more than hints.
+	longestHintDelay = 100 * time.Millisecond
+)
+
 func init() {
 	advertise("inlayHintProvider", true)
-	handle("textDocument/inlayHint", (*request).inlayHints)
+	handle(inlayHintMethod, (*request).inlayHints)
 }
 
 // rangeParams are those of a request about a part of a document.
@@ -25,6 +34,9 @@ type inlayHint struct {
 }
 
 func (r *request) inlayHints(params *rangeParams) ([]inlayHint, error) {
+	ctx, cancel := context.WithTimeout(r.ctx, longestHintDelay)
+	defer cancel()
+	_ = r.server.work.wait(ctx)
 	path := pathOf(params.TextDocument.URI)
 	result := []inlayHint{}
 	for _, hint := range hints.In(r.ctx, r.snapshot, path, r.span(path, params.Range)) {

@@ -24,9 +24,6 @@ func (p Progress) Half(step int) Progress {
 	return func(share float64) { p((float64(step) + share) / 2) }
 }
 
-// cores is taken at the start, so that a thread which the server adds for requests stays free.
-var cores = runtime.GOMAXPROCS(0)
-
 // Each does n jobs on all cores. A panic in a job comes back as an error.
 func Each(ctx context.Context, n int, progress Progress, job func(i int) error) error {
 	var (
@@ -35,7 +32,7 @@ func Each(ctx context.Context, n int, progress Progress, job func(i int) error) 
 		done    int
 		workers errgroup.Group
 	)
-	for range min(n, cores) {
+	for range min(n, runtime.GOMAXPROCS(0)) {
 		workers.Go(func() (err error) {
 			defer func() {
 				if cause := recover(); cause != nil {

@@ -179,7 +179,7 @@ func (u *update) searchReference(old, new *stack.Stack, oldName string, r functi
 	}
 	var attributes []string
 	for _, step := range r.Path {
-		attributes = append(attributes, step.Node.Text)
+		attributes = append(attributes, step.Text)
 	}
 	return u.searchAttribute(before, after, attributes)
 }

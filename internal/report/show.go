@@ -186,7 +186,7 @@ func (w *wording) isPublic(name string) bool {
 func (w *wording) isWritten(text string) bool {
 	doc := w.Doc(w.Place.File)
 	at := doc.Range(w.Place)
-	return slices.ContainsFunc(w.Secrets.Spans(w.Place.File), func(span syntax.Span) bool {
+	return slices.ContainsFunc(w.Secrets.SpansAround(w.Place), func(span syntax.Span) bool {
 		source := doc.Source(span)
 		return span.Start < at.End && at.Start < span.End && (strings.Contains(source, text) || strings.Contains(text, strings.Trim(source, `"'`)))
 	})

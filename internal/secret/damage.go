@@ -312,7 +312,8 @@ var strayMentions = files.Derive(func(file *files.File) map[string][]string {
 				above = append(above, level{width, name})
 			}
 			isDefined := t.Parameters.Get(name) != nil || t.Resources.Get(name) != nil || doc.Root.Get(t.Dialect.Mappings).Entry(name) != nil
-			if !isDefined || read[end] || read[end+1] || startsWithColon(text[at.End:]) {
+			inProse := strings.HasPrefix(text[width:], "#") && i+1 < len(words) && text[at.End:words[i+1].Start] == " "
+			if !isDefined || inProse || read[end] || read[end+1] || startsWithColon(text[at.End:]) {
 				continue
 			}
 			for _, outer := range above {

@@ -265,12 +265,12 @@ func (s *Secrets) attributeFeeds(file, resource, attribute string) bool {
 
 // stepsOf lists the keys of a reference's path, or none if the first is computed.
 func stepsOf(r functions.Reference) []string {
-	if len(r.Path) == 0 || r.Path[0].Form != functions.Constant {
+	if len(r.Path) == 0 || r.Path[0].Len() > 0 {
 		return nil
 	}
 	keys := make([]string, len(r.Path))
 	for i, step := range r.Path {
-		keys[i] = step.Node.Text
+		keys[i] = step.Text
 	}
 	return keys
 }

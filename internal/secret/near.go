@@ -3,6 +3,7 @@ package secret
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"heat-ls/internal/files"
 	"heat-ls/internal/syntax"
@@ -14,6 +15,15 @@ const maxNearWork = 64 << 20
 // spansNear lists those of a template's secret spans that may touch a place, or the keys that
 // lead to it. A half-typed file has a finding after each key, which must not cost a look at all of it.
 func (s *Secrets) spansNear(place syntax.Place) []syntax.Span {
+	spans, known := s.near[place]
+	if !known {
+		spans = s.findNear(place)
+		s.near[place] = spans
+	}
+	return spans
+}
+
+func (s *Secrets) findNear(place syntax.Place) []syntax.Span {
 	file := s.file(place.File)
 	if s.nearWork[place.File] += len(file.Text); s.nearWork[place.File] > maxNearWork {
 		return s.spansOf(definition{file: place.File})
@@ -35,7 +45,7 @@ func (s *Secrets) spansNear(place syntax.Place) []syntax.Span {
 
 	var spans []syntax.Span
 	for _, d := range extents(file) {
-		if slices.ContainsFunc(d.spans, func(span syntax.Span) bool { return isNear(zones, span) }) {
+		if overlaps(zones, d.region) || slices.ContainsFunc(d.elsewhere, func(span syntax.Span) bool { return isNear(zones, span) }) {
 			spans = append(spans, s.spansOf(d.definition)...)
 		}
 	}
@@ -48,22 +58,28 @@ func (s *Secrets) spansNear(place syntax.Place) []syntax.Span {
 // extent is the text in which a definition's secrets may start.
 type extent struct {
 	definition
-	spans []syntax.Span
+	region syntax.Span
+	// elsewhere is what aliases, or a mistake, bring in from outside the region.
+	elsewhere []syntax.Span
 }
 
 var extents = files.Derive(func(file *files.File) (all []extent) {
 	definition{}.each(file.Doc(), func(section string, entry syntax.Entry, _ syntax.Place) {
-		all = append(all, extent{definition{file.Path, section, entry.Name}, append(extentOf(file.Doc(), entry.Value), regionAt(file, entry.Key.Span.Start))})
+		region := regionAt(file, entry.Key.Span.Start)
+		elsewhere := slices.DeleteFunc(extentOf(file.Doc(), entry.Value), func(span syntax.Span) bool { return holds(region, span) })
+		region.End = region.Start + len(strings.TrimRight(file.Doc().Source(region), " \t")) // the next line's indentation
+		all = append(all, extent{definition{file.Path, section, entry.Name}, region, elsewhere})
 	})
 	return all
 })
+
+func holds(outer, span syntax.Span) bool { return outer.Start <= span.Start && span.End <= outer.End }
 
 // extentOf gives a node's text, and all that aliases and merge keys bring into it.
 func extentOf(doc *syntax.Document, node *syntax.Node) []syntax.Span {
 	spans := []syntax.Span{node.Span}
 	add := func(span syntax.Span) {
-		holds := func(outer syntax.Span) bool { return outer.Start <= span.Start && span.End <= outer.End }
-		if !holds(node.Span) && !holds(spans[len(spans)-1]) {
+		if !holds(node.Span, span) && !holds(spans[len(spans)-1], span) {
 			spans = append(spans, span)
 		}
 	}

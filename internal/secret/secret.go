@@ -23,6 +23,7 @@ type Secrets struct {
 
 	feeding, deriving search
 	spans             map[definition][]syntax.Span
+	near              map[syntax.Place][]syntax.Span
 	calls             map[string]map[string][]callee
 	neighbours        map[string][]string
 	environments      map[string][]string
@@ -39,7 +40,7 @@ func New(found *discover.Result) *Secrets {
 	return &Secrets{
 		found: found, spans: map[definition][]syntax.Span{}, calls: map[string]map[string][]callee{},
 		neighbours: map[string][]string{}, environments: map[string][]string{},
-		nearWork: map[string]int{}, files: map[string]*files.File{},
+		near: map[syntax.Place][]syntax.Span{}, nearWork: map[string]int{}, files: map[string]*files.File{},
 	}
 }
 
@@ -55,6 +56,13 @@ func (s *Secrets) Spans(file string) []syntax.Span {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.spansOf(definition{file: file})
+}
+
+// SpansAround lists those that may touch a place, at far less cost.
+func (s *Secrets) SpansAround(place syntax.Place) []syntax.Span {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.spansAround(place)
 }
 
 // At reports whether any of the text at a place is secret.
@@ -195,7 +203,7 @@ func (h *hiding) judgeWritten(v value.Value, place syntax.Place) (whole, parts b
 	if node.Len() == 0 || v.Len() == 0 && !assembled {
 		return overlaps(spans, written), false
 	}
-	return slices.ContainsFunc(spans, func(span syntax.Span) bool { return span.Start <= written.Start && written.End <= span.End }) ||
+	return slices.ContainsFunc(spans, func(span syntax.Span) bool { return holds(span, written) }) ||
 		slices.ContainsFunc(node.Entries(), func(entry syntax.Entry) bool { return overlaps(spans, entry.Key.Span) }), true
 }
 

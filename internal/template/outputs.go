@@ -1,5 +1,7 @@
 package template
 
+import "cmp"
+
 func (r *reader) readOutputs(top *fields) {
 	form := form{
 		noun: "an output", keys: func(d *Dialect) Keys { return d.OutputKeys },
@@ -10,10 +12,8 @@ func (r *reader) readOutputs(top *fields) {
 
 func (r *reader) readOutput(definition Definition, found *fields) *Output {
 	output := &Output{Definition: definition}
-	if same := r.sameOutput(definition); same != nil {
-		output.Value = same.Value
-	} else if f := found.byRole[RoleValue]; f.node != nil {
-		output.Value = r.Dialect.Language.Parse(f.node, f.place)
+	if f := found.byRole[RoleValue]; f.node != nil {
+		output.Value = r.parse(f, cmp.Or(r.earlier.Outputs.Get(definition.Name), output).Value)
 	} else {
 		output.Value = failed(field{place: definition.Place})
 	}
@@ -21,14 +21,4 @@ func (r *reader) readOutput(definition Definition, found *fields) *Output {
 		output.Condition = r.condition(f, true)
 	}
 	return output
-}
-
-func (r *reader) sameOutput(definition Definition) *Output {
-	if r.like == nil {
-		return nil
-	}
-	if o := r.like.Outputs.Get(definition.Name); o != nil && o.Node.Hash == definition.Node.Hash && o.Place.Equal(definition.Place) {
-		return o
-	}
-	return nil
 }

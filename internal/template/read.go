@@ -14,8 +14,8 @@ import (
 // reader fills a template.
 type reader struct {
 	*Template
-	// like, if set, lends the values of its outputs where they are the same.
-	like *Template
+	// earlier is another version of the file, or an empty template.
+	earlier *Template
 }
 
 func (r *reader) report(when When, d diag.Diagnostic) {
@@ -23,11 +23,12 @@ func (r *reader) report(when When, d diag.Diagnostic) {
 }
 
 // Read builds the model of a template in this dialect.
-func (d *Dialect) Read(file string, doc *syntax.Document) *Template { return d.read(file, doc, nil) }
+func (d *Dialect) Read(file string, doc *syntax.Document) *Template {
+	return d.read(file, doc, &Template{})
+}
 
-// Patched is Read for a question about the one place at which doc differs from t's.
-// Outputs that are the same keep t's expressions, whose nodes are not those of doc.
-func (t *Template) Patched(doc *syntax.Document) *Template {
+// Edited is Read for another version of t's file, and costs less the more the two have in common.
+func (t *Template) Edited(doc *syntax.Document) *Template {
 	version := versionEntry(doc.Root)
 	if version == nil || version.Name != t.Dialect.VersionKey || !t.Dialect.IsNamed(version.Value.Text) {
 		return Read(t.File, doc)
@@ -35,8 +36,16 @@ func (t *Template) Patched(doc *syntax.Document) *Template {
 	return t.Dialect.read(t.File, doc, t)
 }
 
-func (d *Dialect) read(file string, doc *syntax.Document, like *Template) *Template {
-	r := &reader{&Template{File: file, Doc: doc, Dialect: d, Uploads: findUploads(file, doc.Root)}, like}
+// parse reads a value. Like is the expression that the earlier version has in its stead, or nil.
+func (r *reader) parse(f field, like *functions.Expr) *functions.Expr {
+	if like != nil && !like.Value.IsUnknown() && like.Node.Hash == f.node.Hash && like.Place.Equal(f.place) && r.earlier.Doc.Source(like.Node.Span) == r.Doc.Source(f.node.Span) {
+		return like.Moved(f.node)
+	}
+	return r.Dialect.Language.Parse(f.node, f.place)
+}
+
+func (d *Dialect) read(file string, doc *syntax.Document, earlier *Template) *Template {
+	r := &reader{&Template{File: file, Doc: doc, Dialect: d, Uploads: findUploads(file, doc.Root)}, earlier}
 	root := field{node: doc.Root, place: syntax.Place{File: file}}
 	if root.given() && !root.node.Is(syntax.Map) {
 		r.wrongForm(Instantiated, diag.BadDefinition, root, "a template", "a map that begins with "+d.VersionKey)
@@ -124,7 +133,7 @@ func failed(f field) *functions.Expr {
 	if node == nil {
 		node = &syntax.Node{Kind: syntax.Broken}
 	}
-	return &functions.Expr{Place: f.place, Node: node, Value: value.NewFailed()}
+	return functions.Failed(node, f.place)
 }
 
 // Expressions yields the outermost expressions of conditions, resources and outputs.

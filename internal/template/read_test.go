@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -202,5 +203,25 @@ func BenchmarkRead(b *testing.B) {
 	doc := syntax.Parse(text.String())
 	for b.Loop() {
 		template.Read("main.yaml", doc)
+	}
+}
+
+func TestEditedTiesKeptExpressionsToTheNewText(t *testing.T) {
+	const rest = "resources:\n  a: {type: T, properties: {x: [1, {get_param: p}]}}\noutputs:\n  o: {value: {if: [c, {get_attr: [a, b]}, 2]}}\n"
+	before := read("heat_template_version: wallaby\n" + rest)
+	for _, text := range []string{rest, strings.Replace(rest, "get_param: p", "get_param: q", 1), strings.Replace(rest, "outputs", "output", 1)} {
+		doc := syntax.Parse("heat_template_version: wallaby\ndescription: longer\n" + text)
+		describe := func(model *template.Template) (lines []string) {
+			for outer := range model.Expressions() {
+				outer.Walk(func(e *functions.Expr) bool {
+					lines = append(lines, fmt.Sprintln(e.Place.Path, e.Form, e.Value, e.Node.Span, e.Node == doc.Node(e.Place.Path)))
+					return true
+				})
+			}
+			return lines
+		}
+		if got, want := describe(before.Edited(doc)), describe(template.Read("main.yaml", doc)); len(want) == 0 || !slices.Equal(got, want) {
+			t.Errorf("after an edit to\n%s\ngot  %q\nwant %q", text, got, want)
+		}
 	}
 }

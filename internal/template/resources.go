@@ -1,6 +1,7 @@
 package template
 
 import (
+	"cmp"
 	"strings"
 
 	"heat-ls/internal/diag"
@@ -18,15 +19,15 @@ func (r *reader) readResources(top *fields) {
 }
 
 func (r *reader) readResource(definition Definition, found *fields) *Resource {
-	keys := &found.byRole
+	keys, like := &found.byRole, cmp.Or(r.earlier.Resources.Get(definition.Name), &Resource{})
 	resource := &Resource{
 		Definition:     definition,
 		Type:           r.resourceType(keys[RoleType], definition),
-		Properties:     r.callOr(syntax.Map, "a map", keys[RoleProperties]),
-		Metadata:       r.callOr(syntax.Map, "a map", keys[RoleMetadata]),
-		UpdatePolicy:   r.callOr(syntax.Map, "a map", keys[RoleUpdatePolicy]),
-		DeletionPolicy: r.callOr(syntax.String, "a string", keys[RoleDeletionPolicy]),
-		ExternalID:     r.callOr(syntax.String, "a string", keys[RoleExternalID]),
+		Properties:     r.callOr(syntax.Map, "a map", keys[RoleProperties], like.Properties),
+		Metadata:       r.callOr(syntax.Map, "a map", keys[RoleMetadata], like.Metadata),
+		UpdatePolicy:   r.callOr(syntax.Map, "a map", keys[RoleUpdatePolicy], like.UpdatePolicy),
+		DeletionPolicy: r.callOr(syntax.String, "a string", keys[RoleDeletionPolicy], like.DeletionPolicy),
+		ExternalID:     r.callOr(syntax.String, "a string", keys[RoleExternalID], like.ExternalID),
 		Partial:        found.partial,
 	}
 	if f := keys[RoleCondition]; found.tooNew[RoleCondition] {
@@ -66,12 +67,12 @@ func (r *reader) resourceType(f field, definition Definition) Name {
 }
 
 // callOr reads a value that must be a call or of one kind. Null is neither.
-func (r *reader) callOr(kind syntax.Kind, wanted string, f field) *functions.Expr {
+func (r *reader) callOr(kind syntax.Kind, wanted string, f field, like *functions.Expr) *functions.Expr {
 	if f.node == nil {
 		return nil
 	}
 	if f.node.Is(kind) || f.node.Is(syntax.Map) {
-		if e := r.Dialect.Language.Parse(f.node, f.place); e.Form == functions.Call || f.node.Is(kind) {
+		if e := r.parse(f, like); e.Form == functions.Call || f.node.Is(kind) {
 			return e
 		}
 	}

@@ -23,21 +23,34 @@ type outcome struct {
 	byFile map[string][]diag.Diagnostic
 }
 
-// outcomesOf analyses a root's stacks, once for each snapshot.
+// outcomesOf analyses a root's stacks, unless all that they read is as it was.
 func (s *Snapshot) outcomesOf(ctx context.Context, root *discover.Root) ([]outcome, error) {
 	if known, ok := s.outcomes.Load(root); ok {
 		return known.([]outcome), nil
 	}
-	var outcomes []outcome
+	key := slotKey{file: root.Path, stack: asRoot}
+	if root != s.Discovery().RootAt(root.Path) {
+		key.stack = alone
+	}
+	// The settings, and the catalogs and inventories that they name, go into the layout.
+	outcomes, err := cached(ctx, s, key, nil, s.Discovery().LayoutVersion(), func() ([]outcome, []string, error) { return s.findOutcomes(ctx, root) })
+	if err == nil {
+		s.outcomes.Store(root, outcomes)
+	}
+	return outcomes, err
+}
+
+func (s *Snapshot) findOutcomes(ctx context.Context, root *discover.Root) (outcomes []outcome, read []string, err error) {
 	for i, stack := range slices.Concat(root.Stacks, root.Unlisted) {
 		result, err := s.Analyze(ctx, stack)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		found, err := s.Diagnostics(ctx, root, stack)
+		found, paths, err := s.weighed(ctx, root, stack)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
+		read = append(read, paths...)
 		o := outcome{stack, result, map[string][]diag.Diagnostic{}}
 		for _, d := range found {
 			if d.Place.File == "" {
@@ -51,8 +64,8 @@ func (s *Snapshot) outcomesOf(ctx context.Context, root *discover.Root) ([]outco
 		}
 		outcomes = append(outcomes, o)
 	}
-	s.outcomes.Store(root, outcomes)
-	return outcomes, nil
+	slices.Sort(read)
+	return outcomes, slices.Compact(read), nil
 }
 
 func (s *Snapshot) analyzeAll(ctx context.Context, roots []*discover.Root, progress parallel.Progress) error {
@@ -111,12 +124,10 @@ func (s *Snapshot) FirstFindings(ctx context.Context, path string) (findings []r
 // lastFoundMore reports whether a root's last results, however old, have a finding in the file that is not seen yet.
 func (s *Snapshot) lastFoundMore(root *discover.Root, path string, seen report.Novelty) bool {
 	more := false
-	for _, stack := range root.Stacks {
-		for _, rules := range []bool{false, true} {
-			if last := s.results.latest(slotKey{file: stack.Root, stack: stack.Key(), rules: rules}); last != nil {
-				for _, d := range last.result.Diagnostics {
-					more = d.Place.File == path && seen.Add(d) || more
-				}
+	if last := s.results.latest(slotKey{file: root.Path, stack: asRoot}); last != nil {
+		for _, o := range last.result.([]outcome) {
+			for _, d := range o.byFile[path] {
+				more = seen.Add(d) || more
 			}
 		}
 	}
@@ -130,7 +141,7 @@ func (s *Snapshot) findings(ctx context.Context, path string, roots []*discover.
 	case s.Discovery().IsLookalike(path, roots):
 		return reporter.Lookalike(path), nil
 	}
-	runs := []report.Run{{}} // the first is for what holds in any stack
+	runs := make([]report.Run, 1, 1+len(roots)) // the first is for what holds in any stack
 	var use *analysis.Use
 	add := func(root *discover.Root) error {
 		outcomes, err := s.outcomesOf(ctx, root)
@@ -153,7 +164,7 @@ func (s *Snapshot) findings(ctx context.Context, path string, roots []*discover.
 	switch {
 	case err != nil:
 	case kind == files.Template:
-		runs[0].Diagnostics, err = s.lintTemplate(ctx, path, use)
+		runs[0].Diagnostics, err = s.lintTemplate(ctx, path, use, reporter.NoHints)
 	case kind == files.Environment:
 		runs[0].Diagnostics, err = s.checkEnvironment(ctx, path)
 	case kind == files.Settings:

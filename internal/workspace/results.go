@@ -25,7 +25,7 @@ type results struct {
 
 type slotKey struct {
 	file string
-	// stack is a stack's key, or else ownChecks or lints.
+	// stack is a stack's key, or else one of the constants below.
 	stack string
 	// doubted identifies the parameters that are taken as unknown, if any are.
 	doubted uint64
@@ -44,6 +44,9 @@ func keyOf(stack *discover.Stack, doubted []string) slotKey {
 const (
 	ownChecks = "own"
 	lints     = "lints"
+	// These are for the outcomes of a root, and of a template that stands alone.
+	asRoot = "root"
+	alone  = "alone"
 )
 
 type slot struct {
@@ -54,7 +57,7 @@ type slot struct {
 
 // kept is a result, and all that it holds for.
 type kept struct {
-	result  *analysis.Result
+	result  any
 	read    []*files.File
 	catalog *catalog.Catalog
 	// version covers what else went into it.
@@ -84,7 +87,7 @@ func (r *results) keepOnly(found *discover.Result) {
 		has := func(stack *discover.Stack) bool { return stack.Key() == k.stack }
 		root := found.RootAt(k.file)
 		switch {
-		case k.stack == ownChecks || k.stack == lints:
+		case k.stack == ownChecks || k.stack == lints || k.stack == alone || k.stack == asRoot && root != nil:
 			if found.MayHaveFindings(k.file) {
 				continue
 			}
@@ -99,14 +102,14 @@ func (r *results) keepOnly(found *discover.Result) {
 }
 
 // cached returns the result under a key if it still holds, and otherwise computes it.
-// The result depends on its Files, on the catalog and on the version.
-func (s *Snapshot) cached(ctx context.Context, key slotKey, cat *catalog.Catalog, version uint64, compute func(*catalog.Catalog) (*analysis.Result, error)) (*analysis.Result, error) {
+// The result depends on the files that compute has read, on the catalog and on the version.
+func cached[T any](ctx context.Context, s *Snapshot, key slotKey, cat *catalog.Catalog, version uint64, compute func() (result T, read []string, err error)) (result T, err error) {
 	version = value.Mix(version, s.Discovery().Mappings())
 	holds := func(k *kept) bool {
 		return k != nil && k.catalog == cat && k.version == version && !slices.ContainsFunc(k.read, func(file *files.File) bool { return s.File(file.Path) != file })
 	}
 	if k := s.results.latest(key); holds(k) {
-		return k.result, nil
+		return k.result.(T), nil
 	}
 	found, _ := s.results.slots.LoadOrStore(key, &slot{turn: make(chan struct{}, 1)})
 	sl := found.(*slot)
@@ -114,21 +117,21 @@ func (s *Snapshot) cached(ctx context.Context, key slotKey, cat *catalog.Catalog
 	case sl.turn <- struct{}{}:
 		defer func() { <-sl.turn }()
 	case <-ctx.Done():
-		return nil, ctx.Err()
+		return result, ctx.Err()
 	}
 	if k := sl.latest.Load(); holds(k) {
-		return k.result, nil
+		return k.result.(T), nil
 	}
-	result, err := compute(cat)
+	computed, read, err := compute()
 	if err != nil {
-		return nil, err
+		return result, err
 	}
-	k := &kept{result: result, catalog: cat, version: version}
-	for _, path := range result.Files {
-		k.read = append(k.read, s.File(path))
+	k := &kept{result: computed, catalog: cat, version: version, read: make([]*files.File, len(read))}
+	for i, path := range read {
+		k.read[i] = s.File(path)
 	}
 	sl.latest.Store(k)
-	return result, nil
+	return computed, nil
 }
 
 // Analyze returns the result of one of the snapshot's stacks, as analysis gives
@@ -139,42 +142,37 @@ func (s *Snapshot) Analyze(ctx context.Context, stack *discover.Stack) (*analysi
 
 // analyze takes the doubted parameters as unknown.
 func (s *Snapshot) analyze(ctx context.Context, stack *discover.Stack, doubted []string) (*analysis.Result, error) {
-	chosen := s.Discovery().IsComplete(stack)
-	return s.cached(ctx, keyOf(stack, doubted), s.CatalogWith(stack.Root, stack.Release), value.Bit(chosen), func(cat *catalog.Catalog) (*analysis.Result, error) {
-		return s.results.cache.Analyze(ctx, s.Finder, analysis.Stack{
+	chosen, cat := s.Discovery().IsComplete(stack), s.CatalogWith(stack.Root, stack.Release)
+	return cached(ctx, s, keyOf(stack, doubted), cat, value.Bit(chosen), func() (*analysis.Result, []string, error) {
+		result, err := s.results.cache.Analyze(ctx, s.Finder, analysis.Stack{
 			Root: stack.Root, Environments: stack.Environments, Arguments: stack.Arguments, Borrowed: stack.Borrowed, Survivals: stack.Survivals,
 			Catalog: cat, Chosen: chosen, Described: stack.Variant != "" && !stack.Guessed, Deferred: slices.Concat(stack.Deferred, doubted), Mappings: s.Discovery().Mappings(),
 		})
+		if err != nil {
+			return nil, nil, err
+		}
+		return result, result.Files, nil
 	})
-}
-
-// diagnosed is cached for what has only diagnostics.
-func (s *Snapshot) diagnosed(ctx context.Context, key slotKey, version uint64, compute func(*catalog.Catalog) (found []diag.Diagnostic, read []string)) ([]diag.Diagnostic, error) {
-	result, err := s.cached(ctx, key, s.Catalog(key.file), version, func(cat *catalog.Catalog) (*analysis.Result, error) {
-		found, read := compute(cat)
-		return &analysis.Result{Diagnostics: found, Files: append(read, key.file)}, nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	return slices.Clone(result.Diagnostics), nil
 }
 
 // checkEnvironment finds what is wrong with an environment in any stack.
 func (s *Snapshot) checkEnvironment(ctx context.Context, path string) ([]diag.Diagnostic, error) {
-	return s.diagnosed(ctx, slotKey{file: path, stack: ownChecks}, 0, func(cat *catalog.Catalog) ([]diag.Diagnostic, []string) {
+	cat := s.Catalog(path)
+	return cached(ctx, s, slotKey{file: path, stack: ownChecks}, cat, 0, func() ([]diag.Diagnostic, []string, error) {
 		found, read := analysis.CheckEnvironment(s.Finder, path, cat)
 		found = slices.DeleteFunc(found, func(d diag.Diagnostic) bool { return d.Place.File != path })
-		return append(found, lint.RunEnvironment(s.File(path).Environment())...), read
+		return append(found, lint.RunEnvironment(s.File(path).Environment())...), read, nil
 	})
 }
 
 // lintTemplate runs the lints, with the values of one use, which may be nil.
-func (s *Snapshot) lintTemplate(ctx context.Context, path string, use *analysis.Use) ([]diag.Diagnostic, error) {
-	found, err := s.diagnosed(ctx, slotKey{file: path, stack: lints}, use.Version(), func(cat *catalog.Catalog) ([]diag.Diagnostic, []string) {
-		return lint.Run(lint.InputFor(s.File(path).Template(), cat, use)), nil
+func (s *Snapshot) lintTemplate(ctx context.Context, path string, use *analysis.Use, noHints bool) ([]diag.Diagnostic, error) {
+	cat := s.Catalog(path)
+	found, err := cached(ctx, s, slotKey{file: path, stack: lints}, cat, use.Version(), func() ([]diag.Diagnostic, []string, error) {
+		return lint.Run(lint.InputFor(s.File(path).Template(), cat, use)), []string{path}, nil
 	})
-	return slices.DeleteFunc(found, func(d diag.Diagnostic) bool {
-		return d.Code == lint.UnusedParameter && s.Discovery().IsInterface(path, d.Place.Path.Step.Key)
+	unseen := noHints && len(s.For(path).Severities) == 0
+	return slices.DeleteFunc(slices.Clone(found), func(d diag.Diagnostic) bool {
+		return d.Code == lint.UnusedParameter && (unseen || s.Discovery().IsInterface(path, d.Place.Path.Step.Key))
 	}), err
 }

@@ -67,7 +67,7 @@ func newSnapshot(st state, earlier *discover.Result) *Snapshot {
 	s.Discovery = sync.OnceValue(func() *discover.Result {
 		earlier := s.discovered.Load()
 		found := discover.Update(earlier, discover.Input{Finder: s.Finder, Listing: s.listing(), Variant: s.options.Variant, Arguments: s.options.Arguments})
-		if s.discovered.Store(found); !found.SameLayout(earlier) {
+		if s.discovered.Store(found); earlier == nil || found.LayoutVersion() != earlier.LayoutVersion() {
 			s.results.keepOnly(found)
 		}
 		return found

@@ -35,22 +35,20 @@ func deadPaths(p *pass) {
 		switch r.Role {
 		case functions.ReadsParameter:
 			p.checkParameterPath(r)
-			p.checkKnownValue(r, r.Path, `""`)
+			p.checkKnownValue(r, 0, `""`)
 		case functions.ReadsAttribute:
 			p.checkShape(r)
-			p.checkKnownValue(r, r.Path[1:], "null")
+			p.checkKnownValue(r, 1, "null")
 		}
 	}
 }
 
 // checkShape follows a path through what the catalog records of an attribute.
 func (p *pass) checkShape(r functions.Reference) {
-	label := r.Path[0].Node.Text
+	label := r.Path[0].Text
 	shape := catalog.AttributeShape(p.typeName(r.Name), label)
-	for _, step := range r.Path[1:] {
-		if shape == nil || p.isReported(codeUnreplacedIndex, step.Node) {
-			return
-		}
+	for i := 1; i < len(r.Path) && shape != nil && !p.isReported(codeUnreplacedIndex, r.Path[i]); i++ {
+		step := r.Step(i)
 		key, isKey := step.Node.Text, step.Node.Is(syntax.String)
 		dead := func(why string) diag.Diagnostic {
 			return diag.New(DeadPath, step.Place, "%s %s, so this gives null", label, why)
@@ -84,14 +82,18 @@ func (p *pass) checkShape(r functions.Reference) {
 	}
 }
 
-// checkKnownValue follows the last steps of a path through a value that the stack
+// checkKnownValue follows a path, from its first step on, through a value that the stack
 // itself makes. Optional keys are often read on purpose, so only a slip counts.
-func (p *pass) checkKnownValue(r functions.Reference, steps []*functions.Expr, result string) {
-	if len(steps) == 0 {
+func (p *pass) checkKnownValue(r functions.Reference, first int, result string) {
+	if first == len(r.Path) {
 		return
 	}
-	v := p.start(r, len(steps))
-	for _, step := range steps {
+	v := p.start(r, first)
+	if !lacksKey(v, r.Path[first:]) {
+		return
+	}
+	for i := first; i < len(r.Path); i++ {
+		step := r.Step(i)
 		if step.Form != functions.Constant || v.IsUnknown() || v.Marks()&value.Hidden != 0 {
 			return
 		}
@@ -106,20 +108,34 @@ func (p *pass) checkKnownValue(r functions.Reference, steps []*functions.Expr, r
 	}
 }
 
+// lacksKey is a quick test, which rules out nearly every path.
+func lacksKey(v value.Value, steps []*syntax.Node) bool {
+	for _, step := range steps {
+		if v.Len() == 0 || step.Len() > 0 {
+			return false
+		}
+		var found bool
+		if v, found = v.From(nil).Get(step.Text); !found { // with an origin, each step would cost a new one
+			return true
+		}
+	}
+	return false
+}
+
 func (p *pass) givesNothing(e *functions.Expr) bool {
 	v := p.valueOf(e)
 	return v.Known() && v.Truth() == value.No
 }
 
-// start returns the value that the last n steps of a reference start from.
-func (p *pass) start(r functions.Reference, n int) value.Value {
+// start returns the value that a reference has reached before one of its steps.
+func (p *pass) start(r functions.Reference, first int) value.Value {
 	key := value.Mix(uint64(r.Role), value.HashText(r.Name))
-	for _, step := range r.Path[:len(r.Path)-n] {
-		key = value.Mix(key, step.Node.Hash)
+	for _, step := range r.Path[:first] {
+		key = value.Mix(key, step.Hash)
 	}
 	v, ok := p.starts[key]
 	if !ok {
-		v = p.valueOf(p.withoutSteps(r.Call, n))
+		v = p.valueOf(p.withoutSteps(r.Call, len(r.Path)-first))
 		p.starts[key] = v
 	}
 	return v
@@ -140,8 +156,12 @@ func isSlip(key string, keys []string) bool {
 }
 
 func (p *pass) checkParameterPath(r functions.Reference) {
-	parameter, step := p.Template.Parameters.Get(r.Name), r.Path[0]
-	if parameter == nil || parameter.Type == "" || parameter.Type == value.JSONParameter || step.Form != functions.Constant {
+	parameter := p.Template.Parameters.Get(r.Name)
+	if parameter == nil || parameter.Type == "" || parameter.Type == value.JSONParameter {
+		return
+	}
+	step := r.Step(0)
+	if step.Form != functions.Constant {
 		return
 	}
 	_, numeric := value.ParseNumber(step.Node.Text)

@@ -60,7 +60,6 @@ func Run(in Input) []diag.Diagnostic {
 	t := in.Template
 	p := &pass{Input: in, file: file{name: t.File, doc: t.Doc}, mentioned: map[string]bool{}, starts: map[uint64]value.Value{}}
 	for e := range t.Expressions() {
-		p.references = functions.AppendReferences(p.references, e)
 		e.Walk(func(e *functions.Expr) bool {
 			if len(e.Problems) > 0 {
 				p.mention(e.Node)
@@ -69,6 +68,10 @@ func Run(in Input) []diag.Diagnostic {
 			}
 			return true
 		})
+	}
+	p.references = make([]functions.Reference, 0, len(p.calls))
+	for e := range t.Expressions() {
+		p.references = functions.AppendReferences(p.references, e)
 	}
 	p.substitutions = p.findSubstitutions()
 	for _, r := range slices.Concat(earlyRules, lateRules) {

@@ -22,13 +22,19 @@ func init() { register(rule{template: unknownFunctions}) }
 // misspelt, too new, from the other format, or for conditions only.
 func unknownFunctions(p *pass) {
 	d := p.Template.Dialect
-	names := d.Language.Values.Names()
+	names, nearest := d.Language.Values.Names(), map[string]string{}
+	nearMiss := func(key string) string { // data repeats its keys
+		if _, known := nearest[key]; !known {
+			nearest[key] = diag.NearMiss(key, names)
+		}
+		return nearest[key]
+	}
 	p.walkValues(func(c *syntax.Visit) bool {
 		if len(c.Node.Entries()) != 1 || c.Node.Partial || called(c.Node, d.Language.Values) != nil {
 			return true
 		}
 		entry := c.Node.Entries()[0]
-		reason, repair := p.whyNotCalled(entry, names)
+		reason, repair := p.whyNotCalled(entry, nearMiss)
 		if reason == "" {
 			return true
 		}
@@ -45,7 +51,7 @@ func unknownFunctions(p *pass) {
 }
 
 // whyNotCalled explains an entry that looks like a call, and gives "" for plain data.
-func (p *pass) whyNotCalled(entry syntax.Entry, names []string) (string, diag.Repair) {
+func (p *pass) whyNotCalled(entry syntax.Entry, nearMiss func(string) string) (string, diag.Repair) {
 	d, name := p.Template.Dialect, entry.Name
 	if newer := d.Since(func(d *template.Dialect) bool { return d.Language.Values.Lookup(name) != nil }); newer != nil {
 		switch {
@@ -68,7 +74,7 @@ func (p *pass) whyNotCalled(entry syntax.Entry, names []string) (string, diag.Re
 	if meant := counterpart(d, name); meant != "" {
 		return reason, diag.Repair{NearMiss: meant}
 	}
-	if meant := diag.NearMiss(name, names); meant != "" {
+	if meant := nearMiss(name); meant != "" {
 		// A plain word near a plain name is data, unless it holds that function's own keys.
 		telling := distinctive(meant) || strings.EqualFold(meant, name) || entry.Value.Is(syntax.Map) && len(d.Language.Values.Lookup(meant).Keys) > 0
 		if telling && p.fits(d.Language, meant, entry) {

@@ -92,9 +92,9 @@ func hasInnerIndex(c *syntax.Visit, name string) bool {
 // checkLateIndex finds the index in a path, which is followed before the index is put in.
 func (p *pass) checkLateIndex(properties *functions.Expr, index string) {
 	for _, reference := range functions.References(properties) {
-		for _, step := range reference.Path {
-			if strings.Contains(step.Node.Text, index) {
-				p.report(step.Node, diag.New(codeUnreplacedIndex, step.Place,
+		for i, step := range reference.Path {
+			if strings.Contains(step.Text, index) {
+				p.report(step, diag.New(codeUnreplacedIndex, reference.Step(i).Place,
 					"%s follows this path before %s is replaced, and finds nothing; pass the index and the whole value to a nested template", reference.Call.Function.Name, index))
 			}
 		}

@@ -90,6 +90,9 @@ var (
 
 // escape prefers code spans and bare words to backslashes, which Neovim shows.
 func escape(text string) string {
+	if !strings.ContainsAny(text, "\\`*_[]<&~|$@") && !strings.Contains(text, "://") && !strings.Contains(strings.ToLower(text), "www.") {
+		return text // most texts, of which a list of completions has thousands
+	}
 	return special.ReplaceAllStringFunc(text, func(match string) string {
 		switch {
 		case len(match) == 1:

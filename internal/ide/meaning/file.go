@@ -72,7 +72,7 @@ func (f *File) Repaired(doc *syntax.Document) *File {
 		repaired.Kind = detect(doc)
 	}
 	if f.Template != nil {
-		repaired.Template = f.Template.Patched(doc)
+		repaired.Template = f.Template.Edited(doc)
 	} else if repaired.Kind == files.Template {
 		repaired.Template = template.Read(f.Path, doc)
 	}

@@ -104,11 +104,11 @@ func (p *pass) checkOutputsRead(deployment, config *stack.Node) {
 		return
 	}
 	for _, read := range p.attributeReads(deployment.Stack)[deployment.Name] {
-		name := read.Path[0].Node.Text
+		name := read.Path[0].Text
 		if slices.Contains(allowed, name) || name == "show" || !reads(read.value(), deployment, name) {
 			continue
 		}
-		d := diag.New(diag.UnknownAttribute, read.Path[0].Place, "the config of %q declares no output %q", deployment.Name, name).Offering(name, allowed)
+		d := diag.New(diag.UnknownAttribute, read.Step(0).Place, "the config of %q declares no output %q", deployment.Name, name).Offering(name, allowed)
 		p.Report(deployment, d.Relating(userdata.KeyOf(config, "outputs"), "the config's outputs belong here"))
 	}
 }
@@ -128,7 +128,7 @@ func (p *pass) attributeReads(s *stack.Stack) map[string][]attributeRead {
 	add := func(evaluate func() value.Value, expressions ...*functions.Expr) {
 		for _, e := range expressions {
 			for _, r := range functions.References(e) {
-				if r.Role == functions.ReadsAttribute && len(r.Path) > 0 && r.Path[0].Node.Is(syntax.String) {
+				if r.Role == functions.ReadsAttribute && len(r.Path) > 0 && r.Path[0].Is(syntax.String) {
 					found[r.Name] = append(found[r.Name], attributeRead{r, evaluate})
 				}
 			}
