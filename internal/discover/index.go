@@ -55,10 +55,10 @@ type layout struct {
 	trees    map[string]*tree
 	pairings map[string][]pairing
 
-	// declaring lists the templates by their parameters. It and damaged are made when first needed.
-	declaring     map[string][]string
-	damaged       []string
-	declaringOnce sync.Once
+	// declaring lists the templates by their parameters. It and the lists of faulty files are made when first needed.
+	declaring       map[string][]string
+	damaged, broken []string
+	declaringOnce   sync.Once
 }
 
 // locatedTemplate is an outline with its references turned into paths.

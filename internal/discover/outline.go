@@ -143,6 +143,7 @@ type environmentOutline struct {
 	table                environment.Table
 	// unfilled says that some value is a note to whoever copies the file.
 	unfilled bool
+	broken   bool
 	hash     uint64
 }
 
@@ -151,7 +152,7 @@ var blank = regexp.MustCompile(`^(?:(?i:(?:put|enter|insert|fill|add|type|your)[
 
 var outlineEnvironment = files.Derive(func(file *files.File) *environmentOutline {
 	env := file.Environment()
-	o := &environmentOutline{entries: env.Entries}
+	o := &environmentOutline{entries: env.Entries, broken: len(env.Doc.Errors)+len(env.Problems) > 0}
 	names := func(settings []environment.Setting) (names []string) {
 		for _, setting := range settings {
 			names, o.unfilled = append(names, setting.Name), o.unfilled || blank.MatchString(setting.Value.Str())

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"encoding/json"
 	"fmt"
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
@@ -11,7 +12,8 @@ import (
 
 func init() {
 	handle("textDocument/completion", (*request).completion)
-	advertise("completionProvider", protocol.CompletionOptions{TriggerCharacters: []string{" ", ":", "/", ".", "%", `"`}})
+	handle("completionItem/resolve", (*request).resolveCompletion)
+	advertise("completionProvider", protocol.CompletionOptions{ResolveProvider: new(true), TriggerCharacters: []string{" ", ":", "/", ".", "%", `"`}})
 }
 
 const itemCapabilities = "textDocument.completion.completionItem."
@@ -36,14 +38,38 @@ func (r *request) completion(params *protocol.CompletionParams) (protocol.Comple
 		Snippets: r.client.supports(itemCapabilities + "snippetSupport"),
 		// No capability says that ranges are honoured; the editors known to do so have this one.
 		KeepsRest: !r.client.supports(itemCapabilities + "insertTextModeSupport"),
+		AsksLater: r.client.lists(itemCapabilities+"resolveSupport.properties", "documentation"),
 		Unasked:   params.Context != nil && params.Context.TriggerKind == protocol.CompletionTriggerKindTriggerCharacter,
 	})
 	items := make([]protocol.CompletionItem, len(list.Items))
 	for i, item := range list.Items {
 		items[i] = r.completionItem(path, item)
 		items[i].SortText = new(fmt.Sprintf("%04d", i))
+		if item.Undocumented {
+			items[i].Data = params.TextDocumentPositionParams
+		}
 	}
 	return protocol.CompletionList{IsIncomplete: list.Incomplete, Items: items}, nil
+}
+
+// resolveCompletion adds the documentation to an item whose data says where it was offered.
+func (r *request) resolveCompletion(raw *json.RawMessage) (map[string]any, error) {
+	item, err := decode[map[string]any](raw)
+	if err != nil {
+		return nil, err
+	}
+	if offered, err := decode[offeredItem](raw); err == nil && offered.Data != nil {
+		path, offset := r.at(*offered.Data)
+		if about := complete.Documentation(r.ctx, r.snapshot, path, offset, offered.Label); len(about) > 0 {
+			(*item)["documentation"] = r.markup(itemCapabilities+"documentationFormat", about)
+		}
+	}
+	return *item, nil
+}
+
+type offeredItem struct {
+	Label string
+	Data  *protocol.TextDocumentPositionParams
 }
 
 func (r *request) completionItem(path string, item complete.Item) protocol.CompletionItem {

@@ -130,3 +130,25 @@ func TestASpaceOpensOnlyListsOfNames(t *testing.T) {
 		}
 	}
 }
+
+func TestALongListIsDocumentedOnDemand(t *testing.T) {
+	const text = "heat_template_version: wallaby\nresources:\n  a:\n    type: OS::\n"
+	plain := lsptest.Start(t, "")
+	plain.OpenText("main.yaml", text)
+	want := completionsAt(plain, plain.At("main.yaml", "OS::|"))
+
+	e := lsptest.Start(t, "", lsptest.WithCapabilities(`{"textDocument": {"completion": {"completionItem": {"resolveSupport": {"properties": ["documentation"]}}}}}`))
+	e.OpenText("main.yaml", text)
+	var list struct{ Items []lsptest.Object }
+	e.Call("textDocument/completion", e.At("main.yaml", "OS::|"), &list)
+	last := len(want) - 1
+	if list.Items[0]["documentation"] == nil || list.Items[last]["documentation"] != nil || want[last].Documentation.Value == "" {
+		t.Fatalf("the first item is %v, and the last %v", list.Items[0], list.Items[last])
+	}
+	for _, i := range []int{0, last} {
+		var got completionItem
+		if e.Call("completionItem/resolve", list.Items[i], &got); got.Documentation != want[i].Documentation || got.TextEdit != want[i].TextEdit {
+			t.Errorf("got %+v, want %+v", got, want[i])
+		}
+	}
+}

@@ -130,6 +130,7 @@ func askEverything(t *testing.T, e *lsptest.Editor, name string, here lsptest.Ra
 		"position": at, "positions": []lsptest.Position{at}, "range": here,
 		"context": lsptest.Object{"includeDeclaration": true, "triggerKind": 1, "diagnostics": []any{}},
 		"newName": "other", "query": "", "text": "resources.data: Property error", "label": "other",
+		"data":  lsptest.Object{"textDocument": params["textDocument"], "position": at},
 		"item":  lsptest.Object{"uri": e.URI(name), "range": here, "selectionRange": here},
 		"files": []lsptest.Object{{"oldUri": e.URI(name), "newUri": e.URI("moved/" + name)}},
 	})

@@ -49,7 +49,7 @@ const capabilities = `{
 	"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": true}, "workspaceEdit": {"documentChanges": true}},
 	"textDocument": {
 		"codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}},
-		"completion": {"completionItem": {"snippetSupport": true, "documentationFormat": ["markdown"], "insertTextModeSupport": {"valueSet": [1, 2]}}},
+		"completion": {"completionItem": {"snippetSupport": true, "documentationFormat": ["markdown"], "resolveSupport": {"properties": ["documentation"]}, "insertTextModeSupport": {"valueSet": [1, 2]}}},
 		"documentSymbol": {"hierarchicalDocumentSymbolSupport": true},
 		"foldingRange": {"lineFoldingOnly": true, "rangeLimit": 5000}
 	}

@@ -19,6 +19,9 @@ import (
 // maxItems keeps the answer small where a workspace has thousands of names.
 const maxItems = 400
 
+// maxDocumented is how many items are described at once, for an editor that can ask for the others.
+const maxDocumented = 30
+
 // Options say how the editor asks.
 type Options struct {
 	// Snippets says that the editor expands snippets. Without them an item stays on
@@ -29,6 +32,11 @@ type Options struct {
 	KeepsRest bool
 	// Unasked says that punctuation or a space was typed, and no word.
 	Unasked bool
+	// AsksLater says that the editor asks for an item's documentation when it shows that.
+	AsksLater bool
+
+	// only, if set, is the label of the one item that is wanted.
+	only string
 }
 
 // List is what can be typed at a cursor, best first.
@@ -61,7 +69,9 @@ type Item struct {
 	Label, Detail string
 	Kind          Kind
 	Documentation describe.Description
-	Deprecated    bool
+	// Undocumented says that Documentation is left for later.
+	Undocumented bool
+	Deprecated   bool
 	// Filter is what the text from the start of Edit is matched against.
 	Filter string
 	// Edit lies on the cursor's line. A snippet's further lines end in LF and leave
@@ -108,6 +118,16 @@ func At(ctx context.Context, snapshot *workspace.Snapshot, path string, offset i
 	return found
 }
 
+// Documentation describes an item that At has left undocumented. It is empty if the text has changed too much since.
+func Documentation(ctx context.Context, snapshot *workspace.Snapshot, path string, offset int, label string) describe.Description {
+	for _, item := range At(ctx, snapshot, path, offset, Options{only: label}).Items {
+		if item.Label == label {
+			return item.Documentation
+		}
+	}
+	return nil
+}
+
 // listAt writes the suggestions for the word at an offset.
 func listAt(file *meaning.File, offset int, options Options, suggest func(*meaning.File, *slot) []suggestion) List {
 	s, ok := slotAt(file.Doc, offset, options.Snippets)
@@ -116,6 +136,9 @@ func listAt(file *meaning.File, offset int, options Options, suggest func(*meani
 	}
 	suggestions := suggest(file.Repaired(s.Doc), s)
 	suggestions = slices.DeleteFunc(suggestions, func(g suggestion) bool { return g.intrusive && !startsWith(g.label, s.Prefix) })
+	if options.only != "" {
+		suggestions = slices.DeleteFunc(suggestions, func(g suggestion) bool { return g.label != options.only })
+	}
 	if options.Unasked && s.Prefix == "" && !s.Quoted {
 		// A list that opens by itself takes the Enter key, so it must be one that is needed.
 		suggestions = slices.DeleteFunc(suggestions, func(g suggestion) bool { return s.MayBeKey || g.text.form != scalarForm })
@@ -133,6 +156,9 @@ func listAt(file *meaning.File, offset int, options Options, suggest func(*meani
 		item, ok := s.item(g, options.KeepsRest)
 		if !ok {
 			continue
+		}
+		if item.Undocumented = g.about != nil && options.AsksLater && len(list.Items) >= maxDocumented; g.about != nil && !item.Undocumented {
+			item.Documentation = g.about()
 		}
 		if ordered && s.Prefix != "" {
 			item.Filter = s.quote + s.Prefix // which gives all the same score

@@ -34,14 +34,10 @@ func (s *slot) item(g suggestion, keepsRest bool) (Item, bool) {
 		}
 		change = edit.Edit{Span: syntax.Span{Start: s.span.Start, End: s.Word.End}, Text: inside}
 	}
-	item := Item{
+	return Item{
 		Label: g.label, Detail: g.detail, Kind: g.kind, Deprecated: g.deprecated, Filter: s.quote + g.label,
 		Edit: change, IsSnippet: s.snippets, Also: s.comma, Continues: g.continues && (w.stops > 0 || g.kind == Folder),
-	}
-	if g.about != nil {
-		item.Documentation = g.about()
-	}
-	return item, true
+	}, true
 }
 
 func (s *slot) writer() *writer {
