@@ -1,6 +1,8 @@
 package boot
 
 import (
+	"path"
+	"slices"
 	"strings"
 
 	"heat-ls/internal/diag"
@@ -145,8 +147,20 @@ func (k *checker) checkCloudConfig() {
 			k.checkShell(script, "sh", "cloud-init runs "+key+" with sh, so pass the command to bash -c")
 		}
 	}
-	for _, file := range top.get("write_files").items() {
-		if content := file.get("content"); content.MayBe(value.String) && file.get("encoding").Is(value.Null) && file.get("append").Truth() == value.No {
+	k.checkWrittenScripts(c, top.get("write_files").items())
+}
+
+// templateEndings mark a file that another program fills in before anything runs it.
+var templateEndings = []string{".ctmpl", ".erb", ".in", ".j2", ".jinja", ".jinja2", ".template", ".tmpl", ".tpl"}
+
+// checkWrittenScripts checks the files whose content is all of a script.
+func (k *checker) checkWrittenScripts(c config, files []field) {
+	continued := map[string]bool{}
+	for _, file := range slices.Backward(files) {
+		name, content := file.get("path").Str(), file.get("content")
+		if file.get("append").Truth() != value.No {
+			continued[name] = true
+		} else if content.MayBe(value.String) && file.get("encoding").Is(value.Null) && !continued[name] && !slices.Contains(templateEndings, path.Ext(name)) {
 			k.checkScript(c.textOf(content))
 		}
 	}

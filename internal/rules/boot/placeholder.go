@@ -33,7 +33,7 @@ func (t *taker) checkPlaceholders(c *userdata.Content, kind userdata.Kind) {
 		if origin := f.Origin(); c.CloudConfig && f.MayBe(value.String) && (origin == nil || origin.Source != value.Literal) {
 			t.checkLeftovers(c, config.textOf(f))
 		}
-		if strings.Contains(f.Str(), "$") && slices.Contains(readByNoShell, strings.Join(names, ".")) {
+		if strings.Contains(f.Str(), "$") && !strings.Contains(f.Str(), forcedCommand) && slices.Contains(readByNoShell, strings.Join(names, ".")) {
 			t.checkDollarWords(c, config.textOf(f))
 		}
 	}
@@ -48,10 +48,22 @@ type search struct {
 	// shapes are the marks around the keys, and inUse says whether a key with them was found.
 	shapes []marks
 	inUse  map[marks]bool
+	styles map[style]bool
 }
 
 // marks are the signs before and after a placeholder's name.
 type marks struct{ open, shut string }
+
+// style tells words between single signs apart by their case: among keys in small
+// letters, %APPDATA% or $ARG1$ is another program's macro.
+type style struct {
+	marks
+	capitals bool
+}
+
+func styleOf(word string, m marks) style {
+	return style{m, len(m.open) == 1 && word == strings.ToUpper(word)}
+}
 
 // markedKey has a mark at each end that no language gives a meaning of its own.
 var markedKey = regexp.MustCompile(`^([<{]?[_$%@#!~]+[<{]?)([A-Za-z0-9](?:[\w.-]*[A-Za-z0-9])?)([>}]?[_$%@#!~]+[>}]?)$`)
@@ -89,7 +101,7 @@ func (t *taker) checkLeftovers(c *userdata.Content, text *userdata.Text) {
 		}
 		for _, m := range current.shapes {
 			for _, span := range markedWords(text.String, s.Span, m) {
-				if isNew(span) {
+				if !isOtherSyntax(text.String, span, m) && isNew(span) {
 					t.checkMarkedWord(c, text, span, m, current)
 				}
 			}
@@ -106,7 +118,7 @@ func (t *taker) checkLeftovers(c *userdata.Content, text *userdata.Text) {
 func isSameSlice(a, b []string) bool { return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) }
 
 func newSearch(keys []string, used map[string]bool) search {
-	s := search{keys: map[string]bool{}, inUse: map[marks]bool{}}
+	s := search{keys: map[string]bool{}, inUse: map[marks]bool{}, styles: map[style]bool{}}
 	for _, key := range keys {
 		if s.keys[key] = true; !used[key] {
 			s.unused = append(s.unused, key)
@@ -117,6 +129,7 @@ func newSearch(keys []string, used map[string]bool) search {
 				s.shapes = append(s.shapes, m)
 			}
 			s.inUse[m] = s.inUse[m] || used[key]
+			s.styles[styleOf(key, m)] = true
 		}
 	}
 	return s
@@ -125,7 +138,8 @@ func newSearch(keys []string, used map[string]bool) search {
 func (t *taker) checkMarkedWord(c *userdata.Content, text *userdata.Text, span syntax.Span, m marks, s search) {
 	word := text.String[span.Start:span.End]
 	meant := diag.NearMiss(word, s.unused)
-	if !s.inUse[m] && meant == "" || isKeptOnPurpose(text.String, word, m) || t.isHandledAround(word) {
+	isAlike := s.inUse[m] && (s.styles[styleOf(word, m)] || s.keys[strings.ToLower(word)] || s.keys[strings.ToUpper(word)])
+	if !isAlike && meant == "" || isKeptOnPurpose(text.String, word, m) || t.isHandledAround(word) {
 		return
 	}
 	d := diag.New(codeLeftover, nowhere, "nothing replaces %s, so it reaches the server as it is", quoted(text, span))
@@ -179,10 +193,15 @@ func markedWords(text string, in syntax.Span, m marks) (found []syntax.Span) {
 
 const maxNameLength = 100
 
-func isInComment(text string, offset int) bool {
+// lineBefore gives what stands before an offset on its line, or the end of that if it is long.
+func lineBefore(text string, offset int) string {
 	const reach = 1000
 	from := max(offset-reach, 0)
-	line := text[from+strings.LastIndexByte(text[from:offset], '\n')+1 : offset]
+	return text[from+strings.LastIndexByte(text[from:offset], '\n')+1 : offset]
+}
+
+func isInComment(text string, offset int) bool {
+	line := lineBefore(text, offset)
 	return strings.HasPrefix(strings.TrimSpace(line), "#") && !strings.HasPrefix(line, "#!") || strings.Contains(line, " # ")
 }
 
@@ -191,6 +210,9 @@ var readByNoShell = []string{
 	"fqdn", "hostname", "ntp.pools", "ntp.servers", "packages", "ssh_authorized_keys", "timezone",
 	"users.groups", "users.name", "users.ssh_authorized_keys", "write_files.owner", "write_files.path", "write_files.permissions",
 }
+
+// forcedCommand is the option of an SSH key whose value a shell does read.
+const forcedCommand = `command="`
 
 var dollarWord = regexp.MustCompile(`\$[A-Za-z_]\w*\$?`)
 

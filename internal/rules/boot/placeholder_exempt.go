@@ -5,16 +5,33 @@ import (
 	"slices"
 	"strings"
 
+	"heat-ls/internal/syntax"
 	"heat-ls/internal/userdata"
 	"heat-ls/internal/value"
 )
 
 // This file recognises the words that look like left-over placeholders and are not.
 
-// languageNames are those that Python, Perl, PHP, Ruby and C write between double underscores.
+// languageNames are those that Python, Perl, PHP, Ruby, C, Prometheus and Jest write between double underscores.
 var languageNames = strings.Fields(`all annotations bases builtins call class contains dict doc enter eq exit file future getattr getitem hash
 	import init iter len main module name new next package path pycache repr setattr setitem slots str version author
-	FILE LINE DIR FUNCTION CLASS METHOD NAMESPACE PACKAGE END DATA attribute`)
+	FILE LINE DIR FUNCTION CLASS METHOD NAMESPACE PACKAGE END DATA attribute
+	tablename table_args abstract metaclass metrics_path scrape_interval scrape_timeout tests mocks snapshots`)
+
+// otherSyntax matches what stands before a word whose marks mean something else there.
+var otherSyntax = map[marks]*regexp.Regexp{
+	// Python's methods, and Prometheus's labels.
+	{"__", "__"}: regexp.MustCompile(`\bdef $|\b(source_labels|target_label)"?:[^:]*$`),
+	// The shell's ${x%suffix}, SQL's patterns, and rsyslog's templates.
+	{"%", "%"}: regexp.MustCompile(`\$\{\w+$|\b(?i:i?like) +\\?["']$|\$template |\btemplate\(name=`),
+}
+
+func isOtherSyntax(text string, word syntax.Span, m marks) bool {
+	if m.open == "__" && strings.HasSuffix(text[:word.Start], ".") && strings.HasPrefix(text[word.End:], "(") {
+		return true // a call of a method
+	}
+	return otherSyntax[m] != nil && otherSyntax[m].MatchString(lineBefore(text, word.Start))
+}
 
 // isKeptOnPurpose recognises a name of another language, the end of a here-document, and
 // a word that the script tests, by itself or in a variable, to see whether it was replaced.
