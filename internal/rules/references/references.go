@@ -82,6 +82,8 @@ func judge(n *stack.Node, s slot, v value.Value, label string) (diag.Diagnostic,
 		if wanted.types == nil {
 			d = d.Advising("get_resource gives an ID; read an attribute with get_attr")
 		}
+	case actual == "" && s.kind == handle && n.File == "" && !target.Schema.Vendor: // Heat tests the resource, and not its ID
+		d = diag.New(wrongReference, v.Place(n.Place), "%q needs %s, but %q is an %s", label, wanted.noun, target.Address, target.Type)
 	default:
 		return d, false
 	}
