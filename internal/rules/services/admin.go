@@ -1,6 +1,7 @@
 package services
 
 import (
+	"heat-ls/internal/diag"
 	"heat-ls/internal/rules/property"
 )
 
@@ -23,11 +24,12 @@ func init() {
 	addRows(serverType, row{code: codeAdmin, path: "availability_zone", refused: like(`:+[^:]`), reason: forAdmins("os_compute_api:servers:create:forced_host")})
 }
 
+// checkAdminTypes gives hints: who writes such a type mostly means an administrator to make it.
 func (c *checker) checkAdminTypes() {
 	for _, n := range c.OfType(providerNetType) {
-		c.Refuse(codeAdmin, property.Whole(n), "%s", forAdmins("create_network:provider:network_type"))
+		c.Refuse(codeAdmin, property.Whole(n), "%s", forAdmins("create_network:provider:network_type")).Severity = diag.Hint
 	}
 	for _, n := range c.OfType("OS::Neutron::QoSPolicy") {
-		c.Refuse(codeAdmin, property.Whole(n), "%s", forAdmins("create_policy"))
+		c.Refuse(codeAdmin, property.Whole(n), "%s", forAdmins("create_policy")).Severity = diag.Hint
 	}
 }

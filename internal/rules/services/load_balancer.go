@@ -56,12 +56,15 @@ func init() {
 		row{code: codeBalancer, path: "session_persistence.cookie_name", refused: truthy, when: beside("type", oneOf("HTTP_COOKIE")), reason: "only APP_COOKIE takes a name"},
 		row{code: codeBalancer, path: "session_persistence.cookie_name", refused: like(`[\x00-\x20"(),/:-@\[-\]{}\x7f]`), when: beside("type", oneOf("APP_COOKIE")),
 			reason: "it has a space or a separator"},
+		row{code: codeBalancer, path: "session_persistence.cookie_name", refused: oneOf(""), when: beside("type", noneOf("APP_COOKIE")),
+			reason: "Heat sends an empty one as it is", advice: "leave it out"},
 		row{code: codeBalancer, path: "session_persistence.type", refused: isCookie, reason: "UDP and SCTP have no cookies",
 			when: func(f field) bool { return isDatagram(f.Node.Property("protocol")) }},
 		row{code: codeSetting, path: "lb_algorithm", refused: oneOf("SOURCE_IP_PORT"), reason: amphora + "lacks it",
 			when: func(f field) bool { return mayBeAmphora(balancerOf(f.Node)) }},
 	)
-	addRows(l7PolicyType, row{code: codeBalancer, path: "redirect_url", refused: unlike(`^(?i:https?)://[^/?#\s]\S*$`), reason: "it must be a whole http or https URL"})
+	addRows(l7PolicyType, row{code: codeBalancer, path: "redirect_url", refused: unlike(`^(?i:https?)://[^/?#\s]\S*$`),
+		when: beside("action", oneOf("REDIRECT_TO_URL")), reason: "it must be a whole http or https URL"})
 	plain := func(f field) bool { return noneOf("REGEX")(f.Beside("compare_type").Value) }
 	addRows("OS::Octavia::L7Rule",
 		row{code: codeBalancer, path: "value", refused: text(func(s string) bool { return value.CompilePattern(s) != nil }), when: beside("compare_type", oneOf("REGEX")),

@@ -78,6 +78,11 @@ func (c *checker) checkServers() {
 		for _, entry := range property.At(n, "metadata", "*") {
 			c.checkServerMetadata(entry)
 		}
+		for _, hint := range property.At(n, "scheduler_hints", "*") {
+			if hint.Is(value.Null) && slices.Contains([]string{"group", "different_host", "same_host"}, hint.Name) {
+				c.Refuse(codeServer, hint, "it is null, and must be an ID").Of("the hint %q", hint.Name).Advise("leave the key out")
+			}
+		}
 		c.checkUserData(n, configs)
 		c.checkBlockDevices(n)
 	}

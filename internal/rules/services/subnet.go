@@ -18,7 +18,9 @@ var isAutoconfigured = oneOf("slaac", "dhcpv6-stateless")
 
 func init() {
 	withDHCP := func(f field) bool { return f.Beside("enable_dhcp").IsSet() && prefixOf(f.Value).Bits() > 0 }
-	withoutDHCP := func(f field) bool { return isFalse(f.Beside("enable_dhcp")) }
+	withoutDHCP := func(f field) bool { // Heat itself refuses a mode for IPv4
+		return isFalse(f.Beside("enable_dhcp")) && value.Equal(f.Beside("ip_version").Value, value.NewInt(4)) != value.Yes
+	}
 	prefix := func(refused func(netip.Prefix) bool) func(value.Value) bool {
 		return func(v value.Value) bool { return prefixOf(v).IsValid() && refused(prefixOf(v).Masked()) }
 	}

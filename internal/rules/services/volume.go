@@ -76,6 +76,11 @@ func (c *checker) checkBlockDevices(n *stack.Node) {
 
 func (c *checker) checkVolumes() {
 	for _, n := range c.OfType(volumeType) {
+		for _, entry := range property.At(n, "metadata", "*") {
+			if entry.Is(value.Null) {
+				c.Refuse(codeVolume, entry, "it is null, and must be text").Of("the metadata under %q", entry.Name)
+			}
+		}
 		if source := property.Of(n, "source_volid").Target(volumeType); source != nil {
 			if size, least := property.Of(n, "size"), property.Of(source, "size"); size.Is(value.Int) && least.Is(value.Int) && size.Float() < least.Float() {
 				c.Refuse(codeVolume, size, "its source has %v", least.Value).With(least, "the source's size")
