@@ -216,12 +216,23 @@ func (s *Secrets) entryFeeds(file, resource string, entry *syntax.Path) bool {
 			return s.parameterFeeds(c.file, key) || entry.Parent.Equal(c.given) && s.template(c.file).Parameters.Get(key) == nil &&
 				s.template(file).Dialect.Language.Values.Lookup(key) == nil && s.hasSecrets(c.file)
 		})
+	case entry.Len() == 4 && nestsHiddenText(s.template(file), resource):
+		return true
 	case (s.mayNest(file, resource) || isSwallowed(s.template(file).Doc, entry)) && (s.isSecretName(key) || entry.Len() > 3 && s.brokenRegistryNames(s.template(file).Resources.Get(resource).Type.Text)):
 		return true
 	}
 	// The property "value" becomes the attribute. Any other key beside it has slipped out of it.
 	isValue := isOrMisspells(key, "value") || entry.Len() == 4 && key != "type" && s.template(file).Resources.Get(resource).Type.Text == "OS::Heat::Value"
 	return s.attributeFeeds(file, resource, key) || isValue && s.attributeFeeds(file, resource, "value")
+}
+
+// nestsHiddenText reports whether a resource has a template written into it that may have a hidden parameter.
+func nestsHiddenText(t *template.Template, resource string) bool {
+	r := t.Resources.Get(resource)
+	if nesting := template.NestingOf(r.Type.Text); nesting == nil || nesting.Template == "" {
+		return false
+	}
+	return slices.ContainsFunc(looseKeys(t.Doc, r.Node.Span), func(key looseKey) bool { return meansHidden(strings.ToLower(key.name)) })
 }
 
 // isSwallowed reports whether an entry is a property of what looks like a resource inside another's properties.

@@ -103,6 +103,7 @@ func (s *Secrets) inTemplate(d definition) []syntax.Span {
 			if s.parameterFeeds(d.file, name) {
 				spans = append(spans, inParameter(file, regionAt(file, entry.Key.Span.Start))...)
 				spans = append(spans, writtenSpans(t.Doc, entry.Value.Get(t.Dialect.ParameterKeys.Name(template.RoleDefault)))...)
+				spans = append(spans, inAllowedValues(t.Doc, entry.Value)...)
 			}
 		case isOrMisspells(section, t.Dialect.Resources) && t.Resources.Get(name) != nil:
 			spans = append(spans, s.inResource(t, entry, place)...)
@@ -117,6 +118,18 @@ func (s *Secrets) inTemplate(d definition) []syntax.Span {
 	if d.section == "" {
 		spans = append(spans, s.inDamage(file, []syntax.Span{{End: len(t.Doc.Text)}})...)
 	}
+	return spans
+}
+
+// inAllowedValues lists those of a parameter, since its value is one of them.
+func inAllowedValues(doc *syntax.Document, parameter *syntax.Node) (spans []syntax.Span) {
+	syntax.Walk(parameter, syntax.Place{}, func(v *syntax.Visit) bool {
+		allows := isOrMisspells(v.Key(), "allowed_values") // or CloudFormation's AllowedValues
+		if allows {
+			spans = append(spans, writtenSpans(doc, v.Node)...)
+		}
+		return !allows
+	})
 	return spans
 }
 
