@@ -11,6 +11,7 @@ import (
 	"heat-ls/internal/diag"
 	"heat-ls/internal/report"
 	"heat-ls/internal/value"
+	"heat-ls/internal/wording"
 )
 
 // Baseline is immutable.
@@ -135,12 +136,7 @@ func (e *Entry) width() int {
 	return len(e.Subjects) + len(e.Variants) + int(value.Bit(e.Severity == diag.Error.String()))
 }
 
-func (b *Baseline) relative(path string) string {
-	if relative, err := filepath.Rel(filepath.Dir(b.Path), path); err == nil {
-		path = relative
-	}
-	return filepath.ToSlash(path)
-}
+func (b *Baseline) relative(path string) string { return wording.PathFrom(filepath.Dir(b.Path), path) }
 
 func (b *Baseline) absolute(file string) string {
 	return filepath.Join(filepath.Dir(b.Path), filepath.FromSlash(file))

@@ -9,6 +9,7 @@ import (
 
 	"heat-ls/internal/baseline"
 	"heat-ls/internal/files"
+	"heat-ls/internal/wording"
 	"heat-ls/internal/workspace"
 )
 
@@ -33,7 +34,7 @@ func (a *app) applyBaseline(s *session, checked *workspace.Report, name string, 
 		if err := b.Write(); err != nil {
 			return fmt.Errorf("cannot write the baseline %s: %w", name, err)
 		}
-		a.note("wrote %s to %s", counted(accepted, "finding"), name)
+		a.note("wrote %s to %s", wording.Count(accepted, "finding"), name)
 	}
 	matcher := b.Matcher()
 	checked.Findings = slices.DeleteFunc(checked.Findings, matcher.Covers)

@@ -13,6 +13,7 @@ import (
 	"heat-ls/internal/diag"
 	"heat-ls/internal/files"
 	"heat-ls/internal/report"
+	"heat-ls/internal/wording"
 )
 
 type checkFlags struct {
@@ -141,7 +142,7 @@ func (a *app) print(out *output, format, color string) error {
 		err = out.writeJSON()
 	case format == "sarif":
 		if left := out.keepGravest(maxSARIFResults); left > 0 {
-			a.note("left out the %s that matter least, since GitHub takes %d", counted(left, "finding"), maxSARIFResults)
+			a.note("left out the %s that matter least, since GitHub takes %d", wording.Count(left, "finding"), maxSARIFResults)
 		}
 		err = out.writeSARIF()
 	case format == "gitlab":

@@ -10,6 +10,7 @@ import (
 	"heat-ls/internal/diag"
 	"heat-ls/internal/files"
 	"heat-ls/internal/settings"
+	"heat-ls/internal/wording"
 	"heat-ls/internal/workspace"
 )
 
@@ -143,7 +144,7 @@ func (a *app) noteUnchecked(s *session, checked *workspace.Report) {
 	var parts []string
 	name := func(paths []string, why string) {
 		if len(paths) > 1 { // a hook names every file of a commit
-			paths[0] += " and " + counted(len(paths)-1, "other file")
+			paths[0] += " and " + wording.Count(len(paths)-1, "other file")
 		}
 		if len(paths) > 0 {
 			parts = append(parts, paths[0]+" ("+why+")")
@@ -156,10 +157,10 @@ func (a *app) noteUnchecked(s *session, checked *workspace.Report) {
 	}
 	name(unused, "no template was found for them")
 	if sources > 0 {
-		parts = append(parts, counted(sources, "Jinja source"))
+		parts = append(parts, wording.Count(sources, "Jinja source"))
 	}
 	if len(trusting) > 0 {
-		parts = append(parts, "what cannot be looked at offline in "+counted(len(trusting), "file")+" (see "+string(diag.NotChecked)+")")
+		parts = append(parts, "what cannot be looked at offline in "+wording.Count(len(trusting), "file")+" (see "+string(diag.NotChecked)+")")
 	}
 	if parts != nil {
 		a.note("passed over %s", strings.Join(parts, "; "))

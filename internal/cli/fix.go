@@ -13,6 +13,7 @@ import (
 	"heat-ls/internal/files"
 	"heat-ls/internal/ide/fix"
 	"heat-ls/internal/report"
+	"heat-ls/internal/wording"
 	"heat-ls/internal/workspace"
 )
 
@@ -47,7 +48,7 @@ func (a *app) fix(ctx context.Context, f *checkFlags, s *session, checked *works
 	if err != nil {
 		return nil, err
 	}
-	summary := fmt.Sprintf("%s in %s", counted(outcome.Fixes, "finding"), counted(len(outcome.Files), "file"))
+	summary := fmt.Sprintf("%s in %s", wording.Count(outcome.Fixes, "finding"), wording.Count(len(outcome.Files), "file"))
 	if f.diff {
 		a.note("--fix would mend %s", summary)
 		if outcome.Fixes > 0 {

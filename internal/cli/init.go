@@ -13,6 +13,7 @@ import (
 
 	"heat-ls/internal/scaffold"
 	"heat-ls/internal/settings"
+	"heat-ls/internal/wording"
 )
 
 func (a *app) initCommand() *cobra.Command {
@@ -67,9 +68,9 @@ func (a *app) initSettings(ctx context.Context, flags *stackFlags, folder string
 		return fmt.Errorf("cannot write the settings: %w", err)
 	}
 	named, doubtful := draft.Counts()
-	a.note("wrote %s with %s for release %s; read its comments, and then run heat-ls check", name, counted(named, "stack"), draft.Release)
+	a.note("wrote %s with %s for release %s; read its comments, and then run heat-ls check", name, wording.Count(named, "stack"), draft.Release)
 	if doubtful > 0 {
-		a.note("%s stayed a guess, as a comment that says why", counted(doubtful, "more stack"))
+		a.note("%s stayed a guess, as a comment that says why", wording.Count(doubtful, "more stack"))
 	}
 	if above != "" {
 		a.note("%s no longer holds in this folder, since settings are never merged", s.relative(above))

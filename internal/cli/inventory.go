@@ -13,6 +13,7 @@ import (
 	"heat-ls/internal/cloud"
 	"heat-ls/internal/inventory"
 	"heat-ls/internal/settings"
+	"heat-ls/internal/wording"
 )
 
 const defaultInventoryFile = "heat-inventory.json"
@@ -73,10 +74,8 @@ func (a *app) notePassedOver(reasons map[string]inventory.Reason) {
 func summarizeInventory(pulled *inventory.Inventory) string {
 	var counts []string
 	count := func(n int, noun string) {
-		if n == 1 {
-			counts = append(counts, "1 "+noun)
-		} else if n > 1 {
-			counts = append(counts, fmt.Sprintf("%d %ss", n, noun))
+		if n > 0 {
+			counts = append(counts, wording.Count(n, noun))
 		}
 	}
 	count(len(pulled.Images.Items())+len(pulled.UnlistedImages.Items()), "image")

@@ -10,6 +10,7 @@ import (
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/syntax"
+	"heat-ls/internal/wording"
 )
 
 // An excerpt shows at most so many bytes before the culprit and of the whole line.
@@ -68,21 +69,14 @@ func (o *output) writeExcerpts(p palette) {
 func summary(counts map[diag.Severity]int, files int) string {
 	parts := []string{"no errors"}
 	if counts[diag.Error] > 0 {
-		parts[0] = counted(counts[diag.Error], "error")
+		parts[0] = wording.Count(counts[diag.Error], "error")
 	}
 	for _, severity := range []diag.Severity{diag.Warning, diag.Hint} {
 		if counts[severity] > 0 {
-			parts = append(parts, counted(counts[severity], severity.String()))
+			parts = append(parts, wording.Count(counts[severity], severity.String()))
 		}
 	}
-	return strings.Join(parts, ", ") + " in " + counted(files, "file")
-}
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
+	return strings.Join(parts, ", ") + " in " + wording.Count(files, "file")
 }
 
 // cutLine returns the line on which a span starts, in three printable parts.

@@ -14,6 +14,7 @@ import (
 	"heat-ls/internal/files"
 	"heat-ls/internal/settings"
 	"heat-ls/internal/syntax"
+	"heat-ls/internal/wording"
 	"heat-ls/internal/workspace"
 )
 
@@ -111,6 +112,5 @@ func settingsHere() (*session, *settings.File, error) {
 // adviseSetting says how to put a pulled file to use.
 func (a *app) adviseSetting(s *session, current *settings.File, key, path string) {
 	settingsPath := cmp.Or(current.Path, s.absolute(settings.FileName))
-	from := session{cwd: filepath.Dir(settingsPath)}
-	a.note("to use them, put this line in %s: %s: %s", s.relative(settingsPath), key, from.relative(path))
+	a.note("to use them, put this line in %s: %s: %s", s.relative(settingsPath), key, wording.PathFrom(filepath.Dir(settingsPath), path))
 }

@@ -17,6 +17,7 @@ import (
 	"heat-ls/internal/files"
 	"heat-ls/internal/parallel"
 	"heat-ls/internal/syntax"
+	"heat-ls/internal/wording"
 	"heat-ls/internal/workspace"
 )
 
@@ -171,12 +172,7 @@ func (s *session) unreadable(subject, path string) error {
 }
 
 // relative gives a path as it is shown: from the working directory, with slashes.
-func (s *session) relative(path string) string {
-	if relative, err := filepath.Rel(s.cwd, path); err == nil {
-		path = relative
-	}
-	return filepath.ToSlash(path)
-}
+func (s *session) relative(path string) string { return wording.PathFrom(s.cwd, path) }
 
 // openTemplate reads one template, and says which of its uses is taken if there is a choice.
 func (a *app) openTemplate(ctx context.Context, flags *stackFlags, name string) (*session, *analysis.Use, error) {

@@ -13,6 +13,7 @@ import (
 
 	"heat-ls/internal/files"
 	"heat-ls/internal/upgrade"
+	"heat-ls/internal/wording"
 	"heat-ls/internal/workspace"
 )
 
@@ -100,7 +101,7 @@ func (a *app) upgradable(ctx context.Context, s *session) ([]string, error) {
 		}
 	}
 	if jinja > 0 {
-		a.note("not upgraded: %s", counted(jinja, "Jinja source"))
+		a.note("not upgraded: %s", wording.Count(jinja, "Jinja source"))
 	}
 	for _, gap := range gaps {
 		a.note("%s", gap)
@@ -183,7 +184,7 @@ func countResults(outcome upgrade.Outcome, status upgrade.Status) (count int) {
 }
 
 func (a *app) noteUpgrade(verb string, outcome upgrade.Outcome) {
-	summary := fmt.Sprintf("%s %s in %s", verb, counted(countResults(outcome, upgrade.Made), "rewrite"), counted(len(outcome.Files), "file"))
+	summary := fmt.Sprintf("%s %s in %s", verb, wording.Count(countResults(outcome, upgrade.Made), "rewrite"), wording.Count(len(outcome.Files), "file"))
 	if len(outcome.Results) == 0 {
 		summary = "found nothing to upgrade"
 	}

@@ -1,8 +1,9 @@
 package diag
 
 import (
-	"fmt"
 	"strings"
+
+	"heat-ls/internal/wording"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -97,9 +98,5 @@ func enumerate(names []string, conjunction string) string {
 	for ; shown < len(names)-1 && width+len(names[shown]) <= maxListed; shown++ {
 		width += len(", ") + len(names[shown])
 	}
-	last := names[shown]
-	if rest := len(names) - shown; rest > 1 {
-		last = fmt.Sprintf("%d more", rest)
-	}
-	return strings.Join(names[:shown], ", ") + " " + conjunction + " " + last
+	return wording.ShortList(names, shown, conjunction)
 }

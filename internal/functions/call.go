@@ -1,11 +1,10 @@
 package functions
 
 import (
-	"fmt"
-
 	"heat-ls/internal/diag"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
+	"heat-ls/internal/wording"
 )
 
 // call is one check of a call as it is written, or one application of its function.
@@ -154,14 +153,7 @@ func describe(v value.Value) diag.Text {
 // sizeOf gives a collection's length for a message.
 func sizeOf(v value.Value, noun string) diag.Detail {
 	length := value.NewInt(int64(v.Len())).From(v.Origin()).Marked(v.Marks())
-	return diag.Detail{Of: length, Shown: count(v.Len(), noun), Instead: "a hidden number of " + noun + "s"}
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return diag.Detail{Of: length, Shown: wording.Count(v.Len(), noun), Instead: "a hidden number of " + noun + "s"}
 }
 
 func isHidden(v value.Value) bool { return v.Marks()&value.Hidden != 0 }

@@ -6,6 +6,7 @@ import (
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/value"
+	"heat-ls/internal/wording"
 )
 
 const unlimited = math.MaxInt
@@ -46,7 +47,7 @@ func (c *call) writtenList(arg *Expr, least, most int) bool {
 }
 
 func (c *call) wrongLength(arg *Expr) diag.Diagnostic {
-	return c.at(c.namePlace(), "takes %s, not %s", c.form(), count(len(arg.Node.Items()), "item"))
+	return c.at(c.namePlace(), "takes %s, not %s", c.form(), wording.Count(len(arg.Node.Items()), "item"))
 }
 
 // listOf is the shape of a list with least to most items.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strconv"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -189,12 +188,4 @@ func markDisposable(plan *Plan, patterns []string) {
 			return doublestar.MatchUnvalidated(pattern, c.Address) || doublestar.MatchUnvalidated(pattern+"/**", c.Address)
 		})
 	}
-}
-
-func quoteAll(names []string) string {
-	quoted := make([]string, len(names))
-	for i, name := range names {
-		quoted[i] = strconv.Quote(name)
-	}
-	return diag.AllOf(quoted)
 }

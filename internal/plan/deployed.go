@@ -13,9 +13,11 @@ import (
 
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/cloud"
+	"heat-ls/internal/diag"
 	"heat-ls/internal/discover"
 	"heat-ls/internal/files"
 	"heat-ls/internal/value"
+	"heat-ls/internal/wording"
 	"heat-ls/internal/workspace"
 )
 
@@ -67,7 +69,7 @@ func deploymentOf(deployed *cloud.Stack, after Deployment) (before Deployment, n
 		notes = append(notes, fmt.Sprintf("The stack's status is %q, so its resources may not match its template.", deployed.Status))
 	}
 	if len(stack.Deferred) > 0 {
-		notes = append(notes, fmt.Sprintf("Taken to stay the same, since Heat masks the value: %s.", quoteAll(stack.Deferred)))
+		notes = append(notes, fmt.Sprintf("Taken to stay the same, since Heat masks the value: %s.", diag.AllOf(wording.Quoted(stack.Deferred))))
 	}
 	stack.Deferred = append(stack.Deferred, after.Stack.Deferred...) // they are as unknown as in the new version
 	return before, notes, nil
@@ -136,7 +138,7 @@ func carryOver(before Deployment, after *Deployment) (notes []string) {
 		}
 	}
 	if *after = after.with(kept); names != nil {
-		notes = append(notes, fmt.Sprintf("Taken as deployed, since no value is given: %s.", quoteAll(names)))
+		notes = append(notes, fmt.Sprintf("Taken as deployed, since no value is given: %s.", diag.AllOf(wording.Quoted(names))))
 	}
 	return notes
 }

@@ -10,7 +10,9 @@ import (
 	"regexp"
 	"slices"
 
+	"heat-ls/internal/diag"
 	"heat-ls/internal/syntax"
+	"heat-ls/internal/wording"
 )
 
 // Plan is the update of one stack. All its text is safe to show.
@@ -187,6 +189,6 @@ func (p *Plan) NoteUnversioned(isUnversioned func(path string) bool) {
 		}
 	}
 	if names != nil {
-		p.Unseen = slices.Insert(p.Unseen, 0, "Taken as in the work tree, since Git ignores or filters the file: "+quoteAll(names)+".")
+		p.Unseen = slices.Insert(p.Unseen, 0, "Taken as in the work tree, since Git ignores or filters the file: "+diag.AllOf(wording.Quoted(names))+".")
 	}
 }

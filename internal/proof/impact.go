@@ -3,12 +3,12 @@ package proof
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"heat-ls/internal/parallel"
 	"heat-ls/internal/plan"
+	"heat-ls/internal/wording"
 	"heat-ls/internal/workspace"
 )
 
@@ -35,24 +35,15 @@ func (i Impact) String() string { return i.account(maxNamed) }
 func (i Impact) Whole() string { return i.account(len(i.Replaced) + len(i.Doubted)) }
 
 func (i Impact) account(most int) string {
-	list := func(addresses []string) string {
-		if len(addresses) > most+1 {
-			addresses = append(slices.Clone(addresses[:most]), fmt.Sprintf("%d more", len(addresses)-most))
-		}
-		if last := len(addresses) - 1; last > 0 {
-			return strings.Join(addresses[:last], ", ") + " and " + addresses[last]
-		}
-		return addresses[0]
-	}
 	var parts []string
 	if len(i.Replaced) > 0 {
-		parts = append(parts, "replaces "+list(i.Replaced))
+		parts = append(parts, "replaces "+wording.ShortList(i.Replaced, most, "and"))
 	}
 	if i.LosesData {
 		parts = append(parts, "loses data")
 	}
 	if len(i.Doubted) > 0 {
-		parts = append(parts, "may replace "+list(i.Doubted))
+		parts = append(parts, "may replace "+wording.ShortList(i.Doubted, most, "and"))
 	}
 	if i.Fails {
 		parts = append(parts, "fails")

@@ -13,6 +13,7 @@ import (
 	"heat-ls/internal/report"
 	"heat-ls/internal/settings"
 	"heat-ls/internal/syntax"
+	"heat-ls/internal/wording"
 	"heat-ls/internal/workspace"
 )
 
@@ -144,9 +145,4 @@ func (d *Draft) withdrawFailing(findings []report.Finding, known map[spot]bool) 
 	return withdrawn
 }
 
-func (d *Draft) relative(path string) string {
-	if relative, err := filepath.Rel(d.folder, path); err == nil {
-		path = relative
-	}
-	return filepath.ToSlash(path)
-}
+func (d *Draft) relative(path string) string { return wording.PathFrom(d.folder, path) }

@@ -3,12 +3,11 @@ package scaffold
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/syntax"
+	"heat-ls/internal/wording"
 )
 
 const (
@@ -32,7 +31,7 @@ func (d *Draft) Text() string {
 	for _, s := range d.stacks {
 		own := slices.Concat([]string{scalar(s.name) + ":"}, prefixed("  ", d.stackLines(s)))
 		if s.doubt != "" {
-			own = prefixed("# ", slices.Insert(own, 0, "Left to discovery: "+oneLine(s.doubt)+"."))
+			own = prefixed("# ", slices.Insert(own, 0, "Left to discovery: "+wording.OneLine(s.doubt)+"."))
 		}
 		lines = append(lines, prefixed("  ", own)...)
 	}
@@ -42,11 +41,11 @@ func (d *Draft) Text() string {
 func (d *Draft) stackLines(s *stack) []string {
 	lines := []string{"template: " + scalar(d.relative(s.template))}
 	for _, sample := range s.samples {
-		lines = append(lines, "# "+oneLine(d.relative(sample))+" looks like a sample, so it is not listed.")
+		lines = append(lines, "# "+wording.OneLine(d.relative(sample))+" looks like a sample, so it is not listed.")
 	}
 	if len(s.off.parameters) > 0 {
 		lines = append(lines, fmt.Sprintf("# The known values switch off %d of its resources, which plan then does not see. If you deploy", s.off.resources),
-			"# with others, set them under parameters: "+oneLine(strings.Join(s.off.parameters, ", "))+".")
+			"# with others, set them under parameters: "+wording.OneLine(strings.Join(s.off.parameters, ", "))+".")
 	}
 	shared := slices.DeleteFunc(slices.Clone(s.variants[0].unset), func(name string) bool {
 		return slices.ContainsFunc(s.variants, func(v *variant) bool { return !slices.Contains(v.unset, name) })
@@ -133,14 +132,6 @@ func prefixed(prefix string, lines []string) (all []string) {
 func scalar(text string) string {
 	if syntax.NeedsQuotes(text, true) {
 		return syntax.Quote(text)
-	}
-	return text
-}
-
-// oneLine keeps a file's name from ending the comment that it stands in.
-func oneLine(text string) string {
-	if strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }) {
-		return strconv.Quote(text)
 	}
 	return text
 }

@@ -6,6 +6,8 @@ import (
 	"math/big"
 	"strings"
 	"unicode/utf8"
+
+	"heat-ls/internal/wording"
 )
 
 // maxListedValues is about how many characters the allowed values take in a refusal.
@@ -226,8 +228,8 @@ func describeAllowed(allowed []Value, room int) string {
 	case 0:
 		return "must be one of the allowed values, and there are none"
 	case 1, 2:
-		return "must be " + orList(shown)
+		return "must be " + wording.List(shown, "or")
 	default:
-		return "must be one of " + orList(shown)
+		return "must be one of " + wording.List(shown, "or")
 	}
 }

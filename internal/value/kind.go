@@ -1,13 +1,13 @@
 package value
 
-import "strings"
+import "heat-ls/internal/wording"
 
 // String names the kinds in k: "string", "list or map", "any".
 func (k Kind) String() string {
 	if k&Any == Any {
 		return "any"
 	}
-	return orList(k.names())
+	return wording.List(k.names(), "or")
 }
 
 // Phrase names the kinds in k with their articles: "a string", "a list or a map".
@@ -27,7 +27,7 @@ func (k Kind) Phrase() string {
 			names[i] = "a " + name
 		}
 	}
-	return orList(names)
+	return wording.List(names, "or")
 }
 
 func (k Kind) names() []string {
@@ -45,13 +45,4 @@ func (k Kind) names() []string {
 		}
 	}
 	return names
-}
-
-// orList joins words as "a, b or c".
-func orList(words []string) string {
-	if len(words) < 2 {
-		return strings.Join(words, "")
-	}
-	last := len(words) - 1
-	return strings.Join(words[:last], ", ") + " or " + words[last]
 }

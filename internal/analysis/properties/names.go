@@ -2,12 +2,12 @@ package properties
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/diag"
 	"heat-ls/internal/value"
+	"heat-ls/internal/wording"
 )
 
 // entry is a value as it is written under a key, before it is converted.
@@ -130,9 +130,9 @@ func (c *checker) reportMissing(schemas catalog.Schemas, n *node, names []string
 		subject, noun = c.subject(n.site), "key"
 	}
 	if len(names) > 1 {
-		noun = plural(noun)
+		noun = wording.Plural(noun)
 	}
-	d := n.atMap(diag.MissingProperty, "%s needs the %s %s", subject, noun, diag.AllOf(quoted(names)))
+	d := n.atMap(diag.MissingProperty, "%s needs the %s %s", subject, noun, diag.AllOf(wording.Quoted(names)))
 	if n.name == nil || n.here {
 		d = d.Repairing(diag.Repair{Action: diag.AddProperties, Names: names})
 	}
@@ -151,19 +151,4 @@ func (c *checker) reportAge(schema *catalog.Schema, e *entry, parent string) {
 		d = d.Repairing(diag.Repair{Action: diag.Translate, Text: successor})
 	}
 	c.report(d)
-}
-
-func plural(noun string) string {
-	if noun == propertyNoun {
-		return "properties"
-	}
-	return noun + "s"
-}
-
-func quoted(names []string) []string {
-	texts := make([]string, len(names))
-	for i, name := range names {
-		texts[i] = strconv.Quote(name)
-	}
-	return texts
 }

@@ -9,6 +9,7 @@ import (
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/diag"
 	"heat-ls/internal/value"
+	"heat-ls/internal/wording"
 )
 
 // applyRules holds the properties to their type's own rules. A rule is broken
@@ -112,7 +113,7 @@ func (a application) labels(terms []term) []string {
 	for i, t := range terms {
 		names[i] = strings.TrimPrefix(t.name.String(), a.item.name.String()+".")
 	}
-	return quoted(names)
+	return wording.Quoted(names)
 }
 
 func (a application) lacking(terms []term, join func([]string) string) {

@@ -8,6 +8,7 @@ import (
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/template"
+	"heat-ls/internal/wording"
 )
 
 // Word describes what a word names, whatever the values in any stack. The word
@@ -159,8 +160,5 @@ func FileName(f *meaning.File, path string) string {
 			return filepath.ToSlash(rest)
 		}
 	}
-	if relative, err := filepath.Rel(filepath.Dir(f.Path), path); err == nil {
-		path = relative
-	}
-	return filepath.ToSlash(path)
+	return wording.PathFrom(filepath.Dir(f.Path), path)
 }

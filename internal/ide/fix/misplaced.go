@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"strings"
 
+	"heat-ls/internal/diag"
 	"heat-ls/internal/ide/edit"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
+	"heat-ls/internal/wording"
 )
 
 // moveUnderProperties moves all the properties that stand beside a resource's type.
@@ -30,7 +32,7 @@ func (s subject) moveUnderProperties() []proposal {
 			names = append(names, entry.Name)
 		}
 	}
-	return []proposal{{title: fmt.Sprintf("Move %s under %q", listed(names), properties.Key().Name), make: func(c *change) {
+	return []proposal{{title: fmt.Sprintf("Move %s under %q", diag.AllOf(wording.Quoted(names)), properties.Key().Name), make: func(c *change) {
 		for _, name := range names {
 			c.put(properties.Entry(name).Place(), edit.Copy(s.file.Doc, resource.Node.Get(name)), resource.Keys.Names()...)
 			c.remove(resource.Entry(name).Place())

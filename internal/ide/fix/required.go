@@ -2,20 +2,12 @@ package fix
 
 import (
 	"slices"
-	"strconv"
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/template"
+	"heat-ls/internal/wording"
 )
-
-func listed(names []string) string {
-	quoted := make([]string, len(names))
-	for i, name := range names {
-		quoted[i] = strconv.Quote(name)
-	}
-	return diag.AllOf(quoted)
-}
 
 // addRequired adds the keys that a map of properties lacks.
 func (s subject) addRequired() []proposal {
@@ -24,7 +16,11 @@ func (s subject) addRequired() []proposal {
 	if site == nil {
 		return nil
 	}
-	return []proposal{fillIn(site, names), {title: "Add " + listed(names) + " from " + plural(len(names), "a new parameter", "new parameters"), make: func(c *change) {
+	source := "new parameters"
+	if len(names) == 1 {
+		source = "a new parameter"
+	}
+	return []proposal{fillIn(site, names), {title: "Add " + diag.AllOf(wording.Quoted(names)) + " from " + source, make: func(c *change) {
 		for _, name := range names {
 			parameter := freeName(s.file, name, site.Definition)
 			c.declareAndThread(s.file.Path, parameter, definition{typ: parameterType(site.Properties[name]), hidden: site.Properties[name].Secret})
@@ -33,15 +29,8 @@ func (s subject) addRequired() []proposal {
 	}}}
 }
 
-func plural(n int, one, many string) string {
-	if n == 1 {
-		return one
-	}
-	return many
-}
-
 func fillIn(site *meaning.Site, names []string) proposal {
-	return proposal{title: "Add " + listed(names), make: func(c *change) {
+	return proposal{title: "Add " + diag.AllOf(wording.Quoted(names)), make: func(c *change) {
 		for _, name := range names {
 			c.put(site.Entry(name).Place(), placeholder(site.Properties[name]), site.File.Template.Dialect.ResourceKeys.Names()...)
 		}
@@ -86,7 +75,7 @@ func (s subject) supplyParameters() []proposal {
 	if child.Outside || child.Unreadable != "" {
 		return nil
 	}
-	return []proposal{{title: "Thread " + listed(names) + " up through this template", make: func(c *change) {
+	return []proposal{{title: "Thread " + diag.AllOf(wording.Quoted(names)) + " up through this template", make: func(c *change) {
 		for _, name := range names {
 			c.threadInto(s.file, site.Place(), name, c.definitionOf(child.Template(), name))
 		}

@@ -11,6 +11,7 @@ import (
 	"heat-ls/internal/report"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
+	"heat-ls/internal/wording"
 )
 
 // addVersion gives a template without a version the one that it is read in.
@@ -42,7 +43,7 @@ func (s subject) raiseVersion() []proposal {
 		trial := newChange(s.ctx, s.file.Snapshot)
 		p.make(trial)
 		if errors := s.newErrors(trial); len(errors) > 0 {
-			p.caveat = fmt.Sprintf("brings %d new %s, the first on line %d", len(errors), plural(len(errors), "error", "errors"), s.lineOf(errors[0].Place))
+			p.caveat = fmt.Sprintf("brings %s, the first on line %d", wording.Count(len(errors), "new error"), s.lineOf(errors[0].Place))
 		} else if call := t.WakenedCall(newer, s.asksFor); call != nil {
 			p.caveat = fmt.Sprintf("the data on line %d becomes a call of %s", s.lineOf(call.Place), call.Function.Name)
 		}

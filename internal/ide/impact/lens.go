@@ -12,6 +12,7 @@ import (
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
+	"heat-ls/internal/wording"
 	"heat-ls/internal/workspace"
 )
 
@@ -104,12 +105,7 @@ func MayHaveLens(s *workspace.Snapshot, path string, offset int) bool {
 
 // NamerFor gives paths as seen from a file.
 func NamerFor(from string) show.Namer {
-	return func(path string) string {
-		if relative, err := filepath.Rel(filepath.Dir(from), path); err == nil {
-			path = relative
-		}
-		return filepath.ToSlash(path)
-	}
+	return func(path string) string { return wording.PathFrom(filepath.Dir(from), path) }
 }
 
 // Mark is what an update does to a node of the graph, and to all that it nests.

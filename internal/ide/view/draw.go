@@ -7,15 +7,12 @@ import (
 	"unicode"
 
 	"heat-ls/internal/value"
+	"heat-ls/internal/wording"
 )
 
 // title names a template by its path from the root's folder.
 func (g *Graph) title(t Template) string {
-	relative, err := filepath.Rel(filepath.Dir(g.Templates[0].File), t.File)
-	if err != nil {
-		return t.File
-	}
-	return filepath.ToSlash(relative)
+	return wording.PathFrom(filepath.Dir(g.Templates[0].File), t.File)
 }
 
 // Caption gives the type, with a group's members and what a condition does.

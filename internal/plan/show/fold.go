@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"heat-ls/internal/plan"
+	"heat-ls/internal/wording"
 )
 
 // Section is a class of changes. A lesser one is shown first.
@@ -59,15 +59,7 @@ type Entry struct {
 }
 
 // Addresses names all the changes.
-func (e Entry) Addresses() string { return printable(strings.Join(e.steps, "/")) }
-
-// printable quotes a name that could break or hide its line.
-func printable(name string) string {
-	if strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) }) {
-		return strconv.Quote(name)
-	}
-	return name
-}
+func (e Entry) Addresses() string { return wording.OneLine(strings.Join(e.steps, "/")) }
 
 // Fold gives the entries that are listed, gravest first.
 func Fold(changes []*plan.Change) []Entry {

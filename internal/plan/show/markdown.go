@@ -7,6 +7,7 @@ import (
 
 	"heat-ls/internal/ide/describe"
 	"heat-ls/internal/plan"
+	"heat-ls/internal/wording"
 )
 
 // maxComment leaves room for a closing line in the 65,536 characters that GitHub allows a comment.
@@ -63,7 +64,7 @@ func Markdown(plans []*plan.Plan, name Namer) string {
 	for i, stack := range listed {
 		p := stack.Plan
 		if out.Len() > maxComment {
-			printf("And %s more, which `heat-ls plan` lists.\n\n", counted(len(listed)-i, "stack"))
+			printf("And %s more, which `heat-ls plan` lists.\n\n", wording.Count(len(listed)-i, "stack"))
 			break
 		}
 		room := out.Len() + (maxComment-out.Len())/(len(listed)-i)
@@ -98,7 +99,7 @@ func Markdown(plans []*plan.Plan, name Namer) string {
 		printf("\n")
 	}
 	if quiet > 0 {
-		printf("No change in %s.\n\n", counted(quiet, "stack"))
+		printf("No change in %s.\n\n", wording.Count(quiet, "stack"))
 	}
 	if sentences := unseen(plans); len(sentences) > 0 {
 		printf("<details><summary>%s</summary>\n\n", unseenTitle)

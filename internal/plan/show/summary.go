@@ -9,6 +9,7 @@ import (
 	"heat-ls/internal/diag"
 	"heat-ls/internal/plan"
 	"heat-ls/internal/value"
+	"heat-ls/internal/wording"
 )
 
 // maxPhrases is how many kinds of change a summary names.
@@ -46,7 +47,7 @@ func Summary(changes []*plan.Change) string {
 			more += e.Count
 			continue
 		}
-		phrase := k.verb + " " + counted(e.Count, k.noun)
+		phrase := k.verb + " " + wording.Count(e.Count, k.noun)
 		if k.consequences != "" && (i == 0 || k.section == Losses) {
 			phrase += "; " + e.Consequences()
 		}
@@ -68,19 +69,6 @@ func verbOf(c *plan.Change) string {
 		return "likely " + verbs[c.Action]
 	}
 	return verbs[c.Action]
-}
-
-func counted(count int, noun string) string {
-	switch {
-	case count == 1:
-	case strings.HasSuffix(noun, "s"):
-		noun += "es"
-	case strings.HasSuffix(noun, "cy"):
-		noun = strings.TrimSuffix(noun, "y") + "ies"
-	default:
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", count, noun)
 }
 
 // outcome completes the sentence that starts with a stack's name.
@@ -106,7 +94,7 @@ func outcome(p *plan.Plan) string {
 	case p.Presence == plan.Gone:
 		return "the stack is gone from the files; this is what deleting it does"
 	case losses > 0:
-		return "the update loses data in " + counted(losses, "resource")
+		return "the update loses data in " + wording.Count(losses, "resource")
 	case p.IsEmpty() && !slices.ContainsFunc(p.Resources, func(c *plan.Change) bool { return !c.Certain }):
 		return "no change"
 	case p.IsEmpty():
@@ -184,12 +172,12 @@ type Namer func(path string) string
 func (name Namer) Stack(p *plan.Plan) string {
 	text := name(p.Root)
 	if p.Variant != "" {
-		return printable(text + " (" + p.Variant + ")")
+		return wording.OneLine(text + " (" + p.Variant + ")")
 	}
 	for _, path := range p.Environments {
 		text += " -e " + name(path)
 	}
-	return printable(text)
+	return wording.OneLine(text)
 }
 
 // Spot is "" for one that has no file.
@@ -198,9 +186,9 @@ func (name Namer) Spot(at plan.Spot) string {
 	case at.File == "":
 		return ""
 	case at.Earlier:
-		return fmt.Sprintf("%s:%d (before)", printable(name(at.File)), at.Line)
+		return fmt.Sprintf("%s:%d (before)", wording.OneLine(name(at.File)), at.Line)
 	}
-	return fmt.Sprintf("%s:%d", printable(name(at.File)), at.Line)
+	return fmt.Sprintf("%s:%d", wording.OneLine(name(at.File)), at.Line)
 }
 
 // Reason puts a reason's place before it.

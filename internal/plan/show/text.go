@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"heat-ls/internal/plan"
+	"heat-ls/internal/wording"
 )
 
 // Tone is how much a line stands out.
@@ -57,7 +58,7 @@ func Text(plans []*plan.Plan, name Namer) []Line {
 		page.plan(stack)
 	}
 	if quiet > 0 {
-		page.paragraph(Heading, "No change in %s", counted(quiet, "stack"))
+		page.paragraph(Heading, "No change in %s", wording.Count(quiet, "stack"))
 	}
 	for i, sentence := range unseen(plans) {
 		if i == 0 {
@@ -90,7 +91,7 @@ func (p *page) plan(stack *listing) {
 func (p *page) entry(e Entry) {
 	const indent = "      "
 	tone := map[Section]Tone{Failures: Danger, Losses: Danger, Disturbances: Caution, Doubts: Caution}[SectionOf(e.Change)]
-	text := fmt.Sprintf("  %s %s  %s", e.Action, e.Addresses(), printable(e.Type))
+	text := fmt.Sprintf("  %s %s  %s", e.Action, e.Addresses(), wording.OneLine(e.Type))
 	if e.Count > 1 {
 		text += fmt.Sprintf(" × %d", e.Count)
 	}
