@@ -3,6 +3,7 @@ package analysis
 import (
 	"context"
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"heat-ls/internal/catalog"
@@ -219,7 +220,7 @@ func (r *run) rootInputs(root *template.Template, merged *environment.Merged, ar
 		if !root.Parameters.Partial {
 			place := v.Place(root.VersionPlace).AsKey()
 			r.report(diag.New(diag.UndefinedParameter, place, "a value is given for %q, but %s has no such parameter",
-				name, baseName(root.File)).Suggesting(name, root.Parameters.Names).
+				name, filepath.Base(root.File)).Suggesting(name, root.Parameters.Names).
 				Repairing(diag.Repair{Action: diag.DeclareParameter, Text: name, File: root.File}))
 		}
 	}

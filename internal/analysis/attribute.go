@@ -17,9 +17,6 @@ const (
 	valueType = "OS::Heat::Value"
 	// idSymbol starts the symbol of a resource's reference.
 	idSymbol = "id of "
-	// referenceOutput replaces a nested stack's own reference.
-	referenceOutput = "OS::stack_id"
-	memberPrefix    = "resource."
 )
 
 // findResource answers whether a resource can be referred to. It returns nil if not.
@@ -57,7 +54,7 @@ func (b *builder) answerReference(q query) answer {
 		return a
 	}
 	m := &member{target: b.ownTarget(r)}
-	if m.target.file != "" && m.target.typ.Attributes[referenceOutput] != nil && !q.blind {
+	if m.target.file != "" && m.target.typ.Attributes[template.ReferenceOutput] != nil && !q.blind {
 		m = b.memberFor(r)
 	}
 	a.value = b.referenceOf(m).Named(idSymbol + q.name)
@@ -68,10 +65,10 @@ func (b *builder) referenceOf(m *member) value.Value {
 	switch t := m.target; {
 	case t.typ == nil || t.partial:
 		return value.NewUnknown(value.Any) // it may be a template that sets its own
-	case t.file == "" || t.typ.Attributes[referenceOutput] == nil:
+	case t.file == "" || t.typ.Attributes[template.ReferenceOutput] == nil:
 		return value.NewID("")
 	}
-	if v := b.childOutput(m, referenceOutput, false); v.DeepMarks()&value.Failed == 0 {
+	if v := b.childOutput(m, template.ReferenceOutput, false); v.DeepMarks()&value.Failed == 0 {
 		return v
 	}
 	return value.NewUnknown(value.Any)
@@ -168,7 +165,7 @@ func (a attributeReading) declared(t *target, name string, steps []value.Value) 
 	} else if shape := shapeAt(catalog.AttributeShape(t.typ.Name, name), steps); shape != nil && shape.Type.Kinds() != value.Any {
 		v = value.NewDeclared(shape.Type.Kinds())
 	}
-	if status := attribute.Support.Status; status == catalog.Deprecated || status == catalog.Hidden {
+	if attribute.Support.IsOld() {
 		return v, &problem{Diagnostic: newProblem(diag.DeprecatedAttribute, "the attribute %q of %s is deprecated", name, t.label)}
 	}
 	return v, nil
@@ -212,7 +209,7 @@ func (a attributeReading) undeclared(t *target, name string) *problem {
 
 func (a attributeReading) ofTemplate(m *member, name string, steps []value.Value) (value.Value, *problem) {
 	t := m.target
-	if rest, ok := strings.CutPrefix(name, memberPrefix); ok {
+	if rest, ok := strings.CutPrefix(name, template.MemberPrefix); ok {
 		inner, _, _ := strings.Cut(rest, ".")
 		resources := &a.readFile(source{t.file, true}).Template().Resources
 		if resources.Get(inner) == nil && !resources.Partial {

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -220,7 +221,7 @@ func (r *run) recursion(c *call, loop []frame) *diag.Diagnostic {
 	}
 	var names []string
 	for _, f := range loop {
-		names = append(names, baseName(f.file))
+		names = append(names, filepath.Base(f.file))
 	}
 	return new(diag.New(diag.RecursiveTemplate, c.place, "the template includes itself without end: %s -> %s", strings.Join(names, " -> "), names[0]))
 }

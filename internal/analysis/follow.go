@@ -169,7 +169,7 @@ func (s *placedStack) parameter(name string, steps []value.Value) (lead, bool) {
 		return lead{value: s.tree.unknown(term, name)}, true
 	}
 	term.Constraints = p.Constraints
-	given, _ := s.use.call.inputs.Get(name)
+	given := s.use.call.inputs.Field(name)
 	l := lead{in: s, value: firstGiven(given, in.defaultOf(p)), steps: steps, marks: secrecy(p)}
 	switch {
 	case l.value.Is(value.Null) || in.input(name).IsUnknown() && (s.parent == nil || given.Is(value.Null)):
@@ -214,8 +214,8 @@ func (t *tree) unknown(term value.Term, name string) value.Value {
 
 // reference leads to what get_resource gives for n.
 func (n *placedNode) reference() lead {
-	if nested := n.stack(); nested != nil && n.File != "" && nested.Template.Outputs.Get(referenceOutput) != nil {
-		return nested.output(referenceOutput, nil)
+	if nested := n.stack(); nested != nil && n.File != "" && nested.Template.Outputs.Get(template.ReferenceOutput) != nil {
+		return nested.output(template.ReferenceOutput, nil)
 	}
 	return lead{value: n.in.tree.unknown(value.Term{Kind: value.ReferenceTerm, Address: n.Address}, "")}
 }
@@ -238,7 +238,7 @@ func (n *placedNode) attribute(path, below []value.Value) lead {
 		return nested.output(whole[1].Str(), whole[2:])
 	case n.File != "" && nested != nil && nested.Template.Outputs.Get(name) != nil:
 		return nested.output(name, whole[1:])
-	case n.File != "" && nested != nil && strings.HasPrefix(name, memberPrefix):
+	case n.File != "" && nested != nil && strings.HasPrefix(name, template.MemberPrefix):
 		if inner, path, _ := splitMemberPath(whole); nested.node(inner) != nil {
 			return nested.node(inner).read(path, nil).opaque()
 		}
@@ -279,7 +279,7 @@ func (n *placedNode) selectMember(path, below []value.Value) (member *placedNode
 	if n.Type == template.AutoScalingGroup { // its members come and go
 		return nil, nil, nil
 	}
-	if strings.HasPrefix(path[0].Str(), memberPrefix) {
+	if strings.HasPrefix(path[0].Str(), template.MemberPrefix) {
 		name, inner, _ := splitMemberPath(path)
 		return n.memberNamed(name), inner, below
 	}

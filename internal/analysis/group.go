@@ -181,8 +181,7 @@ func field(definition value.Value, key string) value.Value {
 	if definition.IsUnknown() {
 		return value.NewUnknown(value.Any).Marked(definition.Marks()).From(definition.Origin())
 	}
-	v, _ := definition.Get(key)
-	return v
+	return definition.Field(key)
 }
 
 func listResourceGroup(def value.Value, owner definition, view properties.View) memberList {

@@ -54,7 +54,7 @@ func (a attributeReading) ofGroup(m *member, name string, path []value.Value) (v
 		// Its size changes, and its members' names are random.
 		g = &group{numbering: numbering{size: -1, unnamed: true}, members: g.members, uniform: true}
 	}
-	if strings.HasPrefix(name, memberPrefix) {
+	if strings.HasPrefix(name, template.MemberPrefix) {
 		return a.ofOneMember(g, path)
 	}
 	switch how, ok := gatheringOf(m.target.typ, path); {
@@ -70,7 +70,7 @@ func (a attributeReading) ofGroup(m *member, name string, path []value.Value) (v
 
 // splitMemberPath takes apart a path that starts with resource.NAME or resource.NAME.ATTRIBUTE. Named is for the latter.
 func splitMemberPath(path []value.Value) (name string, inner []value.Value, named bool) {
-	name, attribute, named := strings.Cut(strings.TrimPrefix(path[0].Str(), memberPrefix), ".")
+	name, attribute, named := strings.Cut(strings.TrimPrefix(path[0].Str(), template.MemberPrefix), ".")
 	if named {
 		return name, append([]value.Value{value.NewString(attribute)}, path[1:]...), true
 	}
@@ -96,7 +96,7 @@ func (a attributeReading) ofOneMember(g *group, path []value.Value) (value.Value
 	}
 	v, p := a.ofMember(m, steps, offset)
 	if p != nil && named && p.step == 0 && p.Repair.NearMiss != "" {
-		p.Repair.NearMiss = memberPrefix + position + "." + p.Repair.NearMiss
+		p.Repair.NearMiss = template.MemberPrefix + position + "." + p.Repair.NearMiss
 	}
 	return v, p
 }

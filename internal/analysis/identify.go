@@ -88,14 +88,6 @@ func (s *placedStack) call(name string, arguments ...value.Value) value.Value {
 	return value.NewUnknown(value.Any).StandingFor(value.Term{Kind: value.CallTerm, Name: name, Arguments: list}).Marked(list.DeepMarks() & value.Hidden)
 }
 
-func (s *placedStack) function(name string) *functions.Function {
-	language := s.Template.Dialect.Language
-	if f := language.Values.Lookup(name); f != nil {
-		return f
-	}
-	return language.Conditions.Lookup(name)
-}
-
 // computed gives the unknown result of a call in this stack.
 func (s *placedStack) computed(origin *value.Origin) value.Value {
 	if known, ok := s.terms[origin.Arguments]; ok {
@@ -108,7 +100,7 @@ func (s *placedStack) computed(origin *value.Origin) value.Value {
 	s.terms[origin.Arguments] = v // resources may refer to each other
 	if pieces := s.piecesOfCall(origin); pieces != nil && !value.NewText(pieces).Known() {
 		v = value.NewText(pieces)
-	} else if f := s.function(origin.Name); f != nil {
+	} else if f := s.Template.Dialect.Language.Lookup(origin.Name); f != nil {
 		v = v.StandingFor(s.callTerm(f, *origin.Arguments))
 	}
 	s.terms[origin.Arguments] = v

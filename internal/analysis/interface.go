@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"heat-ls/internal/catalog"
@@ -47,7 +48,7 @@ func (b *builder) templateTarget(name string, resolution environment.Resolution)
 func (b *builder) notTemplate(name string, resolution environment.Resolution, file *files.File) *target {
 	t := &target{label: name}
 	if resolution.From != "" {
-		t.problems = []diag.Diagnostic{newProblem(diag.BadVersion, "%s is not a template that Heat can read", baseName(file.Path))}
+		t.problems = []diag.Diagnostic{newProblem(diag.BadVersion, "%s is not a template that Heat can read", filepath.Base(file.Path))}
 	}
 	return t
 }
@@ -63,7 +64,7 @@ func (r *run) interfaceOf(file *files.File) *target {
 		Properties: make(catalog.Schemas, len(child.Parameters.All)),
 		Attributes: map[string]*catalog.Attribute{"show": {}},
 	}
-	t := &target{label: baseName(file.Path), typ: typ, file: file.Path, outside: file.Outside, partial: child.Parameters.Partial || child.Outputs.Partial}
+	t := &target{label: filepath.Base(file.Path), typ: typ, file: file.Path, outside: file.Outside, partial: child.Parameters.Partial || child.Outputs.Partial}
 	t.hash = value.Mix(value.Bit(t.partial), value.Bit(t.outside), value.HashText(child.Dialect.Date), child.Misspelt)
 	for _, p := range child.Parameters.All {
 		supplied := !p.Default.Is(value.Null) || !r.setting.defaults[p.Name].Value.Is(value.Null) || slices.Contains(r.setting.deferred, p.Name)
@@ -115,7 +116,7 @@ func (b *builder) misfits(t *target, facade *catalog.Type) []diag.Diagnostic {
 	report := func(duty string, names []string) {
 		if names != nil {
 			problems = append(problems, newProblem(diag.TemplateMismatch, "to stand in for %s, %s needs %s %s",
-				facade.Name, baseName(t.file), duty, diag.AllOf(names)))
+				facade.Name, filepath.Base(t.file), duty, diag.AllOf(names)))
 		}
 	}
 	report("parameters for", lacking)

@@ -24,7 +24,7 @@ func (b *requestBody) checkDefaults(environments []*environment.File) {
 			if unset == nil {
 				unset = b.wordsOfUnset(environments)
 			}
-			words, meant := wordsOf(setting.Name), ""
+			words, meant := diag.Words(word, setting.Name), ""
 			for name, other := range unset {
 				if name != setting.Name && (meant == "" || name < meant) && isSlipFor(words, other) {
 					meant = name
@@ -41,7 +41,7 @@ func (b *requestBody) checkDefaults(environments []*environment.File) {
 func (b *requestBody) wordsOfUnset(environments []*environment.File) map[string][]string {
 	unset := map[string][]string{}
 	for name := range b.types {
-		unset[name] = wordsOf(name)
+		unset[name] = diag.Words(word, name)
 	}
 	for _, env := range environments {
 		for _, setting := range slices.Concat(env.Defaults, env.Parameters) {
@@ -52,14 +52,6 @@ func (b *requestBody) wordsOfUnset(environments []*environment.File) map[string]
 }
 
 var word = regexp.MustCompile(`\p{Lu}?\p{Ll}+|\p{Lu}+|\p{L}+|\d+`)
-
-func wordsOf(name string) []string {
-	words := word.FindAllString(name, -1)
-	for i := range words {
-		words[i] = strings.ToLower(words[i])
-	}
-	return words
-}
 
 // isSlipFor allows for another style, or for a slip in one word. Short words and numbers tell names apart.
 func isSlipFor(words, meant []string) bool {

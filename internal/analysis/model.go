@@ -73,7 +73,7 @@ func (t *tree) newStack(use *Use, parent *placedNode) *placedStack {
 	s := &placedStack{tree: t, use: use, parent: parent, nodes: make(map[string]*placedNode, len(in.template.Resources.All))}
 	s.site = site{in: s}
 	s.Stack = &stack.Stack{
-		StackValues: stackValues{s}, Template: in.template, Registry: in.registry, Catalog: use.setting.catalog,
+		StackValues: stackValues{s}, Template: in.template, Catalog: use.setting.catalog,
 		Outside: in.lineage.secrecy != 0, Version: in.version,
 	}
 	if parent != nil {
@@ -188,10 +188,9 @@ func (s *placedStack) node(name string) *placedNode {
 }
 
 func (n *placedNode) describe(name string, r *template.Resource, place syntax.Place, exists value.Answer, guard uint64) {
-	t := n.member.target
 	n.Node = &stack.Node{
 		NodeValues: nodeValues{n}, Address: name, Name: name, Stack: n.in.Stack, Definition: r, Place: place,
-		Target:  stack.Target{Written: t.written, Type: t.builtIn(), File: t.file, Schema: t.typ, Entries: t.resolution.Entries},
+		Target:  n.member.target.public(),
 		Enabled: exists, Exists: exists, External: n.member.external, Position: -1,
 	}
 	if exists == value.Maybe {
@@ -305,7 +304,7 @@ func (v nodeValues) Property(name string) value.Value {
 	n := v.n
 	local := n.member.view.Unresolved(name)
 	if t := n.member.target; (t.typ == nil || t.acceptsAnything()) && n.member.given.Is(value.Map|value.Null) && !n.External {
-		local, _ = n.member.given.Get(name)
+		local = n.member.given.Field(name)
 	}
 	if local.Known() {
 		return local

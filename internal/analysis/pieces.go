@@ -83,7 +83,7 @@ func (s *placedStack) piecesOfCall(origin *value.Origin) []value.Piece {
 		s.texts = map[*value.Value][]value.Piece{}
 	}
 	s.texts[origin.Arguments] = nil // resources may refer to each other
-	switch f := s.function(origin.Name); {
+	switch f := s.Template.Dialect.Language.Lookup(origin.Name); {
 	case f == nil || !s.spend(1):
 	case f.Role == functions.ReadsFile:
 		text := s.builder().fileText(origin.Arguments.Str())

@@ -85,7 +85,7 @@ func (e *evaluation) resourceScope(r *template.Resource) (*scope, value.Answer) 
 // parseOnly does what Heat does to a resource whose condition is false.
 func (e *evaluation) parseOnly(r *template.Resource) {
 	e.unit.skips = true
-	for _, expr := range []*functions.Expr{r.Properties, r.Metadata, r.UpdatePolicy, r.DeletionPolicy, r.ExternalID} {
+	for _, expr := range r.Values() {
 		if expr != nil {
 			functions.ParseProblems(expr, e.newScope())
 		}

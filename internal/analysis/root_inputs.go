@@ -33,7 +33,7 @@ func (r *run) checkUnset(root *template.Template, inputs value.Value, environmen
 		if slices.ContainsFunc(arguments, func(a Argument) bool { return a.Name == p.Name }) {
 			continue
 		}
-		given, _ := inputs.Get(p.Name)
+		given := inputs.Field(p.Name)
 		if firstGiven(given, firstGiven(r.setting.defaults[p.Name].Value, p.Default)).Is(value.Null) &&
 			p.Type != "" && !slices.Contains(r.setting.deferred, p.Name) && !isMisspelt(p) {
 			r.report(diag.New(unsetParameter, p.Place.AsKey(), "nothing gives the parameter %q a value", p.Name).

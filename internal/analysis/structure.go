@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"path/filepath"
 	"slices"
 
 	"heat-ls/internal/catalog"
@@ -106,5 +105,3 @@ func syntaxErrors(file *files.File, doc *syntax.Document) []diag.Diagnostic {
 func isUsableTemplate(f *files.File) bool {
 	return f.Unreadable == "" && !f.IsJinja() && f.Doc().Root.Is(syntax.Map)
 }
-
-func baseName(path string) string { return filepath.Base(path) }

@@ -144,7 +144,7 @@ func supportProblems(written string, typ *catalog.Type, cat *catalog.Catalog) []
 		name = written + " (" + name + ")"
 	}
 	var d diag.Diagnostic
-	switch status := typ.Support.Status; {
+	switch {
 	case typ.Unavailable:
 		d = newProblem(diag.UnknownType, "your cloud does not offer %s, according to the schema pulled from it", name)
 	case typ.IsRetired():
@@ -152,7 +152,7 @@ func supportProblems(written string, typ *catalog.Type, cat *catalog.Catalog) []
 		if others := cat.Elsewhere(func(c *catalog.Catalog) bool { return c.Has(typ.Name) && !c.Type(typ.Name).AnyProperties }); others != "" {
 			d = d.Advising("it works in %s", others)
 		}
-	case status == catalog.Deprecated || status == catalog.Hidden:
+	case typ.Support.IsOld():
 		d = newProblem(diag.DeprecatedType, "%s is deprecated", name)
 	default:
 		return nil

@@ -88,7 +88,7 @@ func (in *instance) traceParameter(f *finding, origin *value.Origin) *value.Orig
 	if p == nil {
 		return nil
 	}
-	given, _ := in.inputs.Get(p.Name)
+	given := in.inputs.Field(p.Name)
 	fallback := in.defaultOf(p)
 	typeAtFault := f.Blame.Kind && origin.Steps == nil && p.Type != value.JSONParameter
 	if f.Blame.Kind || f.Code == diag.WrongType {
@@ -137,11 +137,11 @@ func (in *instance) lift(c *call, f finding) finding {
 	input, sources := f.input, f.sources
 	f.input, f.sources = nil, nil
 	for _, part := range sources {
-		given, _ := c.inputs.Get(part.name)
+		given := c.inputs.Field(part.name)
 		in.relateSource(&f, part.name, new(finding).descend(given, part.steps.Steps()))
 	}
 	if input != nil {
-		given, _ := c.inputs.Get(input.name)
+		given := c.inputs.Field(input.name)
 		f.Blame.Origin = f.descend(given, input.steps.Steps())
 	}
 	return in.trace(f)

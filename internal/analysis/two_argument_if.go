@@ -20,7 +20,7 @@ func (e *evaluation) checkOptionalValues(r *template.Resource) {
 	}
 	s := e.newScope()
 	s.quiet = true
-	for _, expr := range []*functions.Expr{r.Properties, r.Metadata, r.UpdatePolicy, r.DeletionPolicy, r.ExternalID} {
+	for _, expr := range r.Values() {
 		functions.WalkParsed(expr, s, func(parsed *functions.Expr, holds value.Answer, _ functions.Scope) {
 			if holds != value.Yes && len(parsed.Problems) == 0 && len(parsed.Parts[0].Parts) == 2 {
 				e.add(finding{Diagnostic: diag.New(twoArgumentIf, parsed.Parts[0].Place.AsKey(),

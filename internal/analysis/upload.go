@@ -106,7 +106,7 @@ func (b *requestBody) checkLoop(file *files.File, namedAt syntax.Place) {
 	}
 	var names []string
 	for _, path := range b.reading[start:] {
-		names, b.endless[path] = append(names, baseName(path)), true
+		names, b.endless[path] = append(names, filepath.Base(path)), true
 	}
 	d := diag.New(diag.RecursiveTemplate, namedAt, "the client reads these templates without end, whatever the conditions: %s -> %s", strings.Join(names, " -> "), names[0])
 	if isNamedBy(namedAt, "type") {

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"encoding/base64"
+	"path/filepath"
 	"strings"
 	"unicode/utf8"
 
@@ -93,7 +94,7 @@ var (
 func (b *requestBody) count(file *files.File, size sentSize, namedAt syntax.Place) {
 	if b.size += size.json; size.characters > heatMaxFileSize {
 		b.report(diag.New(diag.HeatLimit, namedAt, "%s is sent as %d characters, and Heat's max_template_size is %d for any file unless the operator raised it",
-			baseName(file.Path), size.characters, heatMaxFileSize))
+			filepath.Base(file.Path), size.characters, heatMaxFileSize))
 	}
 }
 

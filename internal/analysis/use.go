@@ -7,8 +7,8 @@ import (
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/diag"
 	"heat-ls/internal/functions"
+	"heat-ls/internal/stack"
 	"heat-ls/internal/syntax"
-	"heat-ls/internal/template/environment"
 	"heat-ls/internal/value"
 )
 
@@ -117,9 +117,6 @@ func (u *Use) Decide(condition *functions.Expr) value.Answer {
 	return holds
 }
 
-// Registry returns the registry as this template sees it.
-func (u *Use) Registry() *environment.Registry { return u.instance.registry }
-
 // SourceKind says who supplies a parameter.
 type SourceKind uint8
 
@@ -135,9 +132,8 @@ const (
 // Source is where one parameter gets its value. An argument's and an unset
 // parameter's place is the declaration.
 type Source struct {
-	Kind      SourceKind
-	Parameter string
-	Place     syntax.Place
+	Kind  SourceKind
+	Place syntax.Place
 }
 
 // Sources says where the first few parameters behind a value from Eval or Parameter are set.
@@ -148,9 +144,9 @@ func (u *Use) Sources(v value.Value) []Source {
 		if p == nil {
 			continue
 		}
-		given, _ := u.call.inputs.Get(p.Name)
+		given := u.call.inputs.Field(p.Name)
 		supplied := firstGiven(given, u.instance.defaultOf(p))
-		source := Source{Parameter: p.Name, Place: supplied.Place(p.Place.AsKey())}
+		source := Source{Place: supplied.Place(p.Place.AsKey())}
 		switch passed := !given.Is(value.Null); {
 		case passed && u.Caller != nil:
 			source.Kind, source.Place = FromCaller, given.Place(u.call.place)
@@ -166,23 +162,12 @@ func (u *Use) Sources(v value.Value) []Source {
 	return sources
 }
 
-// Target is what a type name stands for.
-type Target struct {
-	Written string
-	// Type is nil where nothing is known. A template's is made from its parameters and outputs.
-	Type *catalog.Type
-	// File is set for a nested template.
-	File string
-	// Entries are the registry entries that lead to it.
-	Entries []*environment.Entry
-}
-
-func (t *target) public() Target {
-	return Target{Written: t.written, Type: t.typ, File: t.file, Entries: t.resolution.Entries}
+func (t *target) public() stack.Target {
+	return stack.Target{Written: t.written, Type: t.builtIn(), File: t.file, Schema: t.typ, Entries: t.resolution.Entries}
 }
 
 // Resolve looks a type up as it would be for a resource of that name.
-func (u *Use) Resolve(typeName, resourceName string) Target {
+func (u *Use) Resolve(typeName, resourceName string) stack.Target {
 	return u.builder().resolveType(typeName, resourceName, u.instance.registry).public()
 }
 

@@ -129,7 +129,7 @@ func (r *typeRecord) decode(name string) *Type {
 		Attributes: make(map[string]*Attribute, len(r.Attributes)), DynamicAttributes: r.DynamicAttributes,
 		AnyProperties: r.AnyProperties, SnapshotPolicy: r.SnapshotPolicy,
 	}
-	if t.Support.InPlace = t.Support.Substitute != ""; !t.Support.InPlace && (t.Support.Status == Deprecated || t.Support.Status == Hidden) {
+	if t.Support.InPlace = t.Support.Substitute != ""; !t.Support.InPlace && t.Support.IsOld() {
 		t.Support.Substitute = successorOf(name)
 	}
 	for name, attribute := range r.Attributes {

@@ -107,3 +107,6 @@ type Translation struct {
 	// Dangling marks a rule whose target is not in the type's schema.
 	Dangling bool
 }
+
+// IsOld reports whether Heat has deprecated the thing, or hides it.
+func (s Support) IsOld() bool { return s.Status == Deprecated || s.Status == Hidden }

@@ -1,6 +1,7 @@
 package diag
 
 import (
+	"regexp"
 	"strings"
 
 	"heat-ls/internal/wording"
@@ -99,4 +100,24 @@ func enumerate(names []string, conjunction string) string {
 		width += len(", ") + len(names[shown])
 	}
 	return wording.ShortList(names, shown, conjunction)
+}
+
+// Words lists, in lower case, the parts of a name that a pattern matches.
+func Words(pattern *regexp.Regexp, name string) []string {
+	words := pattern.FindAllString(name, -1)
+	for i := range words {
+		words[i] = strings.ToLower(words[i])
+	}
+	return words
+}
+
+// HasInOrder reports whether a text has some letters in their order, with any others between.
+func HasInOrder(text, letters string) bool {
+	for _, letter := range letters {
+		var found bool
+		if _, text, found = strings.Cut(text, string(letter)); !found {
+			return false
+		}
+	}
+	return true
 }

@@ -47,8 +47,7 @@ func (c *call) aboutKey(m value.Value, key, format string, args ...any) diag.Dia
 	d := c.about(m, format, args...)
 	switch origin := m.Origin(); {
 	case isRead(origin):
-		item, _ := m.Get(key)
-		return d.BlamingKey(item)
+		return d.BlamingKey(m.Field(key))
 	case isWritten(m):
 		d.Place, d.Blame = origin.Place.Key(key).AsKey(), diag.Blame{}
 	}
@@ -169,12 +168,6 @@ func suggesting(d diag.Diagnostic, name value.Value, candidates []string) diag.D
 		return d
 	}
 	return d.Offering(name.Str(), candidates)
-}
-
-// field returns a map's value for key, or null.
-func field(m value.Value, key string) value.Value {
-	v, _ := m.Get(key)
-	return v
 }
 
 // isWritten reports whether v is written out at its origin's place.

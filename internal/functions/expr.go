@@ -124,3 +124,6 @@ type Scope interface {
 	// False means that the stack has had its share, which Spend has then reported.
 	Spend(work float64, at syntax.Place) bool
 }
+
+// MayReadParameter holds for get_param, and for Ref.
+func (r Role) MayReadParameter() bool { return r == ReadsParameter || r == ReadsEither }

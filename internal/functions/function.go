@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
 )
 
@@ -81,11 +82,19 @@ func (t Table) bind(functions ...*Function) {
 // Lookup returns the function with that name, which may be a removed one, or nil.
 func (t Table) Lookup(name string) *Function { return t[name] }
 
+// Called returns the function that a node calls, or nil.
+func (t Table) Called(node *syntax.Node) *Function {
+	if len(node.Entries()) != 1 {
+		return nil
+	}
+	return t[node.Entries()[0].Name]
+}
+
 // Names lists the functions that can be called, in alphabetical order.
 func (t Table) Names() []string {
 	var names []string
 	for name := range t {
-		if t.offers(name) {
+		if t.Offers(name) {
 			names = append(names, name)
 		}
 	}
@@ -93,4 +102,5 @@ func (t Table) Names() []string {
 	return names
 }
 
-func (t Table) offers(name string) bool { return t[name] != nil && !t[name].Removed }
+// Offers reports whether a function can be called.
+func (t Table) Offers(name string) bool { return t[name] != nil && !t[name].Removed }

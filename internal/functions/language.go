@@ -1,6 +1,7 @@
 package functions
 
 import (
+	"cmp"
 	"maps"
 	"sync"
 )
@@ -80,7 +81,7 @@ func FirstHOT(name string, inCondition bool) string { return first(hotVersions()
 
 func first(versions []version, name string, inCondition bool) string {
 	for _, v := range versions {
-		if v.language.table(inCondition).offers(name) {
+		if v.language.table(inCondition).Offers(name) {
 			return v.date
 		}
 	}
@@ -116,8 +117,11 @@ func (l *Language) table(inCondition bool) Table {
 
 // laterInConditions returns the later version whose conditions can call name, or "".
 func (l *Language) laterInConditions(name string) string {
-	if l.Conditions.offers(name) {
+	if l.Conditions.Offers(name) {
 		return ""
 	}
 	return first(l.later, name, true)
 }
+
+// Lookup finds a function among those of values, or else of conditions. It may give nil.
+func (l *Language) Lookup(name string) *Function { return cmp.Or(l.Values[name], l.Conditions[name]) }

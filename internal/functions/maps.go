@@ -73,14 +73,14 @@ func applyMapReplace(c *call, arg value.Value) value.Value {
 			c.need(option, mapOrNull, "a map of replacements")
 		}
 	}
-	keys, values := field(options, "keys"), field(options, "values")
+	keys, values := options.Field("keys"), options.Field("values")
 	if c.failed || input.IsUnknown() || options.IsUnknown() || keys.IsUnknown() {
 		return unknown
 	}
 	var result value.MapBuilder
 	known := true
 	for key, v := range input.Entries() {
-		renamed := field(keys, key)
+		renamed := keys.Field(key)
 		switch {
 		case !c.need(renamed, value.Any&^(value.List|value.Map), "a string as a new key"):
 			return unknown

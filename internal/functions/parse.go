@@ -1,6 +1,7 @@
 package functions
 
 import (
+	"cmp"
 	"strings"
 
 	"heat-ls/internal/diag"
@@ -79,14 +80,8 @@ func (p *parser) place() syntax.Place {
 
 // calls parses a node that is or holds a call, and returns nil for any other.
 func (p *parser) calls(node *syntax.Node) *Expr {
-	if len(node.Entries()) == 1 {
-		name := node.Entries()[0].Name
-		if f := p.language.table(p.inCondition)[name]; f != nil {
-			return p.call(node, f)
-		}
-		if f := p.language.Values[name]; f != nil {
-			return p.call(node, f)
-		}
+	if f := cmp.Or(p.language.table(p.inCondition).Called(node), p.language.Values.Called(node)); f != nil {
+		return p.call(node, f)
 	}
 	parts := p.parts(node)
 	if parts == nil {

@@ -74,16 +74,16 @@ func Replace(frame []value.Piece, keys []string, given func(key int) ([]value.Pi
 			end = len(frame)
 		}
 		run := cutter{pieces: frame[:end]}
-		matches, _ := findPlaceholders(value.NewText(run.pieces).Str(), keys)
+		matches, _ := FindPlaceholders(value.NewText(run.pieces).Str(), keys)
 		for _, m := range matches {
-			result = append(result, run.upTo(m.start)...)
-			placeholder := slices.DeleteFunc(run.upTo(m.start+len(keys[m.key])), func(p value.Piece) bool { return p.Value.Str() == "" })
-			if texts[m.key] == nil {
-				texts[m.key], places[m.key] = given(m.key)
+			result = append(result, run.upTo(m.Start)...)
+			placeholder := slices.DeleteFunc(run.upTo(m.Start+len(keys[m.Key])), func(p value.Piece) bool { return p.Value.Str() == "" })
+			if texts[m.Key] == nil {
+				texts[m.Key], places[m.Key] = given(m.Key)
 			}
-			for _, piece := range texts[m.key] {
+			for _, piece := range texts[m.Key] {
 				piece.Value = piece.Value.Marked(value.NewText(placeholder).Marks())
-				piece.Inserted = slices.Concat(piece.Inserted, []value.Insertion{{Placeholder: keys[m.key], At: placeholder[0].Place, From: places[m.key]}}, placeholder[0].Inserted)
+				piece.Inserted = slices.Concat(piece.Inserted, []value.Insertion{{Placeholder: keys[m.Key], At: placeholder[0].Place, From: places[m.Key]}}, placeholder[0].Inserted)
 				result = append(result, piece)
 			}
 			if len(result) > MaxPieces {

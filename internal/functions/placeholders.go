@@ -8,17 +8,17 @@ import (
 	"unicode/utf8"
 )
 
-// match is where the key with that index starts in a text.
-type match struct{ start, key int }
+// Match is where the key with that index starts in a text.
+type Match struct{ Start, Key int }
 
-// findPlaceholders returns the matches that str_replace replaces, in the order of
+// FindPlaceholders returns the matches that str_replace replaces, in the order of
 // the text, and how many each key has. Longer keys claim text first, then those
-// that sort first, each from left to right. No key may be empty.
+// that sort first, each from left to right. An empty key matches nothing.
 //
 // One pass over the text finds the longest key at each position, so the cost
 // hardly depends on the number of keys. A position that its key cannot claim
 // passes to the next shorter key that starts there.
-func findPlaceholders(text string, keys []string) (matches []match, uses []int) {
+func FindPlaceholders(text string, keys []string) (matches []Match, uses []int) {
 	index := newKeyIndex(keys)
 	starts := make([][]int, len(keys))
 	for i := range len(text) {
@@ -40,14 +40,14 @@ func findPlaceholders(text string, keys []string) (matches []match, uses []int) 
 				for i := range span {
 					span[i] = true
 				}
-				matches = append(matches, match{start, key})
+				matches = append(matches, Match{start, key})
 				uses[key]++
 			case index.shorter[key] >= 0:
 				starts[index.shorter[key]] = append(starts[index.shorter[key]], start)
 			}
 		}
 	}
-	slices.SortFunc(matches, func(a, b match) int { return a.start - b.start })
+	slices.SortFunc(matches, func(a, b Match) int { return a.Start - b.Start })
 	return matches, uses
 }
 
@@ -62,10 +62,12 @@ type keyIndex struct {
 }
 
 func newKeyIndex(keys []string) *keyIndex {
-	x := &keyIndex{keys: keys, sorted: make([]int, len(keys)), shorter: make([]int, len(keys))}
+	x := &keyIndex{keys: keys, sorted: make([]int, 0, len(keys)), shorter: make([]int, len(keys))}
 	for i, key := range keys {
-		x.sorted[i] = i
-		x.followers[key[0]%32] |= secondByteBits(key)
+		if key != "" {
+			x.sorted = append(x.sorted, i)
+			x.followers[key[0]%32] |= secondByteBits(key)
+		}
 	}
 	slices.SortFunc(x.sorted, func(a, b int) int { return strings.Compare(keys[a], keys[b]) })
 	previous := -1

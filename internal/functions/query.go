@@ -41,7 +41,7 @@ func (c *call) parseQuery(text value.Value) *yaql.Expression {
 }
 
 func applyYaql(c *call, arg value.Value) value.Value {
-	text, query := field(arg, "expression"), c.query
+	text, query := arg.Field("expression"), c.query
 	if query == nil {
 		if query = c.parseQuery(text); query == nil {
 			return value.NewUnknown(value.Any)

@@ -19,7 +19,7 @@ func repeat(date string) *Function {
 			{"template", "The value to copy. It is evaluated first; then placeholders are replaced in its strings and keys."},
 		},
 		Keys:  []string{"for_each", "template"},
-		reads: func(arg value.Value) value.Mark { return field(arg, "for_each").DeepMarks() },
+		reads: func(arg value.Value) value.Mark { return arg.Field("for_each").DeepMarks() },
 	}
 	lists := requirement{kinds: value.List | value.Map | value.Null, what: "a list or a map for each placeholder"}
 	if date < newton {
@@ -43,8 +43,8 @@ func repeat(date string) *Function {
 		c.need(sketch(arg.Key("for_each")), value.Map, forEachWanted)
 	}
 	f.apply = func(c *call, arg value.Value) value.Value {
-		r := repetition{call: c, forEach: field(arg, "for_each"), template: field(arg, "template")}
-		flag := field(arg, "permutations")
+		r := repetition{call: c, forEach: arg.Field("for_each"), template: arg.Field("template")}
+		flag := arg.Field("permutations")
 		if r.inStep = permutations && flag.Is(value.Bool) && !flag.Bool(); r.inStep {
 			return r.run(requirement{kinds: value.List | value.Null, what: "a list for each placeholder when permutations is false"})
 		}

@@ -62,10 +62,10 @@ func (r replaceRules) function(name, summary string) *Function {
 		},
 		gather: gatherKeys("template", "params"),
 		apply: func(c *call, arg value.Value) value.Value {
-			return r.apply(c, field(arg, "template"), field(arg, "params"))
+			return r.apply(c, arg.Field("template"), arg.Field("params"))
 		},
 		pieces: func(arg value.Value, split Splitter) []value.Piece {
-			return replacedPieces(field(arg, "template"), field(arg, "params"), split)
+			return replacedPieces(arg.Field("template"), arg.Field("params"), split)
 		},
 	}
 }
@@ -98,7 +98,7 @@ func (r replaceRules) apply(c *call, template, params value.Value) value.Value {
 		return unknown
 	}
 	text, keys := template.Str(), params.Keys()
-	matches, uses := findPlaceholders(text, keys)
+	matches, uses := FindPlaceholders(text, keys)
 	inserted := make([]string, len(keys))
 	known, size := true, len(text)
 	for i, key := range keys {
@@ -118,8 +118,8 @@ func (r replaceRules) apply(c *call, template, params value.Value) value.Value {
 	}
 	result, from := make([]byte, 0, size), 0
 	for _, m := range matches {
-		result = append(append(result, text[from:m.start]...), inserted[m.key]...)
-		from = m.start + len(keys[m.key])
+		result = append(append(result, text[from:m.Start]...), inserted[m.Key]...)
+		from = m.Start + len(keys[m.Key])
 	}
 	return value.NewString(string(append(result, text[from:]...)))
 }

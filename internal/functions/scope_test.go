@@ -148,8 +148,7 @@ func (w *world) Mappings() value.Value {
 }
 
 func (w *world) Facade(part string, _ syntax.Place) value.Value {
-	v, _ := data(`{metadata: {role: db}, deletion_policy: Retain, update_policy: {}}`).Get(part)
-	return v
+	return data(`{metadata: {role: db}, deletion_policy: Retain, update_policy: {}}`).Field(part)
 }
 
 func (w *world) Spend(float64, syntax.Place) bool { return true }

@@ -27,7 +27,7 @@ func (s *valueSet) add(v value.Value) {
 		s.known = map[uint64][]value.Value{}
 	}
 	hash := equalityHash(v)
-	if among(v, s.known[hash]) == value.No {
+	if value.Among(v, s.known[hash]) == value.No {
 		s.known[hash] = append(s.known[hash], v)
 	}
 }
@@ -35,7 +35,7 @@ func (s *valueSet) add(v value.Value) {
 func (s *valueSet) has(v value.Value) value.Answer {
 	candidates := s.all
 	if v.Known() {
-		if among(v, s.known[equalityHash(v)]) == value.Yes {
+		if value.Among(v, s.known[equalityHash(v)]) == value.Yes {
 			return value.Yes
 		}
 		candidates = s.partly
@@ -43,15 +43,7 @@ func (s *valueSet) has(v value.Value) value.Answer {
 	if s.comparisons += len(candidates); s.comparisons > maxComparisons {
 		return value.Maybe
 	}
-	return among(v, candidates)
-}
-
-func among(v value.Value, candidates []value.Value) value.Answer {
-	answer := value.No
-	for i := 0; i < len(candidates) && answer != value.Yes; i++ {
-		answer = answer.Or(value.Equal(v, candidates[i]))
-	}
-	return answer
+	return value.Among(v, candidates)
 }
 
 // equalityHash is the same for equal values: for 1, 1.0 and true, and for maps in any order.

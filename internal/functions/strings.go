@@ -4,8 +4,8 @@ import (
 	"math"
 	"math/big"
 	"strings"
-	"unicode"
 
+	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
 )
 
@@ -132,7 +132,7 @@ func (c *call) split(text, separator value.Value) value.Value {
 	case text.IsUnknown() || separator.IsUnknown():
 		return unknown
 	}
-	pieces := strings.FieldsFuncSeq(text.Str(), isPythonSpace)
+	pieces := strings.FieldsFuncSeq(text.Str(), syntax.IsPythonSpace)
 	if separator.Is(value.String) {
 		pieces = strings.SplitSeq(text.Str(), separator.Str())
 	}
@@ -145,8 +145,6 @@ func (c *call) split(text, separator value.Value) value.Value {
 	}
 	return value.NewList(items...)
 }
-
-func isPythonSpace(r rune) bool { return unicode.IsSpace(r) || '\x1c' <= r && r <= '\x1f' }
 
 const integerLike = value.Number | value.Bool | value.String
 

@@ -68,8 +68,8 @@ func applyMakeURL(c *call, arg value.Value) value.Value {
 	for key, part := range arg.Entries() {
 		checkURLPart(c, key, part)
 	}
-	text := func(key string) string { return field(arg, key).Str() }
-	scheme := field(arg, "scheme")
+	text := func(key string) string { return arg.Field(key).Str() }
+	scheme := arg.Field("scheme")
 	if strings.Contains(scheme.Str(), ":") {
 		c.fail(c.about(scheme, "needs a scheme without a colon, not %s", scheme))
 	}
@@ -86,23 +86,23 @@ func applyMakeURL(c *call, arg value.Value) value.Value {
 	if scheme.Str() != "" {
 		result = scheme.Str() + ":" + result
 	}
-	result += prefixed("?", queryText(field(arg, "query"))) + prefixed("#", quote(text("fragment"), "/"))
+	result += prefixed("?", queryText(arg.Field("query"))) + prefixed("#", quote(text("fragment"), "/"))
 	return value.NewString(result)
 }
 
 func authority(arg value.Value) string {
-	result := quote(field(arg, "username").Str(), "") + prefixed(":", quote(field(arg, "password").Str(), ""))
+	result := quote(arg.Field("username").Str(), "") + prefixed(":", quote(arg.Field("password").Str(), ""))
 	if result != "" {
 		result += "@"
 	}
-	host := field(arg, "host").Str()
+	host := arg.Field("host").Str()
 	if strings.HasPrefix(host, "[") && strings.HasSuffix(host, "]") {
 		host = host[1 : len(host)-1]
 	}
 	if host = quote(host, ":"); strings.Contains(host, ":") {
 		host = "[" + host + "]"
 	}
-	return result + host + prefixed(":", InsertedText(field(arg, "port")))
+	return result + host + prefixed(":", InsertedText(arg.Field("port")))
 }
 
 func queryText(query value.Value) string {

@@ -118,7 +118,7 @@ func (r *request) causesAt(path string, offset int) (found impact.Lens) {
 		return found
 	}
 	for _, lens := range r.server.planner.Lenses(r.ctx, r.snapshot, path, r.server.planner.revision()) {
-		if lens.Span.Start <= offset && offset <= lens.Span.End {
+		if lens.Span.Touches(offset) {
 			found.Span, found.Causes = lens.Span, found.Causes.Then(lens.Causes)
 		}
 	}

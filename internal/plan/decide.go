@@ -216,7 +216,7 @@ func (u *update) compareProperties(p *pair) {
 		names = slices.Compact(slices.Sorted(slices.Values(slices.Concat(p.old.AsWritten().Keys(), p.new.AsWritten().Keys()))))
 	}
 	for _, name := range names {
-		d := u.compare(comparable(p.old, name), comparable(p.new, name))
+		d := u.compare(comparedProperty(p.old, name), comparedProperty(p.new, name))
 		if d.untold {
 			d = u.compareWritten(p, name)
 		}
@@ -250,9 +250,9 @@ func (u *update) compareWritten(p *pair, name string) difference {
 	return d
 }
 
-// comparable gives a property as Heat compares it, but without the names of templates:
+// comparedProperty gives a property as Heat compares it, but without the names of templates:
 // they are the same file to Heat however they are written, and members are compared themselves.
-func comparable(n *stack.Node, name string) value.Value {
+func comparedProperty(n *stack.Node, name string) value.Value {
 	v := n.Property(name)
 	switch nesting := template.NestingOf(n.Type); {
 	case name == "description" && v.Is(value.Null) && n.Position < 0 && n.Definition.Description != "" && n.Schema != nil && n.Schema.Properties[name].UpdateAllowed:

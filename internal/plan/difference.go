@@ -136,7 +136,7 @@ func newcomer(p *pair) *pair {
 // spelledOut gives the property that an ID or an attribute merely repeats, or else v.
 func (v version) spelledOut(unknown value.Value) value.Value {
 	t := unknown.Term()
-	if t == nil || v.pairs[t.Address] == nil || t.Kind != value.ReferenceTerm && t.Kind != value.AttributeTerm {
+	if t == nil || v.pairs[t.Address] == nil || !t.ReadsResource() {
 		return unknown
 	}
 	p := v.pairs[t.Address]
@@ -211,7 +211,7 @@ func (u *update) followedChange(v value.Value) difference {
 	var d difference
 	for t := range v.Terms() {
 		switch p := u.new.pairs[t.Address]; {
-		case p == nil || t.Kind != value.ReferenceTerm && t.Kind != value.AttributeTerm:
+		case p == nil || !t.ReadsResource():
 		case p.old == nil:
 			d = d.or(difference{chance: likely, from: p})
 		case t.Kind == value.ReferenceTerm:
@@ -281,9 +281,9 @@ func (u *update) attributeChange(p *pair, path value.Value) difference {
 	if nests(p.new) {
 		return d.or(u.gatheredChange(p, path))
 	}
-	movers := types[p.typeName()].movers
+	attributeInputs := types[p.typeName()].attributeInputs
 	for name, changed := range p.changed {
-		if movers == nil || slices.Contains(movers, name) || path.Len() == 0 || path.Index(0).Str() == name || path.Index(0).Str() == "show" {
+		if attributeInputs == nil || slices.Contains(attributeInputs, name) || path.Len() == 0 || path.Index(0).Str() == name || path.Index(0).Str() == "show" {
 			d = d.or(difference{chance: min(changed.chance, unlikely), from: p})
 		}
 	}

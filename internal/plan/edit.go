@@ -26,13 +26,11 @@ type editKey struct {
 
 func (v version) spot(place syntax.Place) Spot {
 	if place.Part == syntax.AtOffsets {
-		line, _ := syntax.NewLines(v.File(place.File).Text).Position(place.Span.Start)
-		return Spot{File: place.File, Span: place.Span, Line: line + 1}
+		return Spot{File: place.File, Span: place.Span, Line: syntax.NewLines(v.File(place.File).Text).Number(place.Span.Start) + 1}
 	}
 	doc := v.Doc(place.File)
 	span := doc.Range(place)
-	line, _ := doc.Lines().Position(span.Start)
-	return Spot{File: place.File, Span: span, Line: line + 1}
+	return Spot{File: place.File, Span: span, Line: doc.Lines().Number(span.Start) + 1}
 }
 
 func (u *update) earlier(place syntax.Place) Spot {
@@ -158,7 +156,7 @@ func (u *update) searchReference(old, new *stack.Stack, oldName string, r functi
 		if u.compare(old.Eval(r.Call), new.Eval(r.Call)).chance == never || u.old.File(before).Text == u.new.File(after).Text {
 			return Spot{}
 		}
-		offset := commonPrefix(u.old.File(before).Text, u.new.File(after).Text)
+		offset := syntax.CommonPrefix(u.old.File(before).Text, u.new.File(after).Text)
 		return u.new.spot(syntax.Place{File: after, Part: syntax.AtOffsets, Span: syntax.Span{Start: offset, End: offset}})
 	case functions.Chooses:
 		if before, after := old.Template.Conditions.Get(r.Name), new.Template.Conditions.Get(r.Name); before != nil && after != nil {
@@ -187,7 +185,7 @@ func (u *update) searchReference(old, new *stack.Stack, oldName string, r functi
 // searchAttribute looks into a Value, a nested stack's outputs, or those of a group's first member.
 func (u *update) searchAttribute(old, new *stack.Node, path []string) Spot {
 	if before, after := old.Nested(), new.Nested(); before != nil && after != nil {
-		for _, name := range append(path, "OS::stack_id") {
+		for _, name := range append(path, template.ReferenceOutput) {
 			if a, b := before.Template.Outputs.Get(name), after.Template.Outputs.Get(name); a != nil && b != nil {
 				return cmp.Or(u.search(before, after, a.Value, b.Value), u.search(before, after, a.Condition, b.Condition))
 			}
@@ -256,7 +254,7 @@ func (u *update) compareText(old, new *syntax.Node, before, after syntax.Place) 
 		}
 	case old.Text == new.Text, strings.HasPrefix(old.Text, "file://") && path.Base(old.Text) == path.Base(new.Text):
 	case new.Kind == syntax.String && new.Text != "":
-		offset := min(commonPrefix(old.Text, new.Text), len(new.Text)-1)
+		offset := min(syntax.CommonPrefix(old.Text, new.Text), len(new.Text)-1)
 		return u.new.spot(after.Inside(offset, offset+1))
 	case value.Equal(value.FromNode(old), value.FromNode(new)) != value.Yes:
 		return u.new.spot(after)
@@ -269,12 +267,4 @@ func itemAt(list *syntax.Node, index int) *syntax.Node {
 		return nil
 	}
 	return list.Items()[index]
-}
-
-func commonPrefix(a, b string) int {
-	length := 0
-	for length < len(a) && length < len(b) && a[length] == b[length] {
-		length++
-	}
-	return length
 }

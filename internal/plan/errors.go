@@ -187,8 +187,8 @@ func (d Deployment) explain(errors []diag.Diagnostic) []Reason {
 	for _, path := range paths {
 		reporter := report.Reporter{Result: d.Discovery(), Secrets: d.Secrets()}
 		for _, f := range reporter.Findings(path, []report.Run{{Diagnostics: byFile[path]}}) {
-			if line, _ := d.Doc(path).Lines().Position(f.Span.Start); f.Severity == diag.Error {
-				reasons = append(reasons, Reason{Message: f.Message, At: Spot{File: path, Span: f.Span, Line: line + 1}})
+			if f.Severity == diag.Error {
+				reasons = append(reasons, Reason{Message: f.Message, At: Spot{File: path, Span: f.Span, Line: d.Doc(path).Lines().Number(f.Span.Start) + 1}})
 			}
 		}
 	}

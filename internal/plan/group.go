@@ -20,24 +20,24 @@ const (
 	defaultTimeout = 3600
 )
 
-// scaling names the properties that size a scaling group.
-type scaling struct{ desired, min, max, policy string }
+// sizeProperties say which members a group has.
+var sizeProperties = []string{"count", "removal_policies", "removal_policies_mode", "resources", "servers",
+	"desired_capacity", "min_size", "max_size", "Size", "DesiredCapacity", "MinSize", "MaxSize"}
 
-var (
-	autoScaling = &scaling{desired: "desired_capacity", min: "min_size", max: "max_size"}
-	// instanceGroups make their members from a launch configuration.
-	instanceGroups = map[string]*scaling{
-		"OS::Heat::InstanceGroup":            {"Size", "Size", "Size", "RollingUpdate"},
-		"AWS::AutoScaling::AutoScalingGroup": {"DesiredCapacity", "MinSize", "MaxSize", "AutoScalingRollingUpdate"},
-	}
-	// sizers are the properties that say which members a group has.
-	sizers = []string{"count", "removal_policies", "removal_policies_mode", "resources", "servers",
-		"desired_capacity", "min_size", "max_size", "Size", "DesiredCapacity", "MinSize", "MaxSize"}
-)
+// isInstanceGroup reports whether a node, which may be nil, makes its members from a launch configuration.
+func isInstanceGroup(n *stack.Node) bool {
+	return n != nil && template.NestingOf(n.Type) != nil && template.NestingOf(n.Type).MemberType == awsInstance
+}
 
-// size gives a group's size after it is created, or updated from a current one. It is -1 if not known.
-func (s *scaling) size(group *stack.Node, current int64) int64 {
-	desired, least, most := group.Property(s.desired), group.Property(s.min), group.Property(s.max)
+// rollingPolicy gives an instance group's policy for rolling updates, or null.
+func rollingPolicy(group *stack.Node) value.Value {
+	return group.UpdatePolicy().Field(template.NestingOf(group.Type).Scaling.RollingPolicy)
+}
+
+// scaledSize gives a scaling group's size after it is created, or updated from a current one. It is -1 if not known.
+func scaledSize(group *stack.Node, current int64) int64 {
+	s := template.NestingOf(group.Type).Scaling
+	desired, least, most := group.Property(s.Desired), group.Property(s.Min), group.Property(s.Max)
 	if !desired.Known() || !least.Known() || !most.Known() || current < 0 {
 		return -1
 	}
@@ -48,25 +48,25 @@ func (s *scaling) size(group *stack.Node, current int64) int64 {
 }
 
 func hasKnownSize(group *stack.Node) bool {
-	if s := instanceGroups[group.Type]; s != nil {
-		return s.size(group, 0) >= 0
+	if isInstanceGroup(group) {
+		return scaledSize(group, 0) >= 0
 	}
 	return group.Group != nil && group.Group.Size.IsExact()
 }
 
 // sizeIsOpen reports whether a group's size may change in a way that is not known.
 func (u *update) sizeIsOpen(group *pair) bool {
-	return group.inBoth() && (!hasKnownSize(group.old) || !hasKnownSize(group.new)) && slices.ContainsFunc(sizers, func(name string) bool { return group.changed[name].chance > never })
+	return group.inBoth() && (!hasKnownSize(group.old) || !hasKnownSize(group.new)) && slices.ContainsFunc(sizeProperties, func(name string) bool { return group.changed[name].chance > never })
 }
 
 // launchedBy gives, for each member of an instance group, its launch configuration. One stands for an unknown number.
 func launchedBy(group *pair) (old, new []*stack.Node) {
 	var size int64
 	members := func(n *stack.Node) []*stack.Node {
-		if n == nil || instanceGroups[n.Type] == nil {
+		if !isInstanceGroup(n) {
 			return nil
 		}
-		if size = instanceGroups[n.Type].size(n, max(size, 0)); size < 0 {
+		if size = scaledSize(n, max(size, 0)); size < 0 {
 			size = 1
 		}
 		configuration := n.Referent(n.Property(launchedFrom))
@@ -82,8 +82,7 @@ func launchedBy(group *pair) (old, new []*stack.Node) {
 // decideLaunched is for a member of an instance group, which follows its launch configuration only in a rolling update.
 func (u *update) decideLaunched(p *pair) {
 	group := p.parent
-	policy, _ := group.new.UpdatePolicy().Get(instanceGroups[group.new.Type].policy)
-	relaunch := group.changed[launchedFrom].atMost(chanceOf(policy.Truth()))
+	relaunch := group.changed[launchedFrom].atMost(chanceOf(rollingPolicy(group.new).Truth()))
 	p.expect(outcome{action: Update, difference: relaunch, why: "which the rolling update applies"})
 	if relaunch.chance == never || p.new.Type != launchConfiguration || p.old.Type != launchConfiguration {
 		return
@@ -101,7 +100,7 @@ func (u *update) decideLaunched(p *pair) {
 // explainMembership names the property that adds or removes a member.
 func (u *update) explainMembership(member *pair) (why string, at func() Spot) {
 	group := member.parent
-	for _, name := range sizers {
+	for _, name := range sizeProperties {
 		if group.changed[name].chance > never {
 			return u.describeChange(group, name), func() Spot { return u.editOfProperty(group, name) }
 		}
@@ -120,7 +119,7 @@ func (u *update) survivals() []environment.Survival {
 		differs := false
 		switch p.new.Type {
 		case template.AutoScalingGroup:
-			s.Size = autoScaling.size(p.new, p.old.Group.Size.Min)
+			s.Size = scaledSize(p.new, p.old.Group.Size.Min)
 			differs = s.Size >= 0 && s.Size != p.new.Group.Size.Min
 		case template.ResourceGroup:
 			if p.old.Property("removal_policies").Known() && p.new.Property("removal_policies").Known() {
@@ -160,19 +159,16 @@ func checkPauses(u *update, p *pair) {
 	var policy value.Value
 	var d difference
 	keys := [3]string{"max_batch_size", "min_in_service", "pause_time"}
-	switch s := instanceGroups[p.new.Type]; {
-	case s != nil:
-		policy, _ = p.new.UpdatePolicy().Get(s.policy)
+	switch {
+	case isInstanceGroup(p.new):
+		policy = rollingPolicy(p.new)
 		d, keys = p.changed[launchedFrom], [3]string{"MaxBatchSize", "MinInstancesInService", "PauseTime"}
 	case p.new.Type == template.AutoScalingGroup:
 		policy = p.new.Property("rolling_updates")
 	default:
-		policy, _ = p.new.UpdatePolicy().Get("rolling_update")
+		policy = p.new.UpdatePolicy().Field("rolling_update")
 	}
-	number := func(key string) float64 {
-		v, _ := policy.Get(key)
-		return seconds(v)
-	}
+	number := func(key string) float64 { return seconds(policy.Field(key)) }
 	if number(keys[2]) == 0 {
 		return
 	}
@@ -188,7 +184,7 @@ func checkPauses(u *update, p *pair) {
 			current++
 		}
 	}
-	if p.new.Type == template.AutoScalingGroup || instanceGroups[p.new.Type] != nil {
+	if p.new.Type == template.AutoScalingGroup || isInstanceGroup(p.new) {
 		target = min(target, current) // it grows afterwards
 	}
 	pauses := countBatches(current, target, max(int(number(keys[0])), 1), int(number(keys[1]))) - 1
@@ -232,6 +228,5 @@ func field(v value.Value, key string) value.Value {
 	if v.IsUnknown() {
 		return v
 	}
-	item, _ := v.Get(key)
-	return item
+	return v.Field(key)
 }

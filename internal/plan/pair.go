@@ -80,7 +80,7 @@ func (p *pair) typeName() string {
 }
 
 func nests(n *stack.Node) bool {
-	return n != nil && (n.File != "" || template.NestingOf(n.Type) != nil || instanceGroups[n.Type] != nil)
+	return n != nil && (n.File != "" || template.NestingOf(n.Type) != nil)
 }
 
 func existing(n *stack.Node) *stack.Node {
@@ -147,7 +147,7 @@ func (u *update) pairMembers(group *pair) {
 	if group.inBoth() && group.old.Group != nil && group.new.Group != nil {
 		old, new = extended(old, group.old, len(new)), extended(new, group.new, len(old))
 	}
-	launched := instanceGroups[group.node().Type] != nil || group.old != nil && instanceGroups[group.old.Type] != nil
+	launched := isInstanceGroup(group.old) || isInstanceGroup(group.new)
 	if launched {
 		old, new = launchedBy(group)
 	}

@@ -132,7 +132,7 @@ func (u *update) describeChange(p *pair, property string) string {
 	if p.shown() != p {
 		return u.name(p) + " changes"
 	}
-	old, new := comparable(p.old, property), comparable(p.new, property)
+	old, new := comparedProperty(p.old, property), comparedProperty(p.new, property)
 	switch d := p.changed[property]; {
 	case d.chance < likely:
 		return subject + " is not known, and may change"

@@ -23,8 +23,8 @@ type typeRules struct {
 	repeats map[string]string
 	// unique are the attributes in which any two resources differ.
 	unique []string
-	// movers, if set, are the only properties that change attributes of other names in place.
-	movers []string
+	// attributeInputs, if set, are the only properties that change attributes of other names in place.
+	attributeInputs []string
 
 	// decide comes before restricted_actions is applied. Handle comes after, as the type's handler does.
 	decide, handle func(*update, *pair)
@@ -58,16 +58,16 @@ func init() {
 	}
 	deployment := typeRules{noun: "deployment", handle: handleDeployment}
 	group := typeRules{noun: "group", handle: checkPauses}
-	signalled := typeRules{unique: []string{"alarm_url", "signal_url", "AlarmUrl", "curl_cli", "endpoint", "signal", "token"}, movers: []string{}}
+	signalled := typeRules{unique: []string{"alarm_url", "signal_url", "AlarmUrl", "curl_cli", "endpoint", "signal", "token"}, attributeInputs: []string{}}
 	cluster := typeRules{noun: "cluster", loss: data}
 	association := typeRules{noun: "association", inPlace: map[string]Effect{
 		"port_id": moves, "fixed_ip_address": moves, "floatingip_id": moves, "server_id": moves, "floating_ip": moves,
 	}}
 
 	types = map[string]typeRules{
-		server: {noun: "server", loss: disks, decide: decideServer, unique: []string{"instance_name", "show"}, movers: []string{"networks"},
+		server: {noun: "server", loss: disks, decide: decideServer, unique: []string{"instance_name", "show"}, attributeInputs: []string{"networks"},
 			inPlace: map[string]Effect{"flavor": disturbs(resized), "networks": disturbs("interfaces that differ are detached, and addresses may change")}},
-		awsInstance: {noun: "server", loss: disks, movers: []string{"NetworkInterfaces", "SubnetId"}, inPlace: map[string]Effect{"InstanceType": disturbs(resized)}},
+		awsInstance: {noun: "server", loss: disks, attributeInputs: []string{"NetworkInterfaces", "SubnetId"}, inPlace: map[string]Effect{"InstanceType": disturbs(resized)}},
 		volume: {noun: "volume", loss: data, handle: handleVolume,
 			inPlace: map[string]Effect{"backup_id": loses("{it is|they are} overwritten from the backup"), "read_only": detaches}},
 		"AWS::EC2::Volume":             {noun: "volume", loss: data},
@@ -89,8 +89,8 @@ func init() {
 		"OS::Zun::Container":           {noun: "container", loss: data},
 
 		port: {noun: "port", decide: decidePort, loss: disturbs("{its|their} addresses are given up"), unique: []string{"mac_address", "show"},
-			movers: []string{"fixed_ips", "no_fixed_ips", "dns_name"}, inPlace: map[string]Effect{"fixed_ips": moves}},
-		"OS::Neutron::FloatingIP": {noun: "floating IP", loss: address, unique: []string{"floating_ip_address"}, movers: []string{},
+			attributeInputs: []string{"fixed_ips", "no_fixed_ips", "dns_name"}, inPlace: map[string]Effect{"fixed_ips": moves}},
+		"OS::Neutron::FloatingIP": {noun: "floating IP", loss: address, unique: []string{"floating_ip_address"}, attributeInputs: []string{},
 			inPlace: map[string]Effect{"port_id": moves, "fixed_ip_address": moves}},
 		"OS::Nova::FloatingIP":               {noun: "floating IP", loss: address, unique: []string{"ip"}},
 		"AWS::EC2::EIP":                      {noun: "floating IP", loss: address, unique: []string{"AllocationId"}},
@@ -160,10 +160,10 @@ func (p *pair) is(property string, want value.Value) chance {
 	return chanceOf(value.Equal(p.new.Property(property), want))
 }
 
-func (p *pair) says(property, word string) chance { return p.is(property, value.NewString(word)) }
+func (p *pair) isText(property, word string) chance { return p.is(property, value.NewString(word)) }
 
-// insist gives an action that the new version causes in every update.
-func (u *update) insist(p *pair, action Action, holds chance, property, why string) {
+// expectAlways gives an action that the new version causes in every update.
+func (u *update) expectAlways(p *pair, action Action, holds chance, property, why string) {
 	at := func() Spot { return u.new.spot(p.new.Property(property).Place(p.new.Place)) }
 	p.expect(outcome{action: action, difference: difference{chance: holds}, why: why, at: at})
 }
@@ -171,19 +171,19 @@ func (u *update) insist(p *pair, action Action, holds chance, property, why stri
 func decideServer(_ *update, p *pair) {
 	for _, name := range []string{"flavor", "image", "user_data"} {
 		policy := name + "_update_policy"
-		p.follows(name, Replace, p.says(policy, "REPLACE"), "")
-		switch rebuilds := max(p.says(policy, "REBUILD"), p.says(policy, "REBUILD_PRESERVE_EPHEMERAL")); {
+		p.follows(name, Replace, p.isText(policy, "REPLACE"), "")
+		switch rebuilds := max(p.isText(policy, "REBUILD"), p.isText(policy, "REBUILD_PRESERVE_EPHEMERAL")); {
 		case p.changed[name].chance < likely:
 		case rebuilds > never:
 			p.affect(LosesData, "{it is|they are} rebuilt, which wipes the root disk")
-		case p.says(policy, "IGNORE") == surely:
+		case p.isText(policy, "IGNORE") == surely:
 			p.affect(Harmless, "Heat records the new user data, which the server never gets")
 		}
 	}
 }
 
 func decidePort(u *update, p *pair) {
-	u.insist(p, Replace, p.says("replacement_policy", "REPLACE_ALWAYS"), "replacement_policy", fmt.Sprintf("%s has the policy REPLACE_ALWAYS", u.name(p)))
+	u.expectAlways(p, Replace, p.isText("replacement_policy", "REPLACE_ALWAYS"), "replacement_policy", fmt.Sprintf("%s has the policy REPLACE_ALWAYS", u.name(p)))
 }
 
 func decideElasticAddress(_ *update, p *pair) {
@@ -200,18 +200,18 @@ func decideExternalResource(u *update, p *pair) {
 		d := u.compare(field(p.old.Property("input"), name.Str()), field(p.new.Property("input"), name.Str()))
 		p.follows("input", Replace, d.chance, "in a key that replace_on_change_inputs lists")
 	}
-	u.insist(p, Update, chanceOf(p.old.Property("always_update").Truth()), "always_update", fmt.Sprintf("%s has always_update", u.name(p)))
+	u.expectAlways(p, Update, chanceOf(p.old.Property("always_update").Truth()), "always_update", fmt.Sprintf("%s has always_update", u.name(p)))
 }
 
 func decideUpdateHandle(u *update, p *pair) {
-	u.insist(p, Replace, surely, "", fmt.Sprintf("Heat makes %s anew in every update", u.name(p)))
+	u.expectAlways(p, Replace, surely, "", fmt.Sprintf("Heat makes %s anew in every update", u.name(p)))
 	crashes := surely
 	if cat := p.new.Stack.Catalog; cat.AtLeast(fixedRelease) {
 		crashes = never
 	} else if cat.AtLeast("2023.1") {
 		crashes = unlikely
 	}
-	u.insist(p, Fail, crashes, "", "older releases of Heat crash on this type in every update")
+	u.expectAlways(p, Fail, crashes, "", "older releases of Heat crash on this type in every update")
 }
 
 func decideTestResource(_ *update, p *pair) {
@@ -252,7 +252,7 @@ func handleSubnet(_ *update, p *pair) {
 	had := chanceOf(value.Equal(p.old.Property("segment"), value.Value{})).not()
 	p.follows("segment", Fail, min(had, chanceOf(p.new.Property("segment").Truth().Not()).not(), p.inPlace()), "and a subnet keeps the segment that it has")
 	if p.new.Stack.Catalog.AtLeast(fixedRelease) {
-		p.follows("gateway_ip", Fail, min(p.says("gateway_ip", "auto"), p.inPlace()), "and only a new subnet can have an automatic gateway")
+		p.follows("gateway_ip", Fail, min(p.isText("gateway_ip", "auto"), p.inPlace()), "and only a new subnet can have an automatic gateway")
 	}
 }
 

@@ -31,9 +31,8 @@ func (c *comparison) alike(a, b value.Value) bool {
 		return c.each(a.Len(), a.Index, b.Index)
 	case a.Is(value.Map):
 		return !slices.ContainsFunc(a.Keys(), func(key string) bool {
-			old, _ := a.Get(key)
 			edited, ok := b.Get(key)
-			return !ok || !c.values(old, edited)
+			return !ok || !c.values(a.Field(key), edited)
 		})
 	}
 	return value.Equal(a, b) == value.Yes
@@ -177,7 +176,7 @@ func (c *comparison) readsSuccessor(v value.Value) bool {
 		return false
 	}
 	for t := range v.Terms() {
-		if t.Kind != value.ReferenceTerm && t.Kind != value.AttributeTerm {
+		if !t.ReadsResource() {
 			continue
 		}
 		a, _ := c.before.Find(t.Address)

@@ -11,8 +11,7 @@ const foldedCopies = 2
 // Index lists the nodes of a tree that may exist, parents first and in written order.
 // One member, which may not exist, stands for those of a group of unknown size.
 type Index struct {
-	Root *Stack
-	All  []*Node
+	All []*Node
 	// Folded says that the tree has over MaxNodes, so that only the first two
 	// of equal members or equal stacks are listed. Every distinct definition still is.
 	Folded bool
@@ -23,9 +22,9 @@ type Index struct {
 
 // NewIndex unfolds a tree.
 func NewIndex(root *Stack) *Index {
-	x := &Index{Root: root}
+	x := &Index{}
 	if !x.addStack(root) {
-		x = &Index{Root: root, Folded: true, copies: map[uint64]int{}}
+		x = &Index{Folded: true, copies: map[uint64]int{}}
 		x.addStack(root)
 	}
 	x.byType = map[string][]*Node{}

@@ -71,7 +71,7 @@ func (n *Node) DependsOn() []string {
 		addresses = append(addresses, need.Address)
 	}
 	for term := range n.AsWritten().Terms() {
-		if term.Kind == value.ReferenceTerm || term.Kind == value.AttributeTerm {
+		if term.ReadsResource() {
 			addresses = append(addresses, term.Address)
 		}
 	}

@@ -31,7 +31,6 @@ type Stack struct {
 	Address  string
 	Parent   *Node
 	Template *template.Template
-	Registry *environment.Registry
 	Catalog  *catalog.Catalog
 	// Outside says that the template lies outside the workspace, so nothing of it may be shown.
 	Outside bool

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 )
 
 // Cause is the kind of an Error.
@@ -158,16 +157,14 @@ func read(text string, rules rules) *Document {
 func bodyOf(text string, rules rules) Span {
 	body := Span{0, len(text)}
 	if rules == templateRules {
-		body.End = len(strings.TrimRightFunc(text, isPythonSpace))
-		body.Start = body.End - len(strings.TrimLeftFunc(text[:body.End], isPythonSpace))
+		body.End = len(strings.TrimRightFunc(text, IsPythonSpace))
+		body.Start = body.End - len(strings.TrimLeftFunc(text[:body.End], IsPythonSpace))
 	}
 	if strings.HasPrefix(text[body.Start:], byteOrderMark) {
 		body.Start += len(byteOrderMark)
 	}
 	return body
 }
-
-func isPythonSpace(r rune) bool { return unicode.IsSpace(r) || 0x1c <= r && r <= 0x1f }
 
 // readStripped reads YAML, and explains a template that only the client's
 // stripping has broken.

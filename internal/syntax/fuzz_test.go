@@ -108,7 +108,7 @@ func checkInside(t *testing.T, d *Document, place Place, n *Node) {
 		if r < 'a' || r > 'z' || strings.HasPrefix(source, `\`) {
 			continue
 		}
-		if back, _ := d.TextOffset(d.Anchored(n), span.Start); source != string(r) || back != i {
+		if back, _ := d.textOffset(d.Anchored(n), span.Start); source != string(r) || back != i {
 			t.Fatalf("%q: byte %d of %q maps to %q and back to %d", d.Text, i, n.Text, source, back)
 		}
 	}

@@ -78,6 +78,12 @@ func (l *Lines) Line(n int) Span {
 	return Span{start, start + len(strings.TrimRight(l.text[start:end], "\r\n"))}
 }
 
+// Number returns the line that an offset is on.
+func (l *Lines) Number(offset int) int { return sort.SearchInts(l.starts, max(offset, 0)+1) - 1 }
+
+// Around returns the span of the line that an offset is on.
+func (l *Lines) Around(offset int) Span { return l.Line(l.Number(offset)) }
+
 // Position counts the column in code points. A byte order mark takes none.
 func (l *Lines) Position(offset int) (line, column int) {
 	line, before := l.locate(offset)
@@ -95,7 +101,7 @@ func (l *Lines) UTF16(offset int) (line, character int) {
 
 func (l *Lines) locate(offset int) (line int, before tally) {
 	offset = min(max(offset, 0), len(l.text))
-	line = sort.SearchInts(l.starts, offset+1) - 1
+	line = l.Number(offset)
 	span := l.Line(line)
 	offset = min(offset, span.End)
 	if offset-span.Start <= tallyStep {

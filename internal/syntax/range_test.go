@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"sort"
 	"strings"
 	"testing"
 )
@@ -85,7 +86,7 @@ func TestRangeInScalar(t *testing.T) {
 		if got := d.Range(Place{}.Key("k").Inside(start, start+len(inner))); got != want[0] {
 			t.Errorf("%q: got %q", marked, mark(text, got))
 		}
-		if got, ok := d.TextOffset(d.Anchored(n), want[0].Start); !ok || got != start {
+		if got, ok := d.textOffset(d.Anchored(n), want[0].Start); !ok || got != start {
 			t.Errorf("%q: got text offset %d, want %d", marked, got, start)
 		}
 	}
@@ -134,4 +135,21 @@ func TestLines(t *testing.T) {
 	if lines.OffsetUTF16(1, 1) != second.Start || lines.OffsetUTF16(1, 99) != second.End || lines.OffsetUTF16(9, 0) != len(text) {
 		t.Error("positions are not clamped")
 	}
+}
+
+// textOffset returns the offset in a scalar's Text of a cursor at an offset in
+// the file, and whether the cursor touches the scalar.
+func (d *Document) textOffset(n *Node, offset int) (int, bool) {
+	if n == nil || n.Style == Alias || n.Kind >= List || !n.Span.Touches(offset) {
+		return 0, false
+	}
+	m := d.scalarMap(n)
+	i := sort.Search(len(m), func(i int) bool { return m[i].source.End > offset })
+	switch {
+	case i == len(m):
+		return len(n.Text), true
+	case m[i].isVerbatim():
+		return m[i].text.Start + max(offset-m[i].source.Start, 0), true
+	}
+	return m[i].text.Start, true
 }

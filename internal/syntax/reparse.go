@@ -133,16 +133,24 @@ func (s *splice) readMended(lines Span) *Document {
 	return part
 }
 
+// stride is how many bytes are compared at once, which is many times faster than one by one.
+const stride = 256
+
+// CommonPrefix counts the bytes that two texts both start with.
+func CommonPrefix(a, b string) int {
+	n, most := 0, min(len(a), len(b))
+	for n+stride <= most && a[n:n+stride] == b[n:n+stride] {
+		n += stride
+	}
+	for n < most && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
 // changedSpan returns the part of before that after does not start or end with.
 func changedSpan(before, after string) Span {
-	start, end, shift := 0, len(before), len(after)-len(before)
-	const stride = 256 // comparing whole strings is many times faster than a loop
-	for start+stride <= min(len(before), len(after)) && before[start:start+stride] == after[start:start+stride] {
-		start += stride
-	}
-	for start < min(len(before), len(after)) && before[start] == after[start] {
-		start++
-	}
+	start, end, shift := CommonPrefix(before, after), len(before), len(after)-len(before)
 	for min(end, end+shift)-stride >= start && before[end-stride:end] == after[end+shift-stride:end+shift] {
 		end -= stride
 	}
@@ -180,7 +188,7 @@ func (s *splice) locate(change Span) (around []editedEntry) {
 func keyLine(text string, key *Node) (start int, plain bool) {
 	start = len(strings.TrimRight(text[:key.Span.Start], " "))
 	// The client strips the first line's indentation.
-	return start, !key.isOmitted() && (key.Span.Start == 0 || start > 0 && text[start-1] == '\n' && strings.TrimFunc(text[:start], isPythonSpace) != "")
+	return start, !key.isOmitted() && (key.Span.Start == 0 || start > 0 && text[start-1] == '\n' && strings.TrimFunc(text[:start], IsPythonSpace) != "")
 }
 
 // mayEndDocument looks for "..." after any kind of line break.

@@ -15,23 +15,6 @@ type piece struct{ text, source Span }
 
 func (p piece) isVerbatim() bool { return p.text.End-p.text.Start == p.source.End-p.source.Start }
 
-// TextOffset returns the offset in a scalar's Text of a cursor at an offset in
-// the file, and whether the cursor touches the scalar.
-func (d *Document) TextOffset(n *Node, offset int) (int, bool) {
-	if n == nil || n.Style == Alias || n.Kind >= List || !n.Span.Touches(offset) {
-		return 0, false
-	}
-	m := d.scalarMap(n)
-	i := sort.Search(len(m), func(i int) bool { return m[i].source.End > offset })
-	switch {
-	case i == len(m):
-		return len(n.Text), true
-	case m[i].isVerbatim():
-		return m[i].text.Start + max(offset-m[i].source.Start, 0), true
-	}
-	return m[i].text.Start, true
-}
-
 // source returns where some of the Text is written.
 func (m scalarMap) source(s Span) Span {
 	first := sort.Search(len(m), func(i int) bool { return m[i].text.End > s.Start })

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -152,3 +153,6 @@ func isFlowIndicator(c byte) bool { return c == ',' || c == '[' || c == ']' || c
 
 // closerOf returns the bracket that closes "[" or "{".
 func closerOf(opener byte) byte { return opener + 2 }
+
+// IsPythonSpace is str.isspace, which also counts the four ASCII separators.
+func IsPythonSpace(r rune) bool { return unicode.IsSpace(r) || 0x1c <= r && r <= 0x1f }

@@ -42,7 +42,7 @@ type Dialect struct {
 
 // SectionNames are the names of a dialect's sections, "" for those that it lacks.
 type SectionNames struct {
-	Description, Groups, Parameters, Mappings, Conditions, Resources, Outputs string
+	Description, Parameters, Mappings, Conditions, Resources, Outputs string
 }
 
 // NewDialect completes d by taking its section names from its top-level keys.
@@ -50,7 +50,6 @@ func NewDialect(d Dialect) *Dialect {
 	name := d.TopKeys.Name
 	d.SectionNames = SectionNames{
 		Description: name(RoleDescription),
-		Groups:      name(RoleGroups),
 		Parameters:  name(RoleParameters),
 		Mappings:    name(RoleMappings),
 		Conditions:  name(RoleConditions),

@@ -145,6 +145,11 @@ type Resource struct {
 	Partial bool
 }
 
+// Values lists the expressions other than the condition. Any may be nil.
+func (r *Resource) Values() []*functions.Expr {
+	return []*functions.Expr{r.Properties, r.Metadata, r.UpdatePolicy, r.DeletionPolicy, r.ExternalID}
+}
+
 // Output is a result of a template. Value is never nil.
 type Output struct {
 	Definition

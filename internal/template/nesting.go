@@ -16,6 +16,13 @@ const (
 	RemoteStack      = "OS::Heat::Stack"
 )
 
+const (
+	// ReferenceOutput is the output that Heat takes for a nested stack's own reference.
+	ReferenceOutput = "OS::stack_id"
+	// MemberPrefix starts an attribute that reaches into a group or a nested stack.
+	MemberPrefix = "resource."
+)
+
 // Nesting says how a built-in type nests others. One of Definition, Types,
 // Template and MemberType is set.
 type Nesting struct {
@@ -37,15 +44,19 @@ type Nesting struct {
 }
 
 // Scaling names the properties that size a group. Without the desired size it starts at the least.
-type Scaling struct{ Desired, Min, Max string }
+type Scaling struct {
+	Desired, Min, Max string
+	// RollingPolicy is the key in update_policy of a group that has a launch configuration.
+	RollingPolicy string
+}
 
 // Nestings lists every built-in type that nests others.
 var Nestings = []Nesting{
 	{Type: ResourceGroup, Definition: "resource_def", Gathers: []string{"attributes"}, Forwards: true},
 	{Type: ResourceChain, Types: "resources", Properties: "resource_properties", Gathers: []string{"attributes"}, Forwards: true},
-	{Type: AutoScalingGroup, Definition: "resource", Gathers: []string{"outputs", "outputs_list"}, Scaling: &Scaling{"desired_capacity", "min_size", "max_size"}},
-	{Type: "OS::Heat::InstanceGroup", MemberType: "AWS::EC2::Instance", Scaling: &Scaling{"Size", "Size", "Size"}},
-	{Type: "AWS::AutoScaling::AutoScalingGroup", MemberType: "AWS::EC2::Instance", Scaling: &Scaling{"DesiredCapacity", "MinSize", "MaxSize"}},
+	{Type: AutoScalingGroup, Definition: "resource", Gathers: []string{"outputs", "outputs_list"}, Scaling: &Scaling{"desired_capacity", "min_size", "max_size", ""}},
+	{Type: "OS::Heat::InstanceGroup", MemberType: "AWS::EC2::Instance", Scaling: &Scaling{"Size", "Size", "Size", "RollingUpdate"}},
+	{Type: "AWS::AutoScaling::AutoScalingGroup", MemberType: "AWS::EC2::Instance", Scaling: &Scaling{"DesiredCapacity", "MinSize", "MaxSize", "AutoScalingRollingUpdate"}},
 	{Type: RemoteStack, Template: "template", Properties: "parameters", Gathers: []string{"outputs"}},
 	{Type: "OS::Heat::SoftwareDeploymentGroup", MemberType: "OS::Heat::SoftwareDeployment"},
 	{Type: "OS::Heat::SoftwareDeployments", MemberType: "OS::Heat::SoftwareDeployment"},
@@ -91,8 +102,7 @@ func (n *Nesting) Written(properties Part) (types, given Part) {
 // Any other name matches no member of a new group.
 func RemovedMembers(policies value.Value) (removed []int) {
 	for _, policy := range policies.Items() {
-		list, _ := policy.Get("resource_list")
-		for _, item := range list.Items() {
+		for _, item := range policy.Field("resource_list").Items() {
 			name, _ := value.Text(item)
 			if number, err := strconv.Atoi(name); err == nil && number >= 0 && strconv.Itoa(number) == name {
 				removed = append(removed, number)

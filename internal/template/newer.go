@@ -15,7 +15,7 @@ func (t *Template) WakenedCall(newer *Dialect, meant func(*functions.Expr) bool)
 	old := t.Dialect.Language
 	for root := range newer.Read(t.File, t.Doc).Expressions() {
 		root.Walk(func(e *functions.Expr) bool {
-			isNew := e.Form == functions.Call && old.Values.Lookup(e.Function.Name) == nil && old.Conditions.Lookup(e.Function.Name) == nil
+			isNew := e.Form == functions.Call && old.Lookup(e.Function.Name) == nil
 			if call == nil && isNew && !meant(e) {
 				call = e
 			}

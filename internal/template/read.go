@@ -148,7 +148,7 @@ func (t *Template) Expressions() iter.Seq[*functions.Expr] {
 			}
 		}
 		for _, r := range t.Resources.All {
-			if !each(r.Condition, r.Properties, r.Metadata, r.UpdatePolicy, r.DeletionPolicy, r.ExternalID) {
+			if !each(r.Condition) || !each(r.Values()...) {
 				return
 			}
 		}

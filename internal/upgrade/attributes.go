@@ -25,7 +25,7 @@ func findAttributes(f *file) []*Rewrite {
 			return nil
 		}
 		read := attribute{reading.Of.Type().Name, reading.Path[0]}
-		if declared := reading.Of.Type().Attributes[read.name]; declared == nil || !isOld(declared.Support) {
+		if declared := reading.Of.Type().Attributes[read.name]; declared == nil || !declared.Support.IsOld() {
 			return nil
 		}
 		r := newRewrite(site.Place(), "The attribute %q is deprecated", read.name)

@@ -35,10 +35,7 @@ func isRemovedIn(d *template.Dialect, site *meaning.Site) bool {
 	return later != nil && later.Removed
 }
 
-func offers(d *template.Dialect, function string) bool {
-	f := d.Language.Values.Lookup(function)
-	return f != nil && !f.Removed
-}
+func offers(d *template.Dialect, function string) bool { return d.Language.Values.Offers(function) }
 
 // splitsText returns the Fn::Split that a call is or selects from, or nil.
 func splitsText(call *meaning.Site) *meaning.Site {

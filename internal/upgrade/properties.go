@@ -22,13 +22,9 @@ var advice = map[string]string{
 
 func adviceOn(name string) string { return cmp.Or(advice[name], "Heat has nothing in its place") }
 
-func isOld(s catalog.Support) bool {
-	return s.Status == catalog.Deprecated || s.Status == catalog.Hidden
-}
-
 func findProperties(f *file) []*Rewrite {
 	return f.each(func(site *meaning.Site) *Rewrite {
-		if site.Schema == nil || !isOld(site.Schema.Support) || site.Key().Kind != meaning.Property {
+		if site.Schema == nil || !site.Schema.Support.IsOld() || site.Key().Kind != meaning.Property {
 			return nil
 		}
 		r := rewriteProperty(site)

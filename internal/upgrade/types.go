@@ -46,7 +46,7 @@ func rewriteType(f *file, site *meaning.Site) *Rewrite {
 	successor := alias.Name
 	if !isAlias {
 		t := cat.Type(name)
-		if t == nil || !isOld(t.Support) {
+		if t == nil || !t.Support.IsOld() {
 			return nil
 		}
 		if successor = t.Support.Substitute; successor == "" {

@@ -173,6 +173,12 @@ func (v Value) Get(key string) (Value, bool) {
 	return Value{}, false
 }
 
+// Field is Get with null for a key that is missing.
+func (v Value) Field(key string) Value {
+	item, _ := v.Get(key)
+	return item
+}
+
 // At follows one step into a list or a map.
 func (v Value) At(step syntax.Step) (Value, bool) {
 	if !step.IsIndex() {

@@ -111,6 +111,15 @@ func equalParts(a, b *parts) Answer {
 
 var hashSeed = maphash.MakeSeed()
 
+// Among reports whether v equals one of some candidates.
+func Among(v Value, candidates []Value) Answer {
+	answer := No
+	for i := 0; i < len(candidates) && answer != Yes; i++ {
+		answer = answer.Or(Equal(v, candidates[i]))
+	}
+	return answer
+}
+
 // HashText returns a hash of s that is good within this process.
 func HashText(s string) uint64 { return maphash.String(hashSeed, s) }
 

@@ -1,6 +1,10 @@
 package value
 
-import "strings"
+import (
+	"strings"
+
+	"heat-ls/internal/syntax"
+)
 
 // Property returns the type of the property that such a parameter becomes in a nested template.
 func (t ParameterType) Property() PropertyType {
@@ -60,7 +64,7 @@ func textConversion() conversion {
 
 func toLooseBool(v Value) (Value, bool) {
 	text, _ := Text(v)
-	switch strings.ToLower(strings.TrimFunc(text, isPythonSpace)) {
+	switch strings.ToLower(strings.TrimFunc(text, syntax.IsPythonSpace)) {
 	case "1", "t", "true", "on", "y", "yes":
 		return NewBool(true), true
 	case "0", "f", "false", "off", "n", "no":

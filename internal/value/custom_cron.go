@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"heat-ls/internal/syntax"
 )
 
 // cronField is what one position of a cron expression can hold.
@@ -35,7 +37,7 @@ func isCronExpression(text string) Answer {
 	case "@midnight", "@hourly", "@daily", "@weekly", "@monthly", "@yearly", "@annually":
 		return Yes
 	}
-	fields := strings.FieldsFunc(text, isPythonSpace)
+	fields := strings.FieldsFunc(text, syntax.IsPythonSpace)
 	if len(fields) == len(cronFields)+1 {
 		return Maybe // with a year
 	}

@@ -4,6 +4,8 @@ import (
 	"net/netip"
 	"slices"
 	"strings"
+
+	"heat-ls/internal/syntax"
 )
 
 const (
@@ -27,7 +29,7 @@ func isCIDR(text string) Answer {
 	}
 	// Only IPv4 has to be in its usual form: IPv6 may have a mask, or any spelling of a length.
 	address, suffix, _ := strings.Cut(text, "/")
-	if !strings.Contains(address, ":") || isIPAddress(address) == No || strings.ContainsFunc(suffix, isPythonSpace) {
+	if !strings.Contains(address, ":") || isIPAddress(address) == No || strings.ContainsFunc(suffix, syntax.IsPythonSpace) {
 		return No
 	}
 	if length, ok := ParseInt(suffix); ok {

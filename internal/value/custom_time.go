@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"heat-ls/internal/syntax"
 )
 
 var timestampForm = sync.OnceValue(func() *regexp.Regexp {
@@ -48,7 +50,7 @@ func isTimestamp(text string) Answer {
 
 // expiry gives the moment from which Heat refuses a time that has to lie ahead.
 func expiry(text string) (time.Time, bool) {
-	moment, offset, ok := parseTimestamp(strings.TrimFunc(text, isPythonSpace))
+	moment, offset, ok := parseTimestamp(strings.TrimFunc(text, syntax.IsPythonSpace))
 	return moment.Add(-offset), ok
 }
 

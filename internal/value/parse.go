@@ -80,6 +80,3 @@ func asciiDigit(r rune) rune {
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
-// isPythonSpace is str.isspace, which also counts the four ASCII separators.
-func isPythonSpace(r rune) bool { return unicode.IsSpace(r) || 0x1c <= r && r <= 0x1f }

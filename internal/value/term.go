@@ -192,3 +192,6 @@ func (v Value) Terms() iter.Seq[*Term] {
 		visit(v)
 	}
 }
+
+// ReadsResource holds for a reference, and for an attribute.
+func (t *Term) ReadsResource() bool { return t.Kind == ReferenceTerm || t.Kind == AttributeTerm }

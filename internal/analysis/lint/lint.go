@@ -166,7 +166,7 @@ func (p *pass) parameterRead(e *functions.Expr) *template.Parameter {
 		return nil
 	}
 	name := e.Parts[0].Node.Text
-	if role := e.Function.Role; role == functions.ReadsParameter || role == functions.ReadsEither {
+	if e.Function.Role.MayReadParameter() {
 		return p.Template.Parameters.Get(name)
 	}
 	return nil

@@ -1,8 +1,6 @@
 package lint
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 
 	"heat-ls/internal/diag"
@@ -73,31 +71,17 @@ func (s *substitution) relate(d diag.Diagnostic, start, end int, message string)
 }
 
 func (s *substitution) match() {
-	text, entries := s.text, s.params.Node.Entries()
-	s.matches, s.claimed = make([][]int, len(entries)), make([]bool, len(text))
-	order := make([]int, len(entries))
-	for i := range order {
-		order[i] = i
+	entries := s.params.Node.Entries()
+	s.matches, s.claimed = make([][]int, len(entries)), make([]bool, len(s.text))
+	keys := make([]string, len(entries))
+	for i, entry := range entries {
+		keys[i] = entry.Name
 	}
-	slices.SortFunc(order, func(a, b int) int {
-		return cmp.Or(len(entries[b].Name)-len(entries[a].Name), strings.Compare(entries[a].Name, entries[b].Name))
-	})
-	for _, at := range order {
-		key := entries[at].Name
-		for from := 0; key != ""; {
-			i := strings.Index(text[from:], key)
-			if i < 0 {
-				break
-			}
-			start := from + i
-			if slices.Contains(s.claimed[start:start+len(key)], true) {
-				from = start + 1
-				continue
-			}
-			for from = start; from < start+len(key); from++ {
-				s.claimed[from] = true
-			}
-			s.matches[at] = append(s.matches[at], start)
+	found, _ := functions.FindPlaceholders(s.text, keys)
+	for _, m := range found {
+		s.matches[m.Key] = append(s.matches[m.Key], m.Start)
+		for i := range len(keys[m.Key]) {
+			s.claimed[m.Start+i] = true
 		}
 	}
 }

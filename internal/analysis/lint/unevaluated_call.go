@@ -52,7 +52,7 @@ func (f *file) findCalls(node *syntax.Node, place syntax.Place, table functions.
 		return false
 	}
 	syntax.Walk(node, place, func(c *syntax.Visit) bool {
-		function := called(c.Node, table)
+		function := table.Called(c.Node)
 		if function == nil || !distinctive(function.Name) && function.Role != functions.ReadsEither || function.Removed {
 			return true
 		}

@@ -30,7 +30,7 @@ func unknownFunctions(p *pass) {
 		return nearest[key]
 	}
 	p.walkValues(func(c *syntax.Visit) bool {
-		if len(c.Node.Entries()) != 1 || c.Node.Partial || called(c.Node, d.Language.Values) != nil {
+		if len(c.Node.Entries()) != 1 || c.Node.Partial || d.Language.Values.Called(c.Node) != nil {
 			return true
 		}
 		entry := c.Node.Entries()[0]
@@ -142,7 +142,7 @@ func (p *pass) looksLikeCondition(f *functions.Function, argument *syntax.Node) 
 		return len(argument.Items()) == 2
 	}
 	isOperand := func(node *syntax.Node) bool {
-		if inner := called(node, conditions); inner != nil {
+		if inner := conditions.Called(node); inner != nil {
 			return inner.Role != functions.JoinsConditions || p.looksLikeCondition(inner, node.Entries()[0].Value)
 		}
 		return node.Is(syntax.String) && p.Template.Conditions.Get(node.Text) != nil

@@ -139,7 +139,7 @@ func (p *pass) isPlaceholder(c *syntax.Visit, text string) bool {
 			if keys == nil || c.Steps[i].Key != "template" {
 				continue
 			}
-			if called(keys, p.Template.Dialect.Language.Values) != nil {
+			if p.Template.Dialect.Language.Values.Called(keys) != nil {
 				return true
 			}
 			for _, entry := range keys.Entries() {

@@ -76,8 +76,8 @@ func (p *pass) addLostUses(duplicate syntax.Duplicate, parameters, conditions *u
 		for _, step := range append(duplicate.Path.Steps(), c.Steps...) {
 			key = cmp.Or(step.Key, key)
 		}
-		switch f := cmp.Or(d.Language.Values.Lookup(key), d.Language.Conditions.Lookup(key)); {
-		case f != nil && (f.Role == functions.ReadsParameter || f.Role == functions.ReadsEither):
+		switch f := d.Language.Lookup(key); {
+		case f != nil && f.Role.MayReadParameter():
 			parameters.add(c.Node.Text, true)
 		case f != nil && (f.Role == functions.Chooses || f.Role == functions.JoinsConditions), key == d.ResourceKeys.Name(template.RoleCondition):
 			conditions.add(c.Node.Text, true)
@@ -109,7 +109,7 @@ func (u *uses) covers(name string) bool {
 }
 
 func readsComputedParameter(call *functions.Expr) bool {
-	if role := call.Function.Role; role != functions.ReadsParameter && role != functions.ReadsEither {
+	if !call.Function.Role.MayReadParameter() {
 		return false
 	}
 	name := call.Parts[0]

@@ -5,14 +5,6 @@ import (
 	"heat-ls/internal/syntax"
 )
 
-// called returns the function that a node calls, or nil.
-func called(node *syntax.Node, table functions.Table) *functions.Function {
-	if len(node.Entries()) != 1 {
-		return nil
-	}
-	return table.Lookup(node.Entries()[0].Name)
-}
-
 // walkValues visits the nodes of resources and outputs that Heat reads as values,
 // which leaves out conditions.
 func (p *pass) walkValues(visit func(*syntax.Visit) bool) {
@@ -23,7 +15,7 @@ func (p *pass) walkValues(visit func(*syntax.Visit) bool) {
 		}
 		syntax.Walk(e.Node, e.Place, func(c *syntax.Visit) bool {
 			if depth := len(c.Steps); depth >= 2 && c.Steps[depth-1].Index == 0 {
-				if f := called(c.Above[depth-2], values); f != nil && f.Role == functions.Chooses {
+				if f := values.Called(c.Above[depth-2]); f != nil && f.Role == functions.Chooses {
 					return false
 				}
 			}

@@ -38,20 +38,12 @@ func (t term) holds() value.Answer {
 	answer := t.isSet()
 	switch {
 	case t.test.In != nil:
-		answer = isAmong(t.value, t.test.In)
+		answer = value.Among(t.value, t.test.In)
 	case t.test.Truthy:
 		answer = t.truth()
 	}
 	if t.test.Negated {
 		return answer.Not()
-	}
-	return answer
-}
-
-func isAmong(v value.Value, candidates []value.Value) value.Answer {
-	answer := value.No
-	for _, candidate := range candidates {
-		answer = answer.Or(value.Equal(v, candidate))
 	}
 	return answer
 }

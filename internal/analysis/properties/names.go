@@ -1,7 +1,6 @@
 package properties
 
 import (
-	"slices"
 	"strings"
 
 	"heat-ls/internal/catalog"
@@ -141,7 +140,7 @@ func (c *checker) reportMissing(schemas catalog.Schemas, n *node, names []string
 
 // reportAge gives the hint for an entry whose name is deprecated or hidden.
 func (c *checker) reportAge(schema *catalog.Schema, e *entry, parent string) {
-	old := slices.Contains([]catalog.Status{catalog.Deprecated, catalog.Hidden}, schema.Support.Status)
+	old := schema.Support.IsOld()
 	if !old || c.Mode != Strict || e.value.Marks()&value.Failed != 0 {
 		return
 	}

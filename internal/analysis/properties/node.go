@@ -119,7 +119,7 @@ func (n *node) entry(name string) *node {
 	if known := n.keys[name]; known != nil {
 		return known
 	}
-	v, _ := n.value.Get(name)
+	v := n.value.Field(name)
 	if n.value.IsUnknown() {
 		v = unknownPart(n.value)
 	}

@@ -215,11 +215,11 @@ func (a application) judge(v value.Value) string {
 		return "must be at least " + value.Show(values[0])
 	case kind == catalog.Within && number(v) > number(values[1]):
 		return "must be at most " + value.Show(values[1])
-	case kind == catalog.Among && isAmong(v, values) == value.No:
+	case kind == catalog.Among && value.Among(v, values) == value.No:
 		return "must be " + diag.OneOf(shown(values))
-	case kind == catalog.Outside && isAmong(v, values) == value.Yes:
+	case kind == catalog.Outside && value.Among(v, values) == value.Yes:
 		return "cannot be"
-	case kind == catalog.Formatted && v.Is(value.String) && isAmong(v, values) == value.No:
+	case kind == catalog.Formatted && v.Is(value.String) && value.Among(v, values) == value.No:
 		if format := formats[a.rule.Format]; !format.accepts(v.Str()) {
 			return "must be " + diag.OneOf(append([]string{format.description}, shown(values)...))
 		}

@@ -187,7 +187,7 @@ func (e *entry) moved(v value.Value) *entry {
 func (e *entry) descend(path []string) *entry {
 	inner := *e
 	for _, name := range path {
-		v, _ := inner.value.Get(name)
+		v := inner.value.Field(name)
 		if inner.value.IsUnknown() {
 			v = unknownPart(inner.value).Like(inner.value)
 		}

@@ -63,8 +63,7 @@ func field(whole value.Value, name string) value.Value {
 	if whole.IsUnknown() {
 		return unknownPart(whole)
 	}
-	v, _ := whole.Get(name)
-	return v
+	return whole.Field(name)
 }
 
 // resolve replaces the names at a path below v by the IDs that only a cloud knows.

@@ -10,6 +10,7 @@ import (
 	"heat-ls/internal/ide/describe"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/syntax"
+	"heat-ls/internal/template"
 	"heat-ls/internal/value"
 )
 
@@ -31,7 +32,7 @@ func attributes(site *meaning.Site, s *slot) []suggestion {
 				all = append(all, g)
 			}
 		}
-		first := lead + meaning.MemberPrefix + "0"
+		first := lead + template.MemberPrefix + "0"
 		all = append(all,
 			suggestion{label: first, detail: "ID of the first member", kind: Attribute, text: scalar(word, first)},
 			suggestion{label: first + ".", detail: "attribute of the first member", kind: Attribute, text: scalar(stem, first+"."), continues: true})

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"heat-ls/internal/diag"
 )
 
 // closeness is how well typed text matches a label. The best is the least.
@@ -28,7 +30,7 @@ func closenessOf(label, typed string) closeness {
 		return identical
 	case nounOf(shortName(label)) == nounOf(typed):
 		return named
-	case !hasInOrder(lower, lowerTyped):
+	case !diag.HasInOrder(lower, lowerTyped):
 		return distant
 	case abbreviates(strings.Join(wordsOf(lowerTyped), ""), wordsOf(label)):
 		return abbreviated
@@ -61,13 +63,7 @@ func matching(all []suggestion, typed string) []suggestion {
 var wordPattern = regexp.MustCompile(`\p{Lu}*[^\p{Lu}_:./ -]+|\p{Lu}+`)
 
 // wordsOf splits a name at punctuation and capitals, and gives the words in lower case.
-func wordsOf(name string) []string {
-	words := wordPattern.FindAllString(name, -1)
-	for i := range words {
-		words[i] = strings.ToLower(words[i])
-	}
-	return words
-}
+func wordsOf(name string) []string { return diag.Words(wordPattern, name) }
 
 // abbreviates reports whether typed is made of the starts of some of the words, in their order.
 func abbreviates(typed string, words []string) bool {
@@ -82,16 +78,6 @@ func abbreviates(typed string, words []string) bool {
 		}
 	}
 	return matched[len(typed)]
-}
-
-func hasInOrder(text, letters string) bool {
-	for _, letter := range letters {
-		var found bool
-		if _, text, found = strings.Cut(text, string(letter)); !found {
-			return false
-		}
-	}
-	return true
 }
 
 func startsWith(label, typed string) bool {

@@ -66,8 +66,7 @@ var markup = regexp.MustCompile(`(^|[\s\[{,])(\?|[!&][\w!-]*)\s+$`)
 // followsMarkup recognises a tag, an anchor or the mark of an explicit key, after
 // which an entry or a call may not be able to stand.
 func followsMarkup(doc *syntax.Document, offset int) bool {
-	line, _ := doc.Lines().Position(offset)
-	return !doc.JSON && markup.MatchString(doc.Text[doc.Lines().Line(line).Start:offset])
+	return !doc.JSON && markup.MatchString(doc.Text[doc.Lines().Around(offset).Start:offset])
 }
 
 // closeJSON ends the brackets that the word's line leaves open, lest the lines

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
-	"heat-ls/internal/analysis"
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/files"
 	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/stack"
 	"heat-ls/internal/template"
 	"heat-ls/internal/template/environment"
 )
@@ -31,20 +31,20 @@ func TypeName(f *meaning.File, name, resource string) Description {
 		return Heading(name).Prose("The name is mapped outside the workspace, so its target is not shown.")
 	case target.File != "":
 		d = File(f, target.File)
-	case target.Type != nil:
-		d = Type(f.Catalog(), target.Type)
+	case target.Schema != nil:
+		d = Type(f.Catalog(), target.Schema)
 	}
 	switch registered := RegistryName(f, target); {
 	case len(registered) > 0:
 		return registered.Then(d)
-	case target.Type != nil && target.File == "" && target.Type.Name != name:
-		return Heading(name, Join(" ", words("Heat's other name for"), Code(target.Type.Name))).Then(d)
+	case target.Type != "" && target.Type != name:
+		return Heading(name, Join(" ", words("Heat's other name for"), Code(target.Type))).Then(d)
 	}
 	return d
 }
 
 // RegistryName lists what the workspace's registries map a type to. It is empty if none does.
-func RegistryName(f *meaning.File, target analysis.Target) Description {
+func RegistryName(f *meaning.File, target stack.Target) Description {
 	lines := registryLines(f, target)
 	if len(lines) == 0 {
 		return nil
@@ -53,7 +53,7 @@ func RegistryName(f *meaning.File, target analysis.Target) Description {
 }
 
 // registryLines lists the entries that lead to a target, and then the others for its name.
-func registryLines(f *meaning.File, target analysis.Target) []Line {
+func registryLines(f *meaning.File, target stack.Target) []Line {
 	entries := slices.Clone(target.Entries)
 	for _, other := range f.Snapshot.Discovery().Registry().Named(target.Written) {
 		if !slices.ContainsFunc(target.Entries, func(e *environment.Entry) bool { return e.Place.Equal(other.Place) }) {
@@ -114,12 +114,12 @@ func File(f *meaning.File, path string) Description {
 	return nil
 }
 
-func targetSummary(f *meaning.File, target analysis.Target) string {
+func targetSummary(f *meaning.File, target stack.Target) string {
 	switch child := nested(f, target); {
 	case child != nil:
 		return child.Description
-	case target.File == "" && target.Type != nil:
-		return cmp.Or(catalog.Summary(target.Type.Name), target.Type.Description)
+	case target.Type != "":
+		return cmp.Or(catalog.Summary(target.Type), target.Schema.Description)
 	}
 	return ""
 }

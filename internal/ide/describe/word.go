@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"heat-ls/internal/analysis"
 	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/stack"
 	"heat-ls/internal/template"
 	"heat-ls/internal/wording"
 )
@@ -65,7 +65,7 @@ func version(key, name string) Description {
 
 func definition(f *meaning.File, kind meaning.Kind, name string) Description {
 	t := f.Template
-	_, isMapping := t.Mappings.Get(name)
+	mapping, isMapping := t.Mappings.Get(name)
 	switch {
 	case kind == meaning.Parameter && t.Parameters.Get(name) != nil:
 		return parameterOf(f, t, name)
@@ -80,7 +80,6 @@ func definition(f *meaning.File, kind meaning.Kind, name string) Description {
 	case kind == meaning.Output && t.Outputs.Get(name) != nil:
 		return Output(t.Outputs.Get(name), "")
 	case kind == meaning.Mapping && isMapping:
-		mapping, _ := t.Mappings.Get(name)
 		return Heading(name, words("mapping")).Items(Labelled("Keys", Names(mapping.Keys(), maxNames)))
 	}
 	return nil
@@ -101,29 +100,29 @@ func property(site *meaning.Site) Description {
 }
 
 // MemberProperty is Property for any type, with a nested template's parameters as its properties.
-func MemberProperty(f *meaning.File, target analysis.Target, path []string) Description {
+func MemberProperty(f *meaning.File, target stack.Target, path []string) Description {
 	switch child := nested(f, target); {
 	case child != nil && child.Parameters.Get(path[0]) != nil:
 		return parameterOf(f, child, path[0])
-	case target.File == "" && target.Type != nil:
-		return Property(f.Catalog(), target.Type, path)
+	case target.Type != "":
+		return Property(f.Catalog(), target.Schema, path)
 	}
 	return nil
 }
 
 // MemberAttribute is Attribute for any type, with a nested template's outputs as its attributes.
-func MemberAttribute(f *meaning.File, target analysis.Target, path []string) Description {
+func MemberAttribute(f *meaning.File, target stack.Target, path []string) Description {
 	switch child := nested(f, target); {
 	case child != nil && child.Outputs.Get(path[0]) != nil && len(path) == 1:
 		return Output(child.Outputs.Get(path[0]), FileName(f, child.File))
-	case target.File == "" && target.Type != nil:
-		return Attribute(f.Catalog(), target.Type, path)
+	case target.Type != "":
+		return Attribute(f.Catalog(), target.Schema, path)
 	}
 	return nil
 }
 
 // nested returns the template that a target stands for, if its text may be shown.
-func nested(f *meaning.File, target analysis.Target) *template.Template {
+func nested(f *meaning.File, target stack.Target) *template.Template {
 	if target.File == "" || f.Snapshot.File(target.File).Outside {
 		return nil
 	}

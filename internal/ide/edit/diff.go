@@ -21,10 +21,7 @@ func Between(before, after string) []Edit {
 	}
 	for i, e := range edits {
 		old := before[e.Span.Start:e.Span.End]
-		head := 0
-		for head < min(len(old), len(e.Text)) && old[head] == e.Text[head] {
-			head++
-		}
+		head := syntax.CommonPrefix(old, e.Text)
 		for !isBoundary(old, head) || !isBoundary(e.Text, head) {
 			head--
 		}

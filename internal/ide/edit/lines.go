@@ -11,8 +11,7 @@ const byteOrderMark = "\ufeff"
 
 // line returns the line around an offset, without its break or a byte order mark.
 func (l layout) line(offset int) syntax.Span {
-	number, _ := l.doc.Lines().Position(offset)
-	line := l.doc.Lines().Line(number)
+	line := l.doc.Lines().Around(offset)
 	if line.Start == 0 && strings.HasPrefix(l.doc.Text, byteOrderMark) {
 		line.Start = len(byteOrderMark)
 	}
@@ -21,7 +20,7 @@ func (l layout) line(offset int) syntax.Span {
 
 // nextLine returns the line after the one around an offset, if there is one.
 func (l layout) nextLine(offset int) (syntax.Span, bool) {
-	number, _ := l.doc.Lines().Position(offset)
+	number := l.doc.Lines().Number(offset)
 	return l.doc.Lines().Line(number + 1), number+1 < l.doc.Lines().Count()
 }
 
@@ -60,7 +59,7 @@ func (l layout) extent(n *syntax.Node) syntax.Span {
 
 // blankAbove reports whether a blank line stands above an offset's line and its comments.
 func (l layout) blankAbove(offset int) bool {
-	number, _ := l.doc.Lines().Position(offset)
+	number := l.doc.Lines().Number(offset)
 	for number--; number >= 0; number-- {
 		if text := strings.TrimSpace(l.doc.Source(l.doc.Lines().Line(number))); !strings.HasPrefix(text, "#") {
 			return text == ""

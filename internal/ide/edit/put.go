@@ -112,8 +112,7 @@ func (l layout) replace(path *syntax.Path, old *syntax.Node, v Value) []Edit {
 
 // lineBefore returns the end of the line before the one around an offset.
 func (l layout) lineBefore(offset int) int {
-	number, _ := l.doc.Lines().Position(offset)
-	return l.doc.Lines().Line(number - 1).End
+	return l.doc.Lines().Line(l.doc.Lines().Number(offset) - 1).End
 }
 
 func (l layout) waysIntoBlock(parent *syntax.Node, members []member, next int, step syntax.Step, v Value) [][]Edit {

@@ -29,7 +29,7 @@ type input struct {
 const wrapKey = "value"
 
 func expressionsOf(r *template.Resource) []*functions.Expr {
-	return []*functions.Expr{r.Condition, r.Properties, r.Metadata, r.UpdatePolicy, r.DeletionPolicy, r.ExternalID}
+	return append([]*functions.Expr{r.Condition}, r.Values()...)
 }
 
 // subjectOf returns the name that a call reads first. It is nil if that is computed.
@@ -82,7 +82,7 @@ func (m *move) readInput(e *functions.Expr) bool {
 		m.pass(e, r)
 	case e.Function.Name == "resource_facade" || e.Function.Name == "Fn::ResourceFacade":
 		m.pass(e, nil)
-	case role != functions.ReadsParameter && role != functions.ReadsEither:
+	case !role.MayReadParameter():
 		return true
 	case subject == nil:
 		m.fail("%s reads a parameter whose name is computed", e.Function.Name)

@@ -59,8 +59,7 @@ var bareCall = regexp.MustCompile(`^[\s-]*[^\s:]+:\s+((\S+):\s.*)`)
 // mendLine offers the brackets that the line of a syntax error lacks.
 func (s subject) mendLine() []proposal {
 	doc := s.file.Doc
-	number, _ := doc.Lines().Position(s.Span.Start)
-	line := doc.Lines().Line(number)
+	line := doc.Lines().Around(s.Span.Start)
 	closers, end := unclosed(doc.Source(line))
 	var edits []edit.Edit
 	for _, closer := range closers {
@@ -70,7 +69,7 @@ func (s subject) mendLine() []proposal {
 	match := bareCall.FindStringSubmatchIndex(doc.Source(line)[:end])
 	if match != nil && s.file.Template != nil {
 		name, language := doc.Source(line)[match[4]:match[5]], s.file.Template.Dialect.Language
-		if language.Values.Lookup(name) != nil || language.Conditions.Lookup(name) != nil {
+		if language.Lookup(name) != nil {
 			title, edits = "Put the call in braces", append(edits, insert(line.Start+match[2], "{"), insert(line.Start+end, "}"))
 		}
 	}

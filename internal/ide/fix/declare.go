@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"heat-ls/internal/files"
-	"heat-ls/internal/functions"
 	"heat-ls/internal/ide/edit"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/syntax"
@@ -84,7 +83,7 @@ func definitionFor(site *meaning.Site) definition {
 	if given.Possible()&value.String != 0 && given.Possible()&(value.List|value.Map) != 0 {
 		def.typ = ""
 	}
-	if f := site.Function; f != nil && (f.Role == functions.ReadsParameter || f.Role == functions.ReadsEither) {
+	if f := site.Function; f != nil && f.Role.MayReadParameter() {
 		if p := site.File.Template.Parameters.Get(site.Node.Entries()[0].Value.Text); p != nil {
 			def.typ, def.hidden = p.Type, def.hidden || p.Hidden
 		}

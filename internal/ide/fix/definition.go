@@ -32,7 +32,7 @@ func (s subject) completeDefinition() []proposal {
 	if given := site.Node.Get(name); name == "" || given != nil && !given.Is(syntax.Null) {
 		return nil
 	}
-	if !site.Node.Is(syntax.Null) && !site.Node.Is(syntax.Map) || role == template.RoleValue && s.isCall(site.Node) {
+	if !site.Node.Is(syntax.Null) && !site.Node.Is(syntax.Map) || role == template.RoleValue && s.file.Template.Dialect.Language.Values.Called(site.Node) != nil {
 		return s.putUnder(site, name)
 	}
 	switch site.Section {
@@ -53,16 +53,12 @@ func addKey(site *meaning.Site, name, text string) proposal {
 	}}
 }
 
-func (s subject) isCall(n *syntax.Node) bool {
-	return len(n.Entries()) == 1 && s.file.Template.Dialect.Language.Values.Lookup(n.Entries()[0].Name) != nil
-}
-
 // putUnder mends a definition that is written as its type, its default or its value alone.
 func (s subject) putUnder(site *meaning.Site, name string) []proposal {
 	d := s.file.Template.Dialect
 	fields := []edit.Field{{Name: name, Value: edit.Copy(s.file.Doc, site.Node)}}
 	switch _, isType := d.ParameterTypes[site.Node.Text]; {
-	case site.Node.Is(syntax.Broken), site.Section == template.RoleResources && s.file.Resolve(site.Node.Text, site.Definition).Type == nil:
+	case site.Node.Is(syntax.Broken), site.Section == template.RoleResources && s.file.Resolve(site.Node.Text, site.Definition).Schema == nil:
 		return nil
 	case !isType && site.Section != template.RoleResources && site.Node.Style == syntax.Plain && edit.StyleOf(s.file.Doc).StartsLine(site.Node.Span.Start):
 		return nil // a word on a line of its own is a half-typed key

@@ -56,8 +56,7 @@ func (c *change) carryComment(old *syntax.Document, from, to syntax.Place) {
 // commentBeside returns the comment on the line of a key, with the space before it, and where that line ends.
 func commentBeside(doc *syntax.Document, path *syntax.Path) (comment string, end int) {
 	entry := doc.Entry(path)
-	line, _ := doc.Lines().Position(entry.Key.Span.Start)
-	start, end := entry.Value.Span.End, doc.Lines().Line(line).End
+	start, end := entry.Value.Span.End, doc.Lines().Around(entry.Key.Span.Start).End
 	if start > end {
 		start = min(entry.Key.Span.End+len(":"), end)
 	}

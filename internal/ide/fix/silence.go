@@ -45,8 +45,8 @@ func (s subject) silenceHere(e *edit.Editor) error {
 	if path, onKey := doc.At(offset); !onKey && edit.Word(doc, syntax.Place{Path: path}) != nil {
 		offset = doc.Node(path).Span.Start
 	}
-	line, _ := doc.Lines().Position(offset)
-	if first, _ := doc.Lines().Position(doc.Root.Span.Start); line <= first && !edit.IsJSON(doc) { // above, it would cover the file
+	line := doc.Lines().Number(offset)
+	if first := doc.Lines().Number(doc.Root.Span.Start); line <= first && !edit.IsJSON(doc) { // above, it would cover the file
 		return e.Comment(insert(doc.Lines().Line(line).End, fmt.Sprintf(" # %s%s]", ignoreComment, s.Code)))
 	}
 	above := doc.Lines().Line(line - 1)

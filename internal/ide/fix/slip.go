@@ -10,6 +10,7 @@ import (
 
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/diag"
+	"heat-ls/internal/syntax"
 )
 
 // This file decides whether a near miss has only one reading. The others are that
@@ -109,10 +110,7 @@ func isSlip(written, meant string, isWord func(string) bool) bool {
 	if len(short) > len(long) {
 		short, long = long, short
 	}
-	i := 0
-	for i < len(short) && short[i] == long[i] {
-		i++
-	}
+	i := syntax.CommonPrefix(short, long)
 	switch {
 	case len(long) < shortestSwap || isWord(word) || diag.Edits(strings.ToLower(written), strings.ToLower(meant)) > 1:
 		return false
@@ -142,13 +140,7 @@ func differingWords(a, b string) (inA, inB string) {
 var wordPattern = regexp.MustCompile(`\p{Lu}*\p{Ll}+|\p{Lu}+`)
 
 // wordsIn splits a name at capitals and at all that is no letter, and gives the words in lower case.
-func wordsIn(name string) []string {
-	words := wordPattern.FindAllString(name, -1)
-	for i, word := range words {
-		words[i] = strings.ToLower(word)
-	}
-	return words
-}
+func wordsIn(name string) []string { return diag.Words(wordPattern, name) }
 
 // vocabulary holds the names of a catalog's types, properties, attributes and allowed values, and the words in them.
 type vocabulary struct {

@@ -20,10 +20,7 @@ func (s subject) moveIntoText() []proposal {
 		return nil
 	}
 	doc := s.file.Doc
-	lineAt := func(offset int) syntax.Span {
-		number, _ := doc.Lines().Position(offset)
-		return doc.Lines().Line(number)
-	}
+	lineAt := doc.Lines().Around
 	key := params.Node.Entry(name).Key.Span.Start
 	lines := syntax.Span{Start: lineAt(lineAt(key).Start - 1).End, End: lineAt(site.Node.Span.End).End}
 	_, body, _ := strings.Cut(doc.Source(text.Node.Span), "\n")

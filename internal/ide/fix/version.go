@@ -74,8 +74,7 @@ func becomesJSON(site *meaning.Site) bool {
 }
 
 func (s subject) lineOf(place syntax.Place) int {
-	line, _ := s.file.Doc.Lines().Position(s.file.Doc.Range(place).Start)
-	return line + 1
+	return s.file.Doc.Lines().Number(s.file.Doc.Range(place).Start) + 1
 }
 
 // asksFor reports whether a finding wants a newer version for a call.

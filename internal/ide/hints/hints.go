@@ -45,7 +45,7 @@ func In(ctx context.Context, snapshot *workspace.Snapshot, path string, within s
 	}
 	for _, r := range t.Resources.All {
 		f.condition(r.Condition)
-		f.calls(r.Properties, r.Metadata, r.UpdatePolicy, r.DeletionPolicy, r.ExternalID)
+		f.calls(r.Values()...)
 	}
 	for _, o := range t.Outputs.All {
 		f.condition(o.Condition)
@@ -105,8 +105,7 @@ func (f *finder) isInPlace(e *functions.Expr) bool {
 }
 
 func (f *finder) isOneLine(span syntax.Span) bool {
-	first, _ := f.file.Doc.Lines().Position(span.Start)
-	return span.End <= f.file.Doc.Lines().Line(first).End
+	return span.End <= f.file.Doc.Lines().Around(span.Start).End
 }
 
 // add reports whether the outcomes make a hint.

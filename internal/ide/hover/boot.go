@@ -30,8 +30,7 @@ func placeholderAt(ctx context.Context, x *navigate.Index, path string, offset i
 		}
 		var source describe.Line
 		if f := key.Call.File; f.Path != path || len(uses) > 1 {
-			line, _ := f.Doc.Lines().Position(f.Doc.Range(key.Place()).Start)
-			source = describe.Text("%s:%d", filepath.Base(f.Path), line+1)
+			source = describe.Text("%s:%d", filepath.Base(f.Path), f.Doc.Lines().Number(f.Doc.Range(key.Place()).Start)+1)
 		}
 		h := &hoverer{ctx, key.Call.File, outcome.NewEvaluator(x.Snapshot)}
 		d = d.Then(describe.Heading(key.Name, kind, source).Then(h.values(h.evaluator.Expr(h.file.Uses(), key.Value))))

@@ -8,6 +8,7 @@ import (
 	"heat-ls/internal/files"
 	"heat-ls/internal/ide/describe"
 	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/stack"
 	"heat-ls/internal/template/environment"
 )
 
@@ -48,7 +49,7 @@ func (h *hoverer) registryEntry(w meaning.Word) describe.Description {
 	if !w.OnKey {
 		return target
 	}
-	return describe.RegistryName(h.file, analysis.Target{Written: w.Name, Entries: []*environment.Entry{&entries[i]}}).Then(target)
+	return describe.RegistryName(h.file, stack.Target{Written: w.Name, Entries: []*environment.Entry{&entries[i]}}).Then(target)
 }
 
 func registryResource(name string) describe.Description {

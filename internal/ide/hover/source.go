@@ -119,7 +119,7 @@ func (h *hoverer) trail(use *analysis.Use, parameter string) describe.Line {
 	return describe.Join(", ", nearest, first)
 }
 
-func (h *hoverer) hop(hop outcome.Hop, further bool) describe.Line {
+func (h *hoverer) hop(hop analysis.Source, further bool) describe.Line {
 	at := h.location(hop.Place)
 	phrase := func(words string) describe.Line { return describe.Join(" ", describe.Text("%s", words), at) }
 	switch {
@@ -147,6 +147,5 @@ func (h *hoverer) location(place syntax.Place) describe.Line {
 		return describe.Code(name)
 	}
 	doc := h.file.Snapshot.Doc(place.File)
-	line, _ := doc.Lines().Position(doc.Range(place.AsKey()).Start)
-	return describe.Code(fmt.Sprintf("%s:%d", name, line+1))
+	return describe.Code(fmt.Sprintf("%s:%d", name, doc.Lines().Number(doc.Range(place.AsKey()).Start)+1))
 }

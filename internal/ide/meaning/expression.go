@@ -1,6 +1,7 @@
 package meaning
 
 import (
+	"cmp"
 	"slices"
 
 	"heat-ls/internal/functions"
@@ -16,11 +17,8 @@ func (s *Site) expectExpression(inCondition bool) {
 	if s.Functions == nil {
 		s.Functions = functions.Table{} // a version without conditions
 	}
-	if s.Node != nil && len(s.Node.Entries()) == 1 {
-		name := s.Node.Entries()[0].Name
-		if s.Function = s.Functions.Lookup(name); s.Function == nil {
-			s.Function = language.Values.Lookup(name)
-		}
+	if s.Node != nil {
+		s.Function = cmp.Or(s.Functions.Called(s.Node), language.Values.Called(s.Node))
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/files"
+	"heat-ls/internal/stack"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 	"heat-ls/internal/template/environment"
@@ -31,7 +32,7 @@ type File struct {
 
 	// open gives another file, for the same request.
 	open      func(path string) *File
-	targets   map[[2]string]analysis.Target
+	targets   map[[2]string]stack.Target
 	templates map[bool][]*template.Template
 	// isCloudConfig marks what CloudConfigAt returns.
 	isCloudConfig bool
@@ -44,7 +45,7 @@ func Open(ctx context.Context, snapshot *workspace.Snapshot, path string) *File 
 		Use:     sync.OnceValue(func() *analysis.Use { return snapshot.Use(ctx, path) }),
 		Uses:    sync.OnceValue(func() []*analysis.Use { return snapshot.Uses(ctx, path) }),
 		open:    func(other string) *File { return Open(ctx, snapshot, other) },
-		targets: map[[2]string]analysis.Target{}, templates: map[bool][]*template.Template{},
+		targets: map[[2]string]stack.Target{}, templates: map[bool][]*template.Template{},
 	}
 	if f.Kind == files.Foreign {
 		f.Doc = snapshot.Discovery().Doc(path) // a script is plain text

@@ -111,7 +111,7 @@ func (k kindFinder) ofParameter(t *template.Template, name string) *inventory.Ki
 	}
 	for e := range t.Expressions() {
 		for _, read := range functions.References(e) {
-			if read.Name == name && len(read.Path) == 0 && (read.Role == functions.ReadsParameter || read.Role == functions.ReadsEither) {
+			if read.Name == name && len(read.Path) == 0 && read.Role.MayReadParameter() {
 				if kind := k.at(file.At(read.Call.Place.Path)); kind != nil {
 					return kind
 				}

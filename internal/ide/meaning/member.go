@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"heat-ls/internal/analysis"
 	"heat-ls/internal/catalog"
+	"heat-ls/internal/stack"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
@@ -38,10 +38,10 @@ func (f *File) Member(resource string) *Member {
 
 // Target returns what the member's type stands for in the template's first use.
 // Snapshot.Callees lists the templates that it may be in any stack.
-func (m *Member) Target() analysis.Target { return m.file.Resolve(m.TypeName, m.Resource) }
+func (m *Member) Target() stack.Target { return m.file.Resolve(m.TypeName, m.Resource) }
 
 // Type returns the member's type, or nil.
-func (m *Member) Type() *catalog.Type { return m.Target().Type }
+func (m *Member) Type() *catalog.Type { return m.Target().Schema }
 
 func (m *Member) properties() catalog.Schemas {
 	if typ := m.Type(); typ != nil {
@@ -109,7 +109,7 @@ func (f *File) evaluate(n *syntax.Node) value.Value {
 
 // Resolve says what a type name stands for, for the resource of that name. A name
 // that only some other stack's registry has is taken from there.
-func (f *File) Resolve(typeName, resource string) analysis.Target {
+func (f *File) Resolve(typeName, resource string) stack.Target {
 	key := [2]string{typeName, resource}
 	target, ok := f.targets[key]
 	if !ok {
@@ -119,12 +119,15 @@ func (f *File) Resolve(typeName, resource string) analysis.Target {
 	return target
 }
 
-func (f *File) resolve(typeName, resource string) analysis.Target {
+func (f *File) resolve(typeName, resource string) stack.Target {
 	if f.Template == nil || typeName == "" || f.Use() == nil {
-		return analysis.Target{Written: typeName, Type: f.Catalog().Type(typeName)}
+		if t := f.Catalog().Type(typeName); t != nil {
+			return stack.Target{Written: typeName, Type: t.Name, Schema: t}
+		}
+		return stack.Target{Written: typeName}
 	}
 	target := f.Use().Resolve(typeName, resource)
-	if target.Type != nil {
+	if target.Schema != nil {
 		return target
 	}
 	for _, entry := range f.Snapshot.Discovery().Registry().Named(typeName) {
@@ -132,16 +135,13 @@ func (f *File) resolve(typeName, resource string) analysis.Target {
 		if path, ok := f.Snapshot.TargetOf(entry); ok {
 			name = path
 		}
-		if lent := f.Use().Resolve(name, resource); lent.Type != nil {
+		if lent := f.Use().Resolve(name, resource); lent.Schema != nil {
 			lent.Written, lent.Entries = typeName, append(lent.Entries[:0:0], entry)
 			return lent
 		}
 	}
 	return target
 }
-
-// MemberPrefix starts an attribute that reaches into a group or a nested stack.
-const MemberPrefix = "resource."
 
 // Reading is where the steps of an attribute lead.
 type Reading struct {
@@ -170,7 +170,7 @@ func (m *Member) read(steps []string) Reading {
 	into := func(steps []string) Reading {
 		return members[max(0, slices.IndexFunc(members, func(m *Member) bool { return m.has(steps[0]) }))].read(steps)
 	}
-	position, isMember := strings.CutPrefix(name, MemberPrefix)
+	position, isMember := strings.CutPrefix(name, template.MemberPrefix)
 	_, attribute, named := strings.Cut(position, ".")
 	switch {
 	case len(members) == 0:

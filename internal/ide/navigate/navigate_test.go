@@ -119,8 +119,8 @@ func structure(m *markertest.Marker) string {
 	var outline func(indent string, headings []navigate.Heading)
 	outline = func(indent string, headings []navigate.Heading) {
 		for _, h := range headings {
-			first, _ := doc.Lines().Position(h.Whole.Start)
-			last, _ := doc.Lines().Position(h.Whole.End)
+			first := doc.Lines().Number(h.Whole.Start)
+			last := doc.Lines().Number(h.Whole.End)
 			fmt.Fprintln(&out, indent+strings.TrimSpace(fmt.Sprintf("%s %s %d-%d %s", kindNames[h.Kind], h.Name, first+1, last+1, h.Detail)))
 			outline(indent+"  ", h.Children)
 		}

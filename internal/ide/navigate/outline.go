@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
+	"heat-ls/internal/diag"
 	"heat-ls/internal/files"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/syntax"
@@ -101,7 +101,7 @@ func (x *Index) Search(query string) []Match {
 		for _, heading := range headings {
 			if _, declares := sectionRoles[heading.Kind]; declares || heading.Kind == meaning.Type {
 				name := strings.ToLower(heading.Name)
-				fits := []bool{name == query, strings.HasPrefix(name, query), strings.Contains(name, query), hasInOrder(name, query)}
+				fits := []bool{name == query, strings.HasPrefix(name, query), strings.Contains(name, query), diag.HasInOrder(name, query)}
 				if rank := slices.Index(fits, true); rank >= 0 {
 					ranks[rank] = append(ranks[rank], Match{path, heading})
 				}
@@ -117,13 +117,4 @@ func (x *Index) Search(query string) []Match {
 	}
 	matches := slices.Concat(ranks[:]...)
 	return matches[:min(len(matches), maxMatches)]
-}
-
-func hasInOrder(name, letters string) bool {
-	for _, have := range name {
-		if next, size := utf8.DecodeRuneInString(letters); next == have {
-			letters = letters[size:]
-		}
-	}
-	return letters == ""
 }

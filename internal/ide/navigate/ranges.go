@@ -26,8 +26,8 @@ func (x *Index) Folds(path string) []Fold {
 		if value.Style == syntax.Flow && text != "" {
 			text = text[:len(text)-1] // a closing bracket on a line of its own stays in sight
 		}
-		first, _ := f.Doc.Lines().Position(span.Start)
-		if last, _ := f.Doc.Lines().Position(span.Start + len(strings.TrimRight(text, " \t\r\n"))); last > first {
+		first := f.Doc.Lines().Number(span.Start)
+		if last := f.Doc.Lines().Number(span.Start + len(strings.TrimRight(text, " \t\r\n"))); last > first {
 			folds = append(folds, Fold{First: first, Last: last})
 		}
 	}
@@ -58,7 +58,7 @@ func (x *Index) Folds(path string) []Fold {
 func commentFolds(doc *syntax.Document) []Fold {
 	var runs []Fold
 	for _, comment := range doc.Comments() {
-		line, _ := doc.Lines().Position(comment.Start)
+		line := doc.Lines().Number(comment.Start)
 		switch before := doc.Text[doc.Lines().Line(line).Start:comment.Start]; {
 		case strings.Trim(before, " \t\ufeff") != "":
 		case len(runs) > 0 && runs[len(runs)-1].Last == line-1:

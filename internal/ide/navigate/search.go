@@ -8,6 +8,7 @@ import (
 	"heat-ls/internal/files"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/syntax"
+	"heat-ls/internal/template"
 	"heat-ls/internal/template/environment"
 )
 
@@ -143,7 +144,7 @@ func (s *search) read(path string, wanted func(candidate) bool) {
 
 func (s *search) mentions(c candidate) bool {
 	return c.text == s.name ||
-		strings.HasPrefix(c.text, meaning.MemberPrefix) && strings.Contains(c.text, s.name) ||
+		strings.HasPrefix(c.text, template.MemberPrefix) && strings.Contains(c.text, s.name) ||
 		s.kind == meaning.Resource && c.onKey && environment.IsPattern(c.text) && environment.Matches(c.text, s.name)
 }
 
@@ -155,7 +156,7 @@ func (s *search) mayReachOut(c candidate, resourcesSection string) bool {
 	case meaning.Parameter:
 		return c.onKey && len(c.steps) >= propertyDepth && c.steps[0].Key == resourcesSection
 	case meaning.Resource:
-		return isStep && strings.HasPrefix(c.text, meaning.MemberPrefix)
+		return isStep && strings.HasPrefix(c.text, template.MemberPrefix)
 	default:
 		return isStep
 	}

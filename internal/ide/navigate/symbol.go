@@ -119,7 +119,7 @@ func (x *Index) attributeOccurrences(word meaning.Word, site *meaning.Site, rest
 		return nil
 	}
 	step, later := reading.Path[0], reading.Path[1:]
-	inner, reachesInside := strings.CutPrefix(step, meaning.MemberPrefix)
+	inner, reachesInside := strings.CutPrefix(step, template.MemberPrefix)
 	members := peersOf(reading.Of)
 	// The target that has the output need not be the one that the reading went by.
 	if reading.Of.Forwards() && !reachesInside && reading.Of.Type().Attributes[step] == nil {

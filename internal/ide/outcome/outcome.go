@@ -99,11 +99,11 @@ func (e *Evaluator) template(use *analysis.Use) *template.Template {
 
 // MayName reports whether the type of a group's member can be shown. A computed one
 // may be any text from outside the workspace, unless it names something inside.
-func MayName(source analysis.Files, file string, member analysis.Target) bool {
+func MayName(source analysis.Files, file string, member stack.Target) bool {
 	if strings.Contains(source.File(file).Text, member.Written) {
 		return true
 	}
-	return member.Type != nil && (member.File == "" || !source.File(member.File).Outside) &&
+	return member.Schema != nil && (member.File == "" || !source.File(member.File).Outside) &&
 		!slices.ContainsFunc(member.Entries, func(entry *environment.Entry) bool {
 			return entry.Place.File != "" && source.File(entry.Place.File).Outside
 		})

@@ -62,7 +62,7 @@ func (x *Finder) Calls(path string) []*Call {
 var callPlaces = files.Derive(func(file *files.File) (places []syntax.Place) {
 	t := file.Template()
 	syntax.Walk(t.Doc.Root, syntax.Place{File: file.Path}, func(v *syntax.Visit) bool {
-		if entries := v.Node.Entries(); len(entries) == 1 && replaces(t.Dialect.Language.Values.Lookup(entries[0].Name)) {
+		if replaces(t.Dialect.Language.Values.Called(v.Node)) {
 			places = append(places, v.Place())
 		}
 		return true

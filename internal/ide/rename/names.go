@@ -12,9 +12,6 @@ import (
 	"heat-ls/internal/template"
 )
 
-// referenceOutput is the output that Heat takes for a nested stack's own reference.
-const referenceOutput = "OS::stack_id"
-
 // checkOldName refuses a name that is not the workspace's to change.
 func (r *renaming) checkOldName() error {
 	snapshot, cursor := r.index.Snapshot, r.at.Word.Site.File.Path
@@ -43,7 +40,7 @@ func (r *renaming) checkFixed(name string) error {
 	if r.kind == meaning.Type {
 		return r.checkTypeName(name)
 	}
-	if r.kind == meaning.Output && name == referenceOutput {
+	if r.kind == meaning.Output && name == template.ReferenceOutput {
 		return fmt.Errorf("an output named %q replaces the stack's own reference", name)
 	}
 	for _, symbol := range r.Symbols {
@@ -91,7 +88,7 @@ func (r *renaming) checkNewName() error {
 		return err
 	case r.kind == meaning.Resource && strings.Contains(r.to, "/"):
 		return errors.New(`a resource's name cannot hold "/"`)
-	case r.kind == meaning.Output && (r.to == "show" || strings.HasPrefix(r.to, meaning.MemberPrefix)):
+	case r.kind == meaning.Output && (r.to == "show" || strings.HasPrefix(r.to, template.MemberPrefix)):
 		return fmt.Errorf("%q already has a meaning as an attribute of a nested stack", r.to)
 	case r.kind == meaning.Type && template.IsFileType(r.to):
 		return fmt.Errorf("%q would be taken for a file", r.to)

@@ -105,7 +105,7 @@ func behaviour(t *testing.T, s *workspace.Snapshot, paths []string) []string {
 	}
 	var lines []string
 	for _, f := range report.Findings {
-		line, _ := s.Doc(f.Place.File).Lines().Position(f.Span.Start)
+		line := s.Doc(f.Place.File).Lines().Number(f.Span.Start)
 		lines = append(lines, fmt.Sprintf("%s\tline %d: %v %s", f.Place.File, line+1, f.Severity, f.Code))
 	}
 	seen := map[*discover.Stack]bool{}

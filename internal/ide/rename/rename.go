@@ -174,8 +174,7 @@ func (r *renaming) neighbours() []string {
 
 // where names a line for a message.
 func where(snapshot *workspace.Snapshot, path string, offset int) string {
-	line, _ := snapshot.Discovery().Doc(path).Lines().Position(offset)
-	return fmt.Sprintf("%s:%d", snapshot.ShortPath(path), line+1)
+	return fmt.Sprintf("%s:%d", snapshot.ShortPath(path), snapshot.Discovery().Doc(path).Lines().Number(offset)+1)
 }
 
 func wherePlace(snapshot *workspace.Snapshot, place syntax.Place) string {

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"heat-ls/internal/catalog"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/ide/placeholder"
 	"heat-ls/internal/syntax"
@@ -120,7 +119,7 @@ func classify(w meaning.Word) (Class, Traits, bool) {
 	case meaning.Attribute:
 		return attribute(w)
 	case meaning.Property:
-		return Property, when(site.Schema != nil && isOutdated(site.Schema.Support), Deprecated), site.Schema != nil
+		return Property, when(site.Schema != nil && site.Schema.Support.IsOld(), Deprecated), site.Schema != nil
 	case meaning.Type:
 		return resourceType(w)
 	}
@@ -133,21 +132,17 @@ func attribute(w meaning.Word) (Class, Traits, bool) {
 		return 0, 0, false
 	}
 	a := reading.Of.Type().Attributes[reading.Path[0]]
-	return Property, ReadOnly | when(a != nil && isOutdated(a.Support), Deprecated), a != nil
+	return Property, ReadOnly | when(a != nil && a.Support.IsOld(), Deprecated), a != nil
 }
 
 func resourceType(w meaning.Word) (Class, Traits, bool) {
 	file := w.Site.File
 	target := file.Resolve(w.Name, w.Site.Definition)
-	if target.Type == nil {
+	if target.Schema == nil {
 		return Type, 0, file.Template == nil || len(file.Snapshot.Discovery().Registry().Named(w.Name)) > 0
 	}
-	isOwn := target.Type.Name == w.Name && !w.Defines
-	return Type, when(isOwn, BuiltIn) | when(isOwn && isOutdated(target.Type.Support), Deprecated), true
-}
-
-func isOutdated(s catalog.Support) bool {
-	return s.Status == catalog.Deprecated || s.Status == catalog.Hidden
+	isOwn := target.Schema.Name == w.Name && !w.Defines
+	return Type, when(isOwn, BuiltIn) | when(isOwn && target.Schema.Support.IsOld(), Deprecated), true
 }
 
 func when(holds bool, traits Traits) Traits {

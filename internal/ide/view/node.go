@@ -46,7 +46,7 @@ func TypeOf(snapshot *workspace.Snapshot, n *stack.Node) string {
 
 func mayName(files analysis.Files, n *stack.Node) bool {
 	return n.Position >= 0 && template.NestingOf(n.Parent.Type).MemberType != "" ||
-		outcome.MayName(files, n.Stack.Template.File, analysis.Target{Written: n.Written, Type: n.Schema, File: n.File, Entries: n.Entries})
+		outcome.MayName(files, n.Stack.Template.File, n.Target)
 }
 
 // Properties gives the map of a node's written properties for printing, with {"$ref": ADDRESS} for a reference.

@@ -50,7 +50,7 @@ func Resolve(snapshot *workspace.Snapshot, in *stack.Stack, dotted string) Resol
 				return use.Condition(name), true
 			case section == names.Resources && t.Resources.Get(name) != nil:
 				res := t.Resources.Get(name)
-				return r.definition(part, res.Condition, res.Properties, res.Metadata, res.UpdatePolicy, res.DeletionPolicy, res.ExternalID), true
+				return r.definition(part, res.Condition, res.Values()...), true
 			case section == names.Outputs && t.Outputs.Get(name) != nil:
 				return r.output(t.Dialect, t.Outputs.Get(name)), true
 			}

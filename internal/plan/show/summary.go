@@ -130,11 +130,7 @@ func departures(p *plan.Plan) []string {
 	var sentences []string
 	tell := func(what string, names []string) {
 		if len(names) > 0 {
-			quoted := make([]string, len(names))
-			for i, name := range names {
-				quoted[i] = fmt.Sprintf("%q", name)
-			}
-			sentences = append(sentences, what+" that go: "+diag.AllOf(quoted))
+			sentences = append(sentences, what+" that go: "+diag.AllOf(wording.Quoted(names)))
 		}
 	}
 	tell("Parameters", p.GoneParameters)

@@ -44,8 +44,6 @@ type File struct {
 	Parameters, Defaults []Setting
 	// Entries are the registry's mappings, in written order.
 	Entries []Entry
-	// Partial says that a mistake already reported may have hidden settings or entries.
-	Partial bool
 	// Problems are the mistakes of form. Syntax errors stay in Doc.
 	Problems []diag.Diagnostic
 
@@ -89,7 +87,7 @@ func Detect(doc *syntax.Document) bool {
 
 // Read builds the model of an environment, which is as complete as the text allows.
 func Read(file string, doc *syntax.Document) *File {
-	f := &File{Name: file, Doc: doc, Partial: len(doc.Errors) > 0, lists: map[string]syntax.Place{}}
+	f := &File{Name: file, Doc: doc, lists: map[string]syntax.Place{}}
 	root, top := doc.Root, syntax.Place{File: file}
 	if root == nil || root.Kind == syntax.Null || !f.expect(syntax.Map, root, top, "an environment", "a map of sections") {
 		return f
@@ -101,7 +99,6 @@ func Read(file string, doc *syntax.Document) *File {
 			problem := unknownSection(entry, place)
 			f.report(problem)
 			if section = problem.Repair.NearMiss; section == "" || root.Entry(section) != nil || entry.Value.Is(syntax.Null) {
-				f.Partial = true
 				continue
 			}
 		}
@@ -120,7 +117,6 @@ func (f *File) report(d diag.Diagnostic) { f.Problems = append(f.Problems, d) }
 func (f *File) expect(kind syntax.Kind, node *syntax.Node, place syntax.Place, subject, wanted string) bool {
 	if node.Kind != kind && node.Kind != syntax.Broken {
 		f.report(template.WrongForm(diag.BadDefinition, node, place, subject, wanted))
-		f.Partial = true
 	}
 	return node.Kind == kind
 }
@@ -174,7 +170,6 @@ func (f *File) reportEmpty(section syntax.Entry, place syntax.Place, after []syn
 	}
 	problem = problem.Advising("indent %q if it belongs there", after[0].Name)
 	f.report(problem.Relating(syntax.Place{File: f.Name}.Key(after[0].Name).AsKey(), "this is read as a section"))
-	f.Partial = true
 	return strays
 }
 

@@ -22,17 +22,8 @@ const (
 // or if Python's versions disagree about it. Any other error is a mistake that
 // Python refuses.
 //
-// Groups keep their numbers but lose their names; see GroupNames.
+// Groups keep their numbers but lose their names.
 func Translate(pattern string) (string, error) { return newParser(pattern).translate() }
-
-// GroupNames returns the number of each named group in a pattern that translates.
-func GroupNames(pattern string) map[string]int {
-	p := newParser(pattern)
-	if _, err := p.translate(); err != nil {
-		return nil
-	}
-	return p.names
-}
 
 // Exact reports whether the translation of pattern surely treats text as Python
 // does. The two fold the case of some letters beyond ASCII differently, and

@@ -2,7 +2,6 @@ package pyregexp_test
 
 import (
 	"errors"
-	"maps"
 	"strings"
 	"testing"
 
@@ -28,12 +27,6 @@ func TestPatternsThatCannotBeJudged(t *testing.T) {
 		if _, err := pyregexp.Translate(pattern); !errors.Is(err, errors.ErrUnsupported) {
 			t.Errorf("%.20s: got %v", pattern, err)
 		}
-	}
-}
-
-func TestGroupNames(t *testing.T) {
-	if got := pyregexp.GroupNames("(a)(?:b)(?P<outer>c(?P<inner>d))"); !maps.Equal(got, map[string]int{"outer": 2, "inner": 3}) {
-		t.Errorf("got %v", got)
 	}
 }
 
