@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -18,7 +16,6 @@ import (
 	"heat-ls/internal/ide/describe"
 	"heat-ls/internal/settings"
 	"heat-ls/internal/template/environment"
-	"heat-ls/internal/workspace"
 )
 
 const namespaceSeparator = "::"
@@ -61,12 +58,11 @@ func (a *app) explainCommand() *cobra.Command {
 
 // catalogHere returns the types that check would use in the working directory.
 func (a *app) catalogHere(release string) (*catalog.Catalog, error) {
-	cwd, err := os.Getwd()
+	s, err := openHere(release)
 	if err != nil {
-		return nil, fmt.Errorf("cannot find the working directory: %w", err)
+		return nil, err
 	}
-	s := &session{cwd: cwd, Snapshot: workspace.New([]string{cwd}, workspace.Options{Release: release}).Snapshot()}
-	here := filepath.Join(cwd, settings.FileName)
+	here := s.absolute(settings.FileName)
 	for _, problem := range s.SettingsErrors(here) {
 		a.note("%s", s.line(problem))
 	}

@@ -116,6 +116,14 @@ func (c *choice) Set(word string) error {
 	return nil
 }
 
+// orHere takes no path for the working directory.
+func orHere(args []string) []string {
+	if len(args) == 0 {
+		return []string{"."}
+	}
+	return args
+}
+
 // needsFile checks the arguments of a command that takes a file and at most some more.
 func needsFile(most int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {

@@ -27,7 +27,7 @@ func (a *app) initCommand() *cobra.Command {
 		Example: "  heat-ls init\n  heat-ls init --release 2024.1 -e base.yaml -e prod.yaml",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.initSettings(cmd.Context(), &flags, append(args, ".")[0], dryRun)
+			return a.initSettings(cmd.Context(), &flags, orHere(args)[0], dryRun)
 		},
 	}
 	flags.addTo(cmd)

@@ -12,45 +12,32 @@ import (
 
 	"heat-ls/internal/cloud"
 	"heat-ls/internal/inventory"
-	"heat-ls/internal/settings"
 	"heat-ls/internal/wording"
 )
 
 const defaultInventoryFile = "heat-inventory.json"
 
 func (a *app) inventoryCommand() *cobra.Command {
-	var flags cloudFlags
-	var output string
 	pull := &cobra.Command{
-		Use:   "pull",
 		Short: "Save what your project has in its cloud to a file",
 		Long: "Save your project's images, flavors, networks, subnets, key pairs, security groups, volume types,\n" +
-			"availability zones and quotas to a file.\n\n" + signInHelp + "\nThe file holds no credential.",
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.pullInventory(cmd.Context(), &flags, output) },
+			"availability zones and quotas to a file.",
 	}
-	pull.Flags().StringVarP(&output, "output", "o", "", "write to `FILE` (default: the inventory that "+settings.FileName+" names, or "+defaultInventoryFile+")")
-	flags.addTo(pull.Flags())
-	return pullParent("inventory", "Work with what your project has in its cloud", pull)
+	return pullCommand("inventory", "Work with what your project has in its cloud", defaultInventoryFile, pull, a.pullInventory)
 }
 
-func (a *app) pullInventory(ctx context.Context, flags *cloudFlags, output string) error {
-	s, named, err := settingsHere()
-	if err != nil {
-		return err
-	}
-	path := s.absolute(cmp.Or(output, named.Inventory.Path, defaultInventoryFile))
+func (a *app) pullInventory(ctx context.Context, r *pullRequest) error {
+	path := r.absolute(cmp.Or(r.output, r.settings.Inventory.Path, defaultInventoryFile))
 	pulled, err := download[*inventory.Inventory]{
-		fetch: (*cloud.Connection).Inventory, steps: "lists and sets of quotas", kind: "an inventory", isKind: inventory.Resembles,
-		path: path, shownPath: s.relative(path), chosen: output != "",
-	}.run(ctx, a, flags)
+		fetch: (*cloud.Connection).Inventory, steps: "lists and sets of quotas", kind: "an inventory", isKind: inventory.Resembles, path: path,
+	}.run(ctx, a, r)
 	if err != nil {
 		return err
 	}
 	a.notePassedOver(pulled.PassedOver)
-	_, err = fmt.Fprintln(a.stdout, visible(fmt.Sprintf("Saved the inventory of project %s (%s) to %s.", pulled.Project, summarizeInventory(pulled), s.relative(path))))
-	if !named.NamesPulled(path) {
-		a.adviseSetting(s, named, "inventory", path)
+	_, err = fmt.Fprintln(a.stdout, visible(fmt.Sprintf("Saved the inventory of project %s (%s) to %s.", pulled.Project, summarizeInventory(pulled), r.relative(path))))
+	if !r.settings.NamesPulled(path) {
+		a.adviseSetting(r, "inventory", path)
 	}
 	return err
 }

@@ -81,7 +81,7 @@ func summary(counts map[diag.Severity]int, files int) string {
 
 // cutLine returns the line on which a span starts, in three printable parts.
 func cutLine(doc *syntax.Document, span syntax.Span, secrets []syntax.Span) (number int, before, culprit, after string) {
-	index, _ := doc.Lines().Position(span.Start)
+	index := doc.Lines().Number(span.Start)
 	line := doc.Lines().Line(index)
 	start := min(max(span.Start, line.Start), line.End)
 	from := max(line.Start, start-excerptLead)

@@ -36,13 +36,10 @@ func (a *app) planCommand() *cobra.Command {
 			"updated from an earlier version. The status is 1 if an update fails, or loses data that is not disposable.",
 		Example: "  heat-ls plan\n  heat-ls plan --from origin/main --format markdown\n  heat-ls plan --from-stack shop -e prod.yaml main.yaml",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				args = []string{"."}
-			}
 			if f.from == "" || f.fromStack == "" && cmd.Flags().Changed("from-stack") { // as from a variable that is not set
 				return errors.New("the name of the earlier version is empty")
 			}
-			return a.plan(cmd.Context(), &f, args)
+			return a.plan(cmd.Context(), &f, orHere(args))
 		},
 	}
 	f.addTo(cmd)

@@ -97,9 +97,7 @@ type changeJSON struct {
 }
 
 type planJSON struct {
-	Stack          string        `json:"stack"`
-	Variant        string        `json:"variant,omitempty"`
-	Environments   []string      `json:"environments,omitempty"`
+	stackJSON
 	Presence       plan.Presence `json:"presence"`
 	Verdict        plan.Verdict  `json:"verdict"`
 	Certain        bool          `json:"certain"`
@@ -115,11 +113,8 @@ func (s *session) plansJSON(plans []*plan.Plan) []planJSON {
 	all := []planJSON{}
 	for _, p := range plans {
 		one := planJSON{
-			Stack: s.relative(p.Root), Variant: p.Variant, Presence: p.Presence, Verdict: p.Verdict, Certain: p.Certain, RefusedBy: p.RefusedBy,
+			stackJSON: s.stackJSON(p.Root, p.Variant, p.Environments), Presence: p.Presence, Verdict: p.Verdict, Certain: p.Certain, RefusedBy: p.RefusedBy,
 			Reasons: s.reasonsJSON(p.Errors), Resources: []changeJSON{}, GoneParameters: p.GoneParameters, GoneOutputs: p.GoneOutputs, Unseen: p.Unseen,
-		}
-		for _, path := range p.Environments {
-			one.Environments = append(one.Environments, s.relative(path))
 		}
 		for _, c := range p.Resources {
 			one.Resources = append(one.Resources, s.changeJSON(c))

@@ -15,11 +15,31 @@ import (
 	"heat-ls/internal/settings"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/wording"
-	"heat-ls/internal/workspace"
 )
 
-// pullParent returns the command whose only use is "heat-ls NAME pull".
-func pullParent(name, short string, pull *cobra.Command) *cobra.Command {
+// pullRequest is one run of a pull.
+type pullRequest struct {
+	cloudFlags
+	output string
+	// The session and the settings are those of the working directory, which may name the file.
+	*session
+	settings *settings.File
+}
+
+// pullCommand returns the command whose only use is "heat-ls NAME pull". Pull has only its help.
+func pullCommand(name, short, defaultFile string, pull *cobra.Command, run func(context.Context, *pullRequest) error) *cobra.Command {
+	var r pullRequest
+	pull.Use, pull.Args = "pull", cobra.NoArgs
+	pull.Long += "\n\n" + signInHelp + "\nThe file holds no credential."
+	pull.Flags().StringVarP(&r.output, "output", "o", "", "write to `FILE` (default: the "+name+" that "+settings.FileName+" names, or "+defaultFile+")")
+	r.addTo(pull.Flags())
+	pull.RunE = func(cmd *cobra.Command, _ []string) (err error) {
+		if r.session, err = openHere(""); err != nil {
+			return err
+		}
+		r.settings = r.In(r.cwd)
+		return run(cmd.Context(), &r)
+	}
 	cmd := &cobra.Command{
 		Use:   name,
 		Short: short,
@@ -39,18 +59,15 @@ type download[T interface{ Encode() ([]byte, error) }] struct {
 	steps, kind string
 	// isKind tells a file of an earlier pull from any other.
 	isKind func(text string) bool
-
-	path, shownPath string
-	// chosen says that the user named the file on the command line.
-	chosen bool
+	path   string
 }
 
 // run writes the file whole, or leaves it as it was.
-func (d download[T]) run(ctx context.Context, a *app, flags *cloudFlags) (pulled T, err error) {
-	if err := d.checkTarget(); err != nil {
-		return pulled, fmt.Errorf("cannot write %s: %w", d.shownPath, err)
+func (d download[T]) run(ctx context.Context, a *app, r *pullRequest) (pulled T, err error) {
+	if err := d.checkTarget(r.output != ""); err != nil {
+		return pulled, fmt.Errorf("cannot write %s: %w", r.relative(d.path), err)
 	}
-	connection, err := a.connect(ctx, flags)
+	connection, err := a.connect(ctx, &r.cloudFlags)
 	if err != nil {
 		return pulled, err
 	}
@@ -78,18 +95,18 @@ func (d download[T]) run(ctx context.Context, a *app, flags *cloudFlags) (pulled
 		err = files.Write(d.path, text)
 	}
 	if err != nil {
-		return pulled, fmt.Errorf("cannot write %s: %w", d.shownPath, err)
+		return pulled, fmt.Errorf("cannot write %s: %w", r.relative(d.path), err)
 	}
 	return pulled, nil
 }
 
 // checkTarget fails before the cloud is asked. A file that the user did not name
 // is replaced only if it is of the right kind, since the settings may be a stranger's.
-func (d download[T]) checkTarget() error {
+func (d download[T]) checkTarget(named bool) error {
 	switch info, err := os.Stat(d.path); {
 	case !isFolder(filepath.Dir(d.path)):
 		return errors.New("its folder does not exist")
-	case err != nil || d.chosen && info.Mode().IsRegular():
+	case err != nil || named && info.Mode().IsRegular():
 		return nil
 	case !info.Mode().IsRegular():
 		return errors.New("it is not a plain file")
@@ -100,17 +117,8 @@ func (d download[T]) checkTarget() error {
 	return nil
 }
 
-// settingsHere returns the settings of the working directory, which may name the file of a pull.
-func settingsHere() (*session, *settings.File, error) {
-	cwd, err := os.Getwd()
-	if err != nil {
-		return nil, nil, fmt.Errorf("cannot find the working directory: %w", err)
-	}
-	return &session{cwd: cwd}, workspace.New([]string{cwd}, workspace.Options{}).Snapshot().In(cwd), nil
-}
-
 // adviseSetting says how to put a pulled file to use.
-func (a *app) adviseSetting(s *session, current *settings.File, key, path string) {
-	settingsPath := cmp.Or(current.Path, s.absolute(settings.FileName))
-	a.note("to use them, put this line in %s: %s: %s", s.relative(settingsPath), key, wording.PathFrom(filepath.Dir(settingsPath), path))
+func (a *app) adviseSetting(r *pullRequest, key, path string) {
+	settingsPath := cmp.Or(r.settings.Path, r.absolute(settings.FileName))
+	a.note("to use them, put this line in %s: %s: %s", r.relative(settingsPath), key, wording.PathFrom(filepath.Dir(settingsPath), path))
 }

@@ -60,9 +60,7 @@ type evaluated struct {
 
 // openStacks evaluates each stack that some paths belong to. It leaves out one whose root cannot be read.
 func (a *app) openStacks(ctx context.Context, flags *stackFlags, args []string) (*session, []evaluated, error) {
-	if len(args) == 0 {
-		args = []string{"."}
-	}
+	args = orHere(args)
 	s, err := a.open(ctx, flags, args, nil)
 	if err != nil {
 		return nil, nil, err
@@ -97,9 +95,9 @@ type stackJSON struct {
 	Environments []string `json:"environments,omitempty"`
 }
 
-func (s *session) stackJSON(one *discover.Stack) stackJSON {
-	named := stackJSON{Stack: s.relative(one.Root), Variant: one.Variant}
-	for _, path := range one.Environments {
+func (s *session) stackJSON(root, variant string, environments []string) stackJSON {
+	named := stackJSON{Stack: s.relative(root), Variant: variant}
+	for _, path := range environments {
 		named.Environments = append(named.Environments, s.relative(path))
 	}
 	return named
@@ -151,7 +149,7 @@ func (o *output) writeResources(stacks []evaluated, asJSON bool) error {
 			}
 			at := o.locate(n.Place.File, o.Doc(n.Place.File).Range(n.Place))
 			r := resource{
-				stackJSON: o.stackJSON(one.Stack), Address: n.Address, Type: o.typeOf(n), File: at.File, Line: at.Line,
+				stackJSON: o.stackJSON(one.Root, one.Variant, one.Environments), Address: n.Address, Type: o.typeOf(n), File: at.File, Line: at.Line,
 				Properties: json.RawMessage(value.Render(properties, value.JSON)), DependsOn: view.DependsOn(o.Snapshot, n),
 				Undecided: n.Exists == value.Maybe, External: n.External,
 			}
@@ -253,7 +251,7 @@ func (o *output) writeTotals(stacks []evaluated, asJSON bool) error {
 				}
 			}
 		})
-		t := total{o.stackJSON(one.Stack), newRangeJSON(one.model.Count()), map[string]rangeJSON{}, map[string]rangeJSON{}}
+		t := total{o.stackJSON(one.Root, one.Variant, one.Environments), newRangeJSON(one.model.Count()), map[string]rangeJSON{}, map[string]rangeJSON{}}
 		var rows strings.Builder
 		for _, name := range slices.Sorted(maps.Keys(types)) {
 			t.Types[name] = newRangeJSON(types[name])

@@ -15,37 +15,25 @@ import (
 const defaultSchemaFile = "heat-schema.json"
 
 func (a *app) schemaCommand() *cobra.Command {
-	var flags cloudFlags
-	var output string
 	pull := &cobra.Command{
-		Use:   "pull",
 		Short: "Save your cloud's resource types to a file",
-		Long:  "Save your cloud's resource types to a file, for " + settings.FileName + " to name.\n\n" + signInHelp + "\nThe file holds no credential.",
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return a.pullSchema(cmd.Context(), &flags, output) },
+		Long:  "Save your cloud's resource types to a file, for " + settings.FileName + " to name.",
 	}
-	pull.Flags().StringVarP(&output, "output", "o", "", "write to `FILE` (default: the schema that "+settings.FileName+" names, or "+defaultSchemaFile+")")
-	flags.addTo(pull.Flags())
-	return pullParent("schema", "Work with the resource types of your own cloud", pull)
+	return pullCommand("schema", "Work with the resource types of your own cloud", defaultSchemaFile, pull, a.pullSchema)
 }
 
-func (a *app) pullSchema(ctx context.Context, flags *cloudFlags, output string) error {
-	s, named, err := settingsHere()
-	if err != nil {
-		return err
-	}
-	path := s.absolute(cmp.Or(output, named.Schema.Path, defaultSchemaFile))
+func (a *app) pullSchema(ctx context.Context, r *pullRequest) error {
+	path := r.absolute(cmp.Or(r.output, r.settings.Schema.Path, defaultSchemaFile))
 	pulled, err := download[*catalog.Cloud]{
-		fetch: (*cloud.Connection).Schema, steps: "resource types", kind: "a schema", isKind: catalog.LooksLikeCloud,
-		path: path, shownPath: s.relative(path), chosen: output != "",
-	}.run(ctx, a, flags)
+		fetch: (*cloud.Connection).Schema, steps: "resource types", kind: "a schema", isKind: catalog.LooksLikeCloud, path: path,
+	}.run(ctx, a, r)
 	if err != nil {
 		return err
 	}
 
-	_, err = fmt.Fprintf(a.stdout, "Saved %s to %s.\n", summarizeCloud(pulled), visible(s.relative(path)))
-	if path != named.Schema.Path {
-		a.adviseSetting(s, named, "schema", path)
+	_, err = fmt.Fprintf(a.stdout, "Saved %s to %s.\n", summarizeCloud(pulled), visible(r.relative(path)))
+	if path != r.settings.Schema.Path {
+		a.adviseSetting(r, "schema", path)
 	}
 	return err
 }

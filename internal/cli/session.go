@@ -31,6 +31,15 @@ type session struct {
 	stdin string
 }
 
+// openHere is for a command that needs only the settings of the working directory.
+func openHere(release string) (*session, error) {
+	cwd, err := os.Getwd()
+	if err != nil {
+		return nil, fmt.Errorf("cannot find the working directory: %w", err)
+	}
+	return &session{cwd: cwd, Snapshot: workspace.New([]string{cwd}, workspace.Options{Release: release}).Snapshot()}, nil
+}
+
 // open reads the workspace that some files and folders lie in.
 func (a *app) open(ctx context.Context, flags *stackFlags, args []string, progress parallel.Progress) (*session, error) {
 	cwd, err := os.Getwd()
@@ -208,8 +217,8 @@ func (a *app) openTemplate(ctx context.Context, flags *stackFlags, name string) 
 
 func completeVariants(_ *cobra.Command, _ []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	var names []string
-	if cwd, err := os.Getwd(); err == nil {
-		names = workspace.New([]string{cwd}, workspace.Options{}).Snapshot().Discovery().Variants()
+	if s, err := openHere(""); err == nil {
+		names = s.Discovery().Variants()
 	}
 	return slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, prefix) }), cobra.ShellCompDirectiveNoFileComp
 }

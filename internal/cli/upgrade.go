@@ -32,10 +32,7 @@ func (a *app) upgradeCommand() *cobra.Command {
 			"evaluate as before, and an update would replace no deployed resource. The rest is listed.",
 		Example: "  heat-ls upgrade --diff\n  heat-ls upgrade --release 2024.1 templates/",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				args = []string{"."}
-			}
-			return a.upgrade(cmd.Context(), &f, args)
+			return a.upgrade(cmd.Context(), &f, orHere(args))
 		},
 	}
 	f.addTo(cmd)
