@@ -163,6 +163,8 @@ func (r *run) analyzeRoot(root *files.File, stack Stack) *Use {
 	for _, path := range stack.Environments {
 		if env := sent.addEnvironment(r.files.File(path)); env != nil {
 			environments = append(environments, env)
+			// A mistake may have hidden a default or an entry, whose lack is then no second error.
+			r.setting.chosen = r.setting.chosen && len(env.Doc.Errors) == 0 && !slices.ContainsFunc(env.Problems, diag.Diagnostic.IsError)
 		}
 	}
 	sent.checkSize(root, stack.Arguments)

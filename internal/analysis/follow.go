@@ -71,7 +71,7 @@ func (s site) follow(v value.Value) lead {
 }
 
 func (s site) pursue(l lead) lead {
-	for hops := 0; l.in != nil && hops < maxHops && s.spend(1); hops++ {
+	for hops := 0; l.in != nil && hops < maxHops && s.spend(1+len(l.steps)); hops++ {
 		for len(l.steps) > 0 {
 			part, ok := partOf(l.value, l.steps[0])
 			if !ok {

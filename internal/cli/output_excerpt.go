@@ -94,11 +94,17 @@ func cutLine(doc *syntax.Document, span syntax.Span, secrets []syntax.Span) (num
 	}
 	end := min(max(span.End, start), to)
 
+	var near []syntax.Span
+	for _, s := range secrets {
+		if s.Start < to && from < s.End {
+			near = append(near, s)
+		}
+	}
 	show := func(from, to int) string {
 		var b strings.Builder
 		masking := false
 		for i := from; i < to; i++ {
-			secret := slices.ContainsFunc(secrets, func(s syntax.Span) bool { return s.Start <= i && i < s.End })
+			secret := slices.ContainsFunc(near, func(s syntax.Span) bool { return s.Start <= i && i < s.End })
 			if !secret {
 				b.WriteByte(doc.Text[i])
 			} else if !masking {

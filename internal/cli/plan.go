@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -127,9 +128,9 @@ func (a *app) openForPlan(ctx context.Context, f *planFlags, args []string) (*se
 		}
 	}
 	if listing := s.Discovery().Listing; listing != nil {
-		for path, why := range listing.Unreadable {
+		for _, path := range slices.Sorted(maps.Keys(listing.Unreadable)) {
 			if files.NewPathSet(s.paths...).Holds(path) && !s.Excluded(path) {
-				return nil, fmt.Errorf("%s %s", s.relative(path), why)
+				return nil, fmt.Errorf("%s %s", s.relative(path), listing.Unreadable[path])
 			}
 		}
 	}

@@ -149,7 +149,8 @@ func (u *update) readLater(plan *Plan) (err error) {
 			plan.Unseen = append(plan.Unseen, fmt.Sprintf("An environment's parameters have %q, which Heat lets win over the command line.", argument.Name))
 		}
 	}
-	if u.found, err = u.new.Diagnostics(u.ctx, u.new.Root, u.new.Stack); slices.ContainsFunc(u.found, isPastLimit) {
+	u.found, err = u.new.Diagnostics(u.ctx, u.new.Root, u.new.Stack)
+	if err == nil && slices.ContainsFunc(u.new.result.Diagnostics, isPastLimit) { // those of boot scripts and policies take nothing from a plan
 		plan.Incomplete = "the stack passes a limit of heat-ls"
 	}
 	return err

@@ -3,6 +3,7 @@ package plan
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/report"
@@ -71,6 +72,14 @@ func (u *update) countServices() error {
 	sent := func(p *pair) chance {
 		return max(p.strongest(Add).chance, p.strongest(Replace).chance, p.strongest(Update).chance)
 	}
+	faultsBefore := sync.OnceValues(func() (map[string][]diag.Diagnostic, error) {
+		found, err := u.old.Diagnostics(u.ctx, u.old.Root, u.old.Stack)
+		byAddress := map[string][]diag.Diagnostic{}
+		for _, d := range found {
+			byAddress[d.Address], byAddress[d.Rival] = append(byAddress[d.Address], d), append(byAddress[d.Rival], d)
+		}
+		return byAddress, err
+	})
 	for _, d := range u.found {
 		p := u.new.pairs[d.Address]
 		// Of two that clash, the service refuses the one that the update sends.
@@ -80,7 +89,7 @@ func (u *update) countServices() error {
 		if !d.IsError() || d.RefusedBy == "" || p == nil || p.new.External {
 			continue
 		}
-		odds, err := u.chanceOfRefusal(p, d)
+		odds, err := u.chanceOfRefusal(p, d, faultsBefore)
 		if err != nil {
 			return err
 		}
@@ -96,15 +105,15 @@ func (u *update) countServices() error {
 
 // chanceOfRefusal allows for a fault that the resource already had. An update in place does not
 // send it again, and a replacement likely passes with it, as the original did.
-func (u *update) chanceOfRefusal(p *pair, d diag.Diagnostic) (chance, error) {
+func (u *update) chanceOfRefusal(p *pair, d diag.Diagnostic, faultsBefore func() (map[string][]diag.Diagnostic, error)) (chance, error) {
 	replaced, updated := p.strongest(Replace).chance, p.strongest(Update)
 	inPlace := replaced < likely && updated.chance >= likely && updated.property != ""
 	if p.old == nil || replaced == never && !inPlace {
 		return p.strongest(Add).chance, nil
 	}
-	earlier, err := u.old.Diagnostics(u.ctx, u.old.Root, u.old.Stack)
-	had := slices.ContainsFunc(earlier, func(e diag.Diagnostic) bool {
-		return e.Code == d.Code && (e.Address == p.old.Address || e.Rival == p.old.Address) && (inPlace || e.Message.String() == d.Message.String())
+	earlier, err := faultsBefore()
+	had := slices.ContainsFunc(earlier[p.old.Address], func(e diag.Diagnostic) bool {
+		return e.Code == d.Code && (inPlace || e.Message.String() == d.Message.String())
 	})
 	switch {
 	case had:

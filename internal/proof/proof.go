@@ -68,6 +68,10 @@ func Check(ctx context.Context, before, after *workspace.Snapshot, changed []str
 		if err != nil {
 			return err
 		}
+		if slices.ContainsFunc(old.Diagnostics, func(d diag.Diagnostic) bool { return d.Code == diag.CheckerLimit }) {
+			objections[i] = "its stack passes a limit of heat-ls, so the result cannot be compared"
+			return nil
+		}
 		edited, err := after.Analyze(ctx, all[i].stack)
 		if err == nil {
 			objections[i] = compare(old.Stack(), edited.Stack(), claim)
