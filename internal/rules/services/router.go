@@ -13,8 +13,8 @@ var codeRouter = diag.Define("refused-router", diag.Error, "Neutron refuses a ro
 const extraRouteType = "OS::Neutron::ExtraRoute"
 
 func init() {
+	// An ExtraRouteSet uses another request, which takes host bits.
 	addRows(extraRouteType, row{code: codeRouter, path: "destination", refused: hasHostBits, reason: hostBits})
-	addRows("OS::Neutron::ExtraRouteSet", row{code: codeRouter, path: "routes.*.destination", refused: hasHostBits, reason: hostBits})
 }
 
 func (c *checker) checkRouters() {

@@ -28,7 +28,9 @@ func init() {
 		row{code: codeServer, path: "scheduler_hints.group", refused: notUUID, reason: "it must be a server group's ID", advice: "use get_resource"},
 		row{code: codeServer, path: "scheduler_hints.different_host", refused: notUUID, reason: "it must be a server's ID"},
 		row{code: codeServer, path: "scheduler_hints.different_host.*", refused: notUUID, reason: "it must be a server's ID"},
-		row{code: codeServer, path: "scheduler_hints.same_host", refused: notUUID, reason: "it must be a server's ID"},
+		// The API tests same_host only in a list.
+		row{code: codeSetting, path: "scheduler_hints.same_host", refused: notUUID, when: field.IsSet,
+			reason: "it is no server's ID, so SameHostFilter, which enabled_filters has by default, finds no host"},
 		row{code: codeServer, path: "scheduler_hints.same_host.*", refused: notUUID, reason: "it must be a server's ID"},
 		row{code: codeSetting, path: "personality", refused: truthy, advice: "write the files with user_data",
 			reason: "it went in microversion 2.57, so Heat's max_nova_api_microversion would have to be lower"},
