@@ -7,6 +7,7 @@ import (
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/rules/property"
+	"heat-ls/internal/stack"
 	"heat-ls/internal/value"
 )
 
@@ -91,7 +92,7 @@ func (c *checker) checkRequest(p *port, r request) bool {
 	ip, named, placed := r.ip(), r.subnet, p.subnetOf(r)
 	unusable := func(s *subnet) bool { return !s.prefix.Contains(ip) || s.prefix.Bits() <= 30 && isEdge(s.prefix, ip) }
 	switch {
-	case p.node.Type == portType && oneOf("")(r.link.Value) && r.address.Is(value.Null):
+	case p.node.Type == portType && oneOf("")(r.link.Value) && (r.address.Is(value.Null) || !mayUseSubnetID(p.node)):
 		c.Refuse(codePort, r.link, "it is empty").Advise("name a subnet, or leave it out")
 	case named == nil && r.address.Is(value.Null):
 		c.Refuse(codePort, r.item, "it has neither subnet nor ip_address")
@@ -114,6 +115,17 @@ func (c *checker) checkRequest(p *port, r request) bool {
 		return true
 	}
 	return false
+}
+
+// mayUseSubnetID reports whether a port may give a subnet under the old key, whose empty value Heat drops.
+func mayUseSubnetID(port *stack.Node) bool {
+	written, _ := port.AsWritten().Get("fixed_ips")
+	for _, item := range written.Items() {
+		if _, has := item.Get("subnet_id"); has || !item.Is(value.Map) {
+			return true
+		}
+	}
+	return !written.Is(value.List)
 }
 
 // areDifferent reports whether two networks surely are not one. A name may be that of a network of the stack.
