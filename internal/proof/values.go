@@ -157,18 +157,11 @@ func (c *comparison) rereads(a *value.Term, b value.Value) bool {
 		return false
 	}
 	for t := range b.Terms() {
-		if t.Address == a.Address && slices.Contains(c.Attributes, Succession{attributeOf(a), attributeOf(t)}) {
+		if t.Address == a.Address && slices.Contains(c.Attributes, Succession{a.Attribute(), t.Attribute()}) {
 			return true
 		}
 	}
 	return false
-}
-
-func attributeOf(t *value.Term) string {
-	if t.Kind != value.AttributeTerm || t.Arguments.Len() == 0 {
-		return ""
-	}
-	return t.Arguments.Index(0).Str()
 }
 
 // readsSuccessor reports whether the unknown v is made from a resource whose type has changed.

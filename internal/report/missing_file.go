@@ -6,6 +6,7 @@ import (
 	"heat-ls/internal/diag"
 	"heat-ls/internal/files"
 	"heat-ls/internal/settings"
+	"heat-ls/internal/wording"
 )
 
 // proposeMapping looks for a missing file from the folders above the one that names it, as if a build were to copy it.
@@ -18,8 +19,8 @@ func (r *Reporter) proposeMapping(d diag.Diagnostic, missing string) diag.Diagno
 	for folder := files.Parent(from); folder != "" && r.IsInside(r.RealFolder(folder)); folder = files.Parent(folder) {
 		if found := filepath.Join(folder, name); r.File(found).Unreadable == "" {
 			top := r.settingsFolder(d.Place.File)
-			return d.Advising("write %q, or if a build copies it here, add %q to the mappings in %s", way(from, found),
-				way(top, filepath.Dir(missing))+"/: "+way(top, filepath.Dir(found)), settings.FileName)
+			return d.Advising("write %q, or if a build copies it here, add %q to the mappings in %s", wording.PathFrom(from, found),
+				wording.PathFrom(top, filepath.Dir(missing))+"/: "+wording.PathFrom(top, filepath.Dir(found)), settings.FileName)
 		}
 	}
 	return d
@@ -36,9 +37,4 @@ func (r *Reporter) settingsFolder(path string) string {
 		}
 	}
 	return filepath.Dir(path)
-}
-
-func way(from, to string) string {
-	relative, _ := filepath.Rel(from, to)
-	return filepath.ToSlash(relative)
 }

@@ -29,7 +29,7 @@ func (r *Reporter) show(m Mistake, severity diag.Severity, doc *syntax.Document)
 	if !r.NoPaths {
 		f.Path = r.Secrets.PublicPath(m.Place).String()
 	}
-	words := &wording{Reporter: r, Diagnostic: m.Diagnostic}
+	words := &writer{Reporter: r, Diagnostic: m.Diagnostic}
 	f.Message, f.Repair = words.format(m.Message), m.Repair
 	f.Subjects = slices.Concat(words.subjects, m.Repair.Names)
 	slices.Sort(f.Subjects)
@@ -93,8 +93,8 @@ func (r *Reporter) refuser(d diag.Diagnostic) string {
 
 const hidden = "<hidden>"
 
-// wording formats the texts of one diagnostic.
-type wording struct {
+// writer formats the texts of one diagnostic.
+type writer struct {
 	*Reporter
 	diag.Diagnostic
 	secret *bool
@@ -104,14 +104,14 @@ type wording struct {
 }
 
 // isSecret reports whether the finding stands on a secret, or blames one.
-func (w *wording) isSecret() bool {
+func (w *writer) isSecret() bool {
 	if w.secret == nil {
 		w.secret = new(w.Secrets.At(w.Place) || w.About != nil && !w.AtSource && w.Secrets.IsSecret(value.NewString("").From(w.About)))
 	}
 	return *w.secret
 }
 
-func (w *wording) hide(v value.Value) value.Value {
+func (w *writer) hide(v value.Value) value.Value {
 	// The place of a traced value says more than its origin, which stands for every caller's.
 	switch origin := v.Origin(); {
 	case origin != nil && (origin != w.About || !w.AtSource):
@@ -124,7 +124,7 @@ func (w *wording) hide(v value.Value) value.Value {
 	return v
 }
 
-func (w *wording) format(text diag.Text) string {
+func (w *writer) format(text diag.Text) string {
 	return text.Format(func(arg any) any {
 		switch arg := arg.(type) {
 		case value.Value:
@@ -145,7 +145,7 @@ func (w *wording) format(text diag.Text) string {
 
 // name is a string argument. Under %q, and between quotes of its own, it is the user's text.
 type name struct {
-	*wording
+	*writer
 	text string
 }
 
@@ -175,7 +175,7 @@ func (n name) Format(out fmt.State, verb rune) {
 }
 
 // isPublic reports whether a name is a key on the way to one of the finding's places.
-func (w *wording) isPublic(name string) bool {
+func (w *writer) isPublic(name string) bool {
 	isOnWay := func(place syntax.Place) bool {
 		return slices.ContainsFunc(w.Secrets.PublicPath(place).Steps(), func(step syntax.Step) bool { return step.Key == name })
 	}
@@ -183,7 +183,7 @@ func (w *wording) isPublic(name string) bool {
 }
 
 // isWritten reports whether some text shares a word with the secrets on the finding's line.
-func (w *wording) isWritten(text string) bool {
+func (w *writer) isWritten(text string) bool {
 	doc := w.Doc(w.Place.File)
 	at := doc.Range(w.Place)
 	return slices.ContainsFunc(w.Secrets.SpansAround(w.Place), func(span syntax.Span) bool {

@@ -195,3 +195,11 @@ func (v Value) Terms() iter.Seq[*Term] {
 
 // ReadsResource holds for a reference, and for an attribute.
 func (t *Term) ReadsResource() bool { return t.Kind == ReferenceTerm || t.Kind == AttributeTerm }
+
+// Attribute returns the name of the attribute that the term reads, or "".
+func (t *Term) Attribute() string {
+	if t.Kind != AttributeTerm || t.Arguments.Len() == 0 {
+		return ""
+	}
+	return t.Arguments.Index(0).Str()
+}

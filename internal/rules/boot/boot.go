@@ -29,7 +29,15 @@ type pass struct {
 	// readers lists, by address, the nodes whose values are made from that node. It is filled on demand.
 	readers map[string][]*stack.Node
 	reads   map[*stack.Stack]map[string][]attributeRead
+	// work is the size of the texts that are checked so far.
+	work int
 }
+
+// maxWork bounds the bytes of distinct texts under one root. Each piece of a text counts as pieceWork more.
+const maxWork, pieceWork = 16 << 20, 128
+
+// stopped reports whether nothing more is to be checked.
+func (p *pass) stopped() bool { return p.work > maxWork || p.Cancelled() }
 
 // reading is a content taken for one kind of thing.
 type reading struct {
@@ -53,7 +61,9 @@ type taker struct {
 func run(base *rules.Pass) {
 	p := &pass{Pass: base, found: map[reading][]diag.Diagnostic{}, taken: map[*userdata.Content]bool{}, reads: map[*stack.Stack]map[string][]attributeRead{}}
 	for _, server := range p.distinct(userdata.ServerTypes...) {
-		if u := p.Of(server); u != nil && !p.Cancelled() {
+		if p.stopped() {
+			break
+		} else if u := p.Of(server); u != nil {
 			t := &taker{pass: p, node: server, place: u.Place, around: u.Content}
 			t.checkFormat(u)
 			t.checkUserData(u, u.Content)
@@ -96,8 +106,11 @@ func (t *taker) checkUserData(u *userdata.UserData, c *userdata.Content) {
 // checkLooseConfigs checks the configs that nothing here takes, such as those that a template hands to its caller.
 func (p *pass) checkLooseConfigs() {
 	for _, n := range p.distinct(userdata.MultipartMime, userdata.CloudConfig, userdata.SoftwareConfig) {
+		if p.stopped() {
+			break
+		}
 		c := p.Config(n)
-		if c == nil || p.taken[c] || p.Cancelled() {
+		if c == nil || p.taken[c] {
 			continue
 		}
 		switch t := (&taker{pass: p, node: n, place: c.Place}); {
@@ -118,6 +131,14 @@ func (p *pass) isReadAsText(config *stack.Node) bool {
 func (t *taker) checkContent(c *userdata.Content, kind userdata.Kind) {
 	t.taken[c] = true
 	found, done := t.found[reading{c, kind}]
+	if !done && c.Text != nil && t.work <= maxWork {
+		if t.work += min(len(c.Text.String), userdata.MaxSize) + pieceWork*len(c.Text.Segments); t.work > maxWork {
+			t.Report(t.node, diag.New(diag.CheckerLimit, t.place, "the stack's boot scripts pass the limit of %d MiB of distinct text, so the rest are not checked", maxWork>>20))
+		}
+	}
+	if t.stopped() {
+		return
+	}
 	if !done {
 		k := &checker{pass: t.pass, content: c}
 		k.check(kind)
@@ -206,7 +227,7 @@ func (p *pass) readersOf(n *stack.Node) []*stack.Node {
 		p.readers = map[string][]*stack.Node{}
 		for _, reader := range p.All {
 			for term := range valuesOf(reader).Terms() {
-				if list := p.readers[term.Address]; isAboutNode(term) && (len(list) == 0 || list[len(list)-1] != reader) {
+				if list := p.readers[term.Address]; term.ReadsResource() && (len(list) == 0 || list[len(list)-1] != reader) {
 					p.readers[term.Address] = append(list, reader)
 				}
 			}
@@ -216,7 +237,3 @@ func (p *pass) readersOf(n *stack.Node) []*stack.Node {
 }
 
 func valuesOf(n *stack.Node) value.Value { return value.NewList(n.AsWritten(), n.Metadata()) }
-
-func isAboutNode(term *value.Term) bool {
-	return term.Kind == value.ReferenceTerm || term.Kind == value.AttributeTerm
-}

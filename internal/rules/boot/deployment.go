@@ -35,7 +35,7 @@ func isForAnotherHook(group value.Value) bool {
 func (p *pass) checkDeployments() {
 	for _, n := range p.distinct(deploymentTypes...) {
 		config := n.Referent(n.Property("config"))
-		if config == nil || config.External || config.Exists == value.No || p.Cancelled() {
+		if config == nil || config.External || config.Exists == value.No || p.stopped() {
 			continue
 		}
 		t := &taker{pass: p, node: n, place: userdata.KeyOf(n, "config"), inputs: slices.Concat(namesIn(config.Property("inputs")), n.Property("input_values").Keys())}
@@ -149,17 +149,9 @@ func (p *pass) attributeReads(s *stack.Stack) map[string][]attributeRead {
 // reads reports whether a value is made from an attribute of a node.
 func reads(v value.Value, n *stack.Node, attribute string) bool {
 	for term := range v.Terms() {
-		if term.Address == n.Address && attributeOf(term) == attribute {
+		if term.Address == n.Address && term.Attribute() == attribute {
 			return true
 		}
 	}
 	return false
-}
-
-// attributeOf gives the name of the attribute that a term reads, or "".
-func attributeOf(term *value.Term) string {
-	if term.Kind != value.AttributeTerm || term.Arguments.Len() == 0 {
-		return ""
-	}
-	return term.Arguments.Index(0).Str()
 }

@@ -83,3 +83,26 @@ func BenchmarkEdit(b *testing.B) {
 		}
 	}
 }
+
+func TestScriptsThatDifferForEachMemberStopAtALimit(t *testing.T) {
+	for count, wantLimit := range map[int]bool{3: false, 80: true} {
+		files := map[string]string{"boot.sh": "#!/bin/sh\n" + strings.Repeat("echo __name__\n", 1500), "main.yaml": fmt.Sprintf(`heat_template_version: wallaby
+resources:
+  group:
+    type: OS::Heat::ResourceGroup
+    properties:
+      count: %d
+      resource_def:
+        type: OS::Nova::Server
+        properties:
+          <<: {image: i, flavor: f, networks: [{network: n}], user_data_format: RAW}
+          user_data: {str_replace: {template: {get_file: boot.sh}, params: {__name__: n%%index%%}}}
+`, count)}
+		before := shell.Parses()
+		found := check(t, open(t.TempDir(), files))
+		limited := len(found) == 1 && found[0].Code == diag.CheckerLimit
+		if parses := shell.Parses() - before; limited != wantLimit || !limited && len(found) > 0 || parses > 50 {
+			t.Errorf("%d members: %d parses and %+v", count, parses, found)
+		}
+	}
+}

@@ -31,7 +31,7 @@ func waitProperty(wait *stack.Node, heat, amazon string) value.Value {
 func (p *pass) checkWaitConditions() {
 	for _, wait := range p.distinct(waitTypes...) {
 		switch handle := wait.Referent(waitProperty(wait, "handle", "Handle")); {
-		case handle == nil || !slices.Contains(handleTypes, handle.Type) || handle.External || handle.Exists == value.No || p.Cancelled():
+		case handle == nil || !slices.Contains(handleTypes, handle.Type) || handle.External || handle.Exists == value.No || p.stopped():
 		case handle.Stack != wait.Stack || wait.Position >= 0 || isDamaged(wait.Stack) || wait.Stack.IsInCycle(wait):
 		case handle.Type == userdata.Handle && !needsSignal(handle.Property("signal_transport")):
 		default:
@@ -115,8 +115,8 @@ func (s *spread) isIn(v value.Value) bool {
 }
 
 func (s *spread) isMeans(term *value.Term) bool {
-	return isAboutNode(term) && slices.ContainsFunc(s.carriers, func(c *stack.Node) bool {
-		return c.Address == term.Address && !userdata.IsNullAttribute(c, attributeOf(term))
+	return term.ReadsResource() && slices.ContainsFunc(s.carriers, func(c *stack.Node) bool {
+		return c.Address == term.Address && !userdata.IsNullAttribute(c, term.Attribute())
 	})
 }
 

@@ -61,6 +61,7 @@ func (c *checker) bindings() []binding {
 }
 
 func (c *checker) checkFloatingIPs() {
+	routings := map[subnetList]routing{}
 	for _, n := range c.OfType(floatingIPType) {
 		c.checkExternal(codeFloatingIP, property.Of(n, "floating_network"))
 	}
@@ -70,7 +71,7 @@ func (c *checker) checkFloatingIPs() {
 	}
 	addresses, bound := claims{}, claims{}
 	for _, b := range all {
-		if b.port != nil && c.checkFixedAddress(b) && c.checkRouted(b) {
+		if b.port != nil && c.checkFixedAddress(b) && c.checkRouted(b, routings) {
 			c.checkFloatingOrder(b)
 			c.checkIngress(b)
 		}
@@ -125,24 +126,21 @@ func (c *checker) checkFixedAddress(b binding) bool {
 }
 
 // checkRouted reports whether a router may join the port's subnet to an external network.
-func (c *checker) checkRouted(b binding) bool {
+func (c *checker) checkRouted(b binding, routings map[subnetList]routing) bool {
 	subnets, all := c.ipv4Subnets(b.port)
 	if fixed := addressOf(b.fixed.Value); fixed.IsValid() && len(b.port.network.containing(fixed)) > 0 {
 		subnets = b.port.network.containing(fixed)
 	}
-	var internal *routerInterface
-	for _, s := range subnets {
-		if all = all && s.node != nil && c.hasAllInterfaces(s); !all {
-			return true
-		}
-		for _, internal = range s.interfaces {
-			if !c.isInternal(internal.router) {
-				return true
-			}
-		}
+	if !all || len(subnets) == 0 {
+		return true
 	}
-	switch {
-	case !all || len(subnets) == 0:
+	// Most ports may take any subnet of their network, and so share one list.
+	key := subnetList{&subnets[0], len(subnets)}
+	if _, done := routings[key]; !done {
+		routings[key] = c.routingOf(subnets)
+	}
+	switch internal := routings[key].internal; {
+	case routings[key].mayLeadOut:
 		return true
 	case internal == nil:
 		c.Refuse(codeFloatingIP, b.at, "no router is on the port's subnet, %q", subnets[0].node.Address).By("Neutron").
@@ -153,4 +151,29 @@ func (c *checker) checkRouted(b binding) bool {
 			Advise("give it external_gateway_info").With(property.Whole(router), "the router")
 	}
 	return false
+}
+
+type subnetList struct {
+	first **subnet
+	count int
+}
+
+// routing says whether a router may lead out of some subnets, and else has an interface of one that does not.
+type routing struct {
+	mayLeadOut bool
+	internal   *routerInterface
+}
+
+func (t *topology) routingOf(subnets []*subnet) (r routing) {
+	for _, s := range subnets {
+		if s.node == nil || !t.hasAllInterfaces(s) {
+			return routing{mayLeadOut: true}
+		}
+		for _, r.internal = range s.interfaces {
+			if !t.isInternal(r.internal.router) {
+				return routing{mayLeadOut: true}
+			}
+		}
+	}
+	return r
 }

@@ -21,9 +21,6 @@ var parsed = memo.New(parse)
 // Parse reads a cloud-config in which [standin.Word] stands for what is unknown. The result is shared.
 func Parse(text string) Parsed { return parsed.Get(text) }
 
-// Parses counts the texts that were really parsed.
-func Parses() int64 { return parsed.Misses() }
-
 // rewording fits the reader's messages, which are about templates, to a cloud-config.
 var rewording = strings.NewReplacer("Heat", "cloud-init", "or if the file is to be rendered, put .j2 in its name", `or make "## template: jinja" the first line`)
 
