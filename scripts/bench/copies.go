@@ -71,6 +71,7 @@ func (b *bench) typeInCopies() {
 }
 
 func (b *bench) renameInCopies() {
+	const renames = 5 // each in a new server, which has no answer at hand
 	for _, r := range []struct{ what, file, pattern string }{
 		{"an output that many read", sharedFile, sharedOutput},
 		{"a parameter that most templates share", mediumFile, `\n  RoleName\b`},
@@ -78,12 +79,16 @@ func (b *bench) renameInCopies() {
 		var times [2]time.Duration
 		var before, during float64
 		for size, count := range copies {
-			d, _ := b.editCopies(count, r.file, r.pattern)
-			params := d.at(d.cursor)
-			params["newName"], before = "renamed", d.megabytes(resident)
-			began := time.Now()
-			times[size], during = d.call("textDocument/rename", params).arrived.Sub(began), d.megabytes(peak)
-			d.stop()
+			times[size] = median(renames, func() time.Duration {
+				d, _ := b.editCopies(count, r.file, r.pattern)
+				defer d.stop()
+				params := d.at(d.cursor)
+				params["newName"], before = "renamed", d.megabytes(resident)
+				began := time.Now()
+				took := d.call("textDocument/rename", params).arrived.Sub(began)
+				during = d.megabytes(peak)
+				return took
+			})
 		}
 		growthRow("Renaming "+r.what, times)
 		printRow("Memory with ten copies: at rest; the peak during that rename", "", fmt.Sprintf("%.0f MB; %.0f MB", before, during), fmt.Sprintf("%.1f×", during/before))
