@@ -3,6 +3,7 @@ package locate
 import (
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // failure is one error, with the dotted name of the resource that a listing gives it under.
@@ -41,25 +42,27 @@ func failuresIn(text string) []failure {
 }
 
 // namers find, in a reason, the word of the template that it is about.
-var namers = []*regexp.Regexp{
-	regexp.MustCompile(`Unknown Property (\S+)`),
-	regexp.MustCompile(`Parameter '([^']+)' is invalid`),
-	regexp.MustCompile(`The Parameter \(([^)]+)\) was not`),
-	regexp.MustCompile(`Invalid key '([^']+)'`),
-	regexp.MustCompile(`The Resource Type \(([^)]+)\)`),
-	regexp.MustCompile(`The Referenced Attribute \(\S+ ([^)]+)\)`),
-	regexp.MustCompile(`The specified reference "([^"]+)"`),
-	regexp.MustCompile(`Invalid condition "([^"]+)"`),
-	regexp.MustCompile(`Could not fetch contents for (\S+)`),
-	regexp.MustCompile(`Invalid type \(([^)]+)\)`),
-	regexp.MustCompile(`The template section is invalid: (\S+)`),
-	regexp.MustCompile(`"([^"]+)" is not a valid keyword`),
-	regexp.MustCompile(`Circular Dependency Found: \{\w+ "([^"]+)"`),
-	regexp.MustCompile(`(?:network of server|for instance) "?([^"\s]+)`),
-}
+var namers = sync.OnceValue(func() []*regexp.Regexp {
+	return []*regexp.Regexp{
+		regexp.MustCompile(`Unknown Property (\S+)`),
+		regexp.MustCompile(`Parameter '([^']+)' is invalid`),
+		regexp.MustCompile(`The Parameter \(([^)]+)\) was not`),
+		regexp.MustCompile(`Invalid key '([^']+)'`),
+		regexp.MustCompile(`The Resource Type \(([^)]+)\)`),
+		regexp.MustCompile(`The Referenced Attribute \(\S+ ([^)]+)\)`),
+		regexp.MustCompile(`The specified reference "([^"]+)"`),
+		regexp.MustCompile(`Invalid condition "([^"]+)"`),
+		regexp.MustCompile(`Could not fetch contents for (\S+)`),
+		regexp.MustCompile(`Invalid type \(([^)]+)\)`),
+		regexp.MustCompile(`The template section is invalid: (\S+)`),
+		regexp.MustCompile(`"([^"]+)" is not a valid keyword`),
+		regexp.MustCompile(`Circular Dependency Found: \{\w+ "([^"]+)"`),
+		regexp.MustCompile(`(?:network of server|for instance) "?([^"\s]+)`),
+	}
+})
 
 func namedIn(reason string) string {
-	for _, namer := range namers {
+	for _, namer := range namers() {
 		if match := namer.FindStringSubmatch(reason); match != nil {
 			return match[1]
 		}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"regexp"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	sh "mvdan.cc/sh/v3/syntax"
@@ -37,27 +38,29 @@ func kind(pattern, message string, open bool) faultKind {
 const unclosedQuote = "this quote is never closed"
 
 // In the patterns, ' stands for a backquote.
-var faultKinds = []faultKind{
-	kind(`reached .* without closing quote`, unclosedQuote, true),
-	kind(`reached .* without matching '(\$?[({]|\[\[|[<>]\()' with '(.*)'`, `this "$1" is never closed with "$2"`, true),
-	kind(`'(\w+)' statement must end with '(\w+)'`, `this "$1" is never closed with "$2"`, true),
-	kind(`'(if|elif|while|until|for|select|case) .*' must be followed by '(then|do|in)'`, `this "$1" lacks its "$2", or the ";" or new line before it`, true),
-	kind(`'foo\(' must be followed by`, `a "(" after a command's name can only start a function, as in "name()"; quote it if it is text`, false),
-	kind(`'(then|else|do|if|elif|while|until|\{|\()' must be followed by a statement list`, `this "$1" has no command after it; write ":" for one that does nothing`, true),
-	kind(`'(&&|\|\||\|&?)' must be followed by a statement`, `this "$1" has no command after it`, true),
-	kind(`'([<>&|-]+)' must be followed by a word`, `this "$1" has no file or word after it`, false),
-	kind(`'(then|elif|else|fi)' can only be used`, `this "$1" belongs to no "if"`, false),
-	kind(`'(do|done)' can only be used`, `this "$1" belongs to no loop`, false),
-	kind(`'(esac|;;&?|;&)' can only be used`, `this "$1" belongs to no "case"`, false),
-	kind(`'(\)|\}|\]\])' can only be used`, `this "$1" closes nothing`, false),
-	kind(`'([;&|]+)' can only immediately follow`, `this "$1" has no command before it`, false),
-	kind(`a command can only contain words and redirects; encountered '([()])'`, `a bare "$1" cannot stand among a command's words; quote it if it is text`, false),
-	kind(`statements must be separated`, `a ";" or a new line is missing before this`, false),
-	kind(`case patterns must`, `this is not a pattern of the "case"; a ")" or an "esac" may be missing`, false),
-	kind(`word list can only contain words`, `this cannot stand among a loop's words; quote it if it is text`, false),
-	kind(`not a valid test operator`, `this is no operator of "[[", which may lack its "]]"`, false),
-	kind(`not a valid parameter expansion operator: '[^~]|invalid parameter name`, `the shell cannot expand this "$${...}"; close it after the name, or write "\$$" if it is text`, false),
-}
+var faultKinds = sync.OnceValue(func() []faultKind {
+	return []faultKind{
+		kind(`reached .* without closing quote`, unclosedQuote, true),
+		kind(`reached .* without matching '(\$?[({]|\[\[|[<>]\()' with '(.*)'`, `this "$1" is never closed with "$2"`, true),
+		kind(`'(\w+)' statement must end with '(\w+)'`, `this "$1" is never closed with "$2"`, true),
+		kind(`'(if|elif|while|until|for|select|case) .*' must be followed by '(then|do|in)'`, `this "$1" lacks its "$2", or the ";" or new line before it`, true),
+		kind(`'foo\(' must be followed by`, `a "(" after a command's name can only start a function, as in "name()"; quote it if it is text`, false),
+		kind(`'(then|else|do|if|elif|while|until|\{|\()' must be followed by a statement list`, `this "$1" has no command after it; write ":" for one that does nothing`, true),
+		kind(`'(&&|\|\||\|&?)' must be followed by a statement`, `this "$1" has no command after it`, true),
+		kind(`'([<>&|-]+)' must be followed by a word`, `this "$1" has no file or word after it`, false),
+		kind(`'(then|elif|else|fi)' can only be used`, `this "$1" belongs to no "if"`, false),
+		kind(`'(do|done)' can only be used`, `this "$1" belongs to no loop`, false),
+		kind(`'(esac|;;&?|;&)' can only be used`, `this "$1" belongs to no "case"`, false),
+		kind(`'(\)|\}|\]\])' can only be used`, `this "$1" closes nothing`, false),
+		kind(`'([;&|]+)' can only immediately follow`, `this "$1" has no command before it`, false),
+		kind(`a command can only contain words and redirects; encountered '([()])'`, `a bare "$1" cannot stand among a command's words; quote it if it is text`, false),
+		kind(`statements must be separated`, `a ";" or a new line is missing before this`, false),
+		kind(`case patterns must`, `this is not a pattern of the "case"; a ")" or an "esac" may be missing`, false),
+		kind(`word list can only contain words`, `this cannot stand among a loop's words; quote it if it is text`, false),
+		kind(`not a valid test operator`, `this is no operator of "[[", which may lack its "]]"`, false),
+		kind(`not a valid parameter expansion operator: '[^~]|invalid parameter name`, `the shell cannot expand this "$${...}"; close it after the name, or write "\$$" if it is text`, false),
+	}
+})
 
 // explain returns nil if bash may accept the script, or if an unknown value could mend it.
 func explain(text string, err error) *Fault {
@@ -65,7 +68,7 @@ func explain(text string, err error) *Fault {
 	if strings.Contains(message, "`$((` with") && closing(text, offset+1, '(', ')') < 0 {
 		return &Fault{Span: tokenAt(text, offset), Message: `this "$((" is never closed with "))"`}
 	}
-	for _, k := range faultKinds {
+	for _, k := range faultKinds() {
 		groups := k.pattern.FindStringSubmatchIndex(message)
 		if groups == nil {
 			continue
