@@ -165,11 +165,19 @@ export class Workbench {
 
   /** Renames a file that another refers to, and lets that reference follow. */
   async renameFile(name: string, newName: string): Promise<void> {
-    await this.explorerRow(name).click();
-    await this.press('F2');
-    await this.page.locator('.explorer-folders-view input').fill(newName);
-    await this.press('Enter');
-    await this.page.locator('.monaco-dialog-box').getByRole('button', { name: 'OK' }).click();
+    const accept = this.page.locator('.monaco-dialog-box').getByRole('button', { name: 'OK' });
+    // The click opens the file too, and that may take the focus from the name's box, which closes it.
+    await eventually(async () => {
+      if (!(await accept.isVisible())) {
+        const box = this.page.locator('.explorer-folders-view input');
+        await this.explorerRow(name).click({ timeout: 5000 });
+        await this.press('F2');
+        await box.fill(newName, { timeout: 5000 });
+        await box.press('Enter', { timeout: 5000 });
+        await accept.waitFor({ timeout: 20_000 });
+      }
+    });
+    await accept.click();
     await this.explorerRow(newName).waitFor();
   }
 
