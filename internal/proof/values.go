@@ -13,7 +13,7 @@ func (c *comparison) values(a, b value.Value) bool {
 	switch {
 	case a.IsUnknown() && a.Marks()&value.Failed != 0: // there was no value to keep
 		return true
-	case c.Move == nil && a.Hash() == b.Hash(): // parts may be shared too often to walk
+	case a.Known() && a.Hash() == b.Hash(): // parts may be shared too often to walk; a hash does not tell all unknowns apart
 		return true
 	case c.alike(unwrapped(a), unwrapped(b)):
 		return true
