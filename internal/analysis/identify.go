@@ -24,9 +24,10 @@ func (s site) identify(v value.Value) value.Value {
 	switch origin := v.Origin(); {
 	case v.Known() || v.Marks()&value.Failed != 0:
 		return v
-	case !s.spend(1) && v.Len() > 0 && v.Size() > maxValueSteps: // whoever reads it would have to walk it
-		return value.NewUnknown(v.Kind()).From(origin).Marked(v.DeepMarks() & value.Hidden)
-	case !s.spend(0):
+	case !s.spend(1):
+		if v.Len() > 0 && v.Size() > maxValueSteps { // whoever reads it would have to walk it
+			return value.NewUnknown(v.Kind()).From(origin).Marked(v.DeepMarks() & value.Hidden)
+		}
 		return v.Anonymous()
 	case !v.IsUnknown():
 		return v.MapItems(s.identify)

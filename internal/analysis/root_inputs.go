@@ -22,11 +22,10 @@ var (
 // checkUnset finds the root's parameters that a stack which is fully described leaves without a value.
 // An argument that is null stands for one that arrives at deployment.
 func (r *run) checkUnset(root *template.Template, inputs value.Value, environments []*environment.File, arguments []Argument) {
-	isDamaged := func(env *environment.File) bool { return len(env.Doc.Errors)+len(env.Problems) > 0 }
 	isMisspelt := func(p *template.Parameter) bool {
 		return slices.ContainsFunc(r.findings, func(f finding) bool { return f.Repair.NearMiss == p.Name })
 	}
-	if len(root.Doc.Errors) > 0 || slices.ContainsFunc(environments, isDamaged) {
+	if len(root.Doc.Errors) > 0 || slices.ContainsFunc(environments, (*environment.File).IsDamaged) {
 		return
 	}
 	for _, p := range root.Parameters.All {

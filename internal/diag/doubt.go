@@ -28,3 +28,6 @@ func (d Diagnostic) Doubting(doubt Doubt) Diagnostic {
 
 // IsError reports whether d is an error that nothing casts doubt on.
 func (d Diagnostic) IsError() bool { return d.Severity == Error && d.Doubt == nil }
+
+// IsPastLimit reports whether d says that a limit of heat-ls left something unchecked.
+func (d Diagnostic) IsPastLimit() bool { return d.Code == CheckerLimit }

@@ -152,7 +152,7 @@ var blank = regexp.MustCompile(`^(?:(?i:(?:put|enter|insert|fill|add|type|your)[
 
 var outlineEnvironment = files.Derive(func(file *files.File) *environmentOutline {
 	env := file.Environment()
-	o := &environmentOutline{entries: env.Entries, broken: len(env.Doc.Errors)+len(env.Problems) > 0}
+	o := &environmentOutline{entries: env.Entries, broken: env.IsDamaged()}
 	names := func(settings []environment.Setting) (names []string) {
 		for _, setting := range settings {
 			names, o.unfilled = append(names, setting.Name), o.unfilled || blank.MatchString(setting.Value.Str())

@@ -123,7 +123,7 @@ func (u *update) readEarlier(plan *Plan) error {
 	if err := old.evaluate(u.ctx); err != nil {
 		return err
 	}
-	if plan.read = old.result.Files; slices.ContainsFunc(old.result.Diagnostics, isPastLimit) {
+	if plan.read = old.result.Files; slices.ContainsFunc(old.result.Diagnostics, diag.Diagnostic.IsPastLimit) {
 		plan.Incomplete = "the earlier version passes a limit of heat-ls"
 	}
 	if unread := old.explainCodes(diag.Syntax, diag.Encoding); unread != nil {
@@ -150,7 +150,7 @@ func (u *update) readLater(plan *Plan) (err error) {
 		}
 	}
 	u.found, err = u.new.Diagnostics(u.ctx, u.new.Root, u.new.Stack)
-	if err == nil && slices.ContainsFunc(u.new.result.Diagnostics, isPastLimit) { // those of boot scripts and policies take nothing from a plan
+	if err == nil && slices.ContainsFunc(u.new.result.Diagnostics, diag.Diagnostic.IsPastLimit) { // those of boot scripts and policies take nothing from a plan
 		plan.Incomplete = "the stack passes a limit of heat-ls"
 	}
 	return err

@@ -13,8 +13,6 @@ import (
 
 // This file has what makes Heat or a service refuse an update, or fail in it, whatever the resources' own changes.
 
-func isPastLimit(d diag.Diagnostic) bool { return d.Code == diag.CheckerLimit }
-
 // errorsOfHeat picks the errors of analysis that Heat meets in one phase, from the new version's weighed findings.
 func (u *update) errorsOfHeat(phase diag.Phase) []diag.Diagnostic {
 	return slices.DeleteFunc(slices.Clone(u.found), func(d diag.Diagnostic) bool {

@@ -68,7 +68,7 @@ func Check(ctx context.Context, before, after *workspace.Snapshot, changed []str
 		if err != nil {
 			return err
 		}
-		if slices.ContainsFunc(old.Diagnostics, func(d diag.Diagnostic) bool { return d.Code == diag.CheckerLimit }) {
+		if slices.ContainsFunc(old.Diagnostics, diag.Diagnostic.IsPastLimit) {
 			objections[i] = "its stack passes a limit of heat-ls, so the result cannot be compared"
 			return nil
 		}

@@ -112,7 +112,7 @@ func silences(doc *syntax.Document) (found []silence) {
 // targetLine returns the comment's own line, or the next one with more than a comment on it.
 func targetLine(doc *syntax.Document, comment syntax.Span) int {
 	lines := doc.Lines()
-	line, _ := lines.Position(comment.Start)
+	line := lines.Number(comment.Start)
 	for ; line < lines.Count()-1; line++ {
 		if text := strings.TrimSpace(doc.Source(lines.Line(line))); text != "" && text[0] != '#' {
 			break
@@ -125,7 +125,7 @@ func targetLine(doc *syntax.Document, comment syntax.Span) int {
 func endsByLine(doc *syntax.Document) map[int]int {
 	ends := map[int]int{}
 	note := func(start, end int) {
-		line, _ := doc.Lines().Position(start)
+		line := doc.Lines().Number(start)
 		ends[line] = max(ends[line], end)
 	}
 	syntax.Walk(doc.Root, syntax.Place{}, func(c *syntax.Visit) bool {

@@ -24,7 +24,7 @@ func isDamaged(file *files.File) bool {
 
 func isDamagedEnvironment(file *files.File) bool {
 	env := file.Environment()
-	return len(env.Doc.Errors)+len(env.Doc.Duplicates)+len(env.Problems) > 0
+	return env.IsDamaged() || len(env.Doc.Duplicates) > 0
 }
 
 var (
@@ -42,11 +42,6 @@ func runsOn(doc *syntax.Document, node *syntax.Node) bool {
 	return node.Is(syntax.String) && node.Style != syntax.Literal && node.Style != syntax.Folded && strings.ContainsAny(doc.Source(node.Span), "\r\n")
 }
 
-func lineAt(doc *syntax.Document, offset int) int {
-	line, _ := doc.Lines().Position(offset)
-	return line
-}
-
 func indentation(doc *syntax.Document, line int) (width int, blank bool) {
 	text := doc.Source(doc.Lines().Line(line))
 	rest := strings.TrimLeft(text, " \t")
@@ -55,7 +50,7 @@ func indentation(doc *syntax.Document, line int) (width int, blank bool) {
 
 // restOfEntry gives the text from an offset to the end of its line, and the lines that are indented below it.
 func restOfEntry(doc *syntax.Document, offset int) syntax.Span {
-	line := lineAt(doc, offset)
+	line := doc.Lines().Number(offset)
 	span := syntax.Span{Start: offset, End: max(offset, doc.Lines().Line(line).End)}
 	own, _ := indentation(doc, line)
 	for line++; line < doc.Lines().Count(); line++ {
@@ -120,7 +115,7 @@ func afterKeys(doc *syntax.Document, region syntax.Span, isSecret func(key strin
 		path, onKey := doc.At(key.start)
 		isInPlace := onKey && path.Step.Key == key.name && isSeenTo(path)
 		isBroken := slices.ContainsFunc(doc.Errors, func(e syntax.Error) bool {
-			return isInPlace && lineAt(doc, key.start) <= lineAt(doc, e.Span.Start) && e.Span.Start <= restOfEntry(doc, key.value).End
+			return isInPlace && doc.Lines().Number(key.start) <= doc.Lines().Number(e.Span.Start) && e.Span.Start <= restOfEntry(doc, key.value).End
 		})
 		if (isBroken || !isInPlace) && isSecret(key.name) { // last, since it may search the workspace
 			spans = append(spans, restOfEntry(doc, key.value))
@@ -134,7 +129,7 @@ func afterKeys(doc *syntax.Document, region syntax.Span, isSecret func(key strin
 func unreadLines(doc *syntax.Document, region syntax.Span) []syntax.Span {
 	var spans []syntax.Span
 	for _, e := range doc.Errors {
-		if line := doc.Lines().Line(lineAt(doc, e.Span.Start)); overlaps([]syntax.Span{region}, line) {
+		if line := doc.Lines().Around(e.Span.Start); overlaps([]syntax.Span{region}, line) {
 			text := doc.Source(line)
 			rest := strings.TrimLeft(text, " \t-")
 			if key := word.FindString(rest); strings.HasPrefix(rest+" ", key+": ") {
@@ -295,8 +290,8 @@ var strayMentions = files.Derive(func(file *files.File) map[string][]string {
 		key         string
 	}
 	var above []level
-	last := lineAt(doc, regionAt(file, resources.Value.Span.End).End)
-	for line := lineAt(doc, resources.Key.Span.Start); line <= last; line++ {
+	last := doc.Lines().Number(regionAt(file, resources.Value.Span.End).End)
+	for line := doc.Lines().Number(resources.Key.Span.Start); line <= last; line++ {
 		span := doc.Lines().Line(line)
 		text := doc.Source(span)
 		words := slices.Collect(wordsIn(text))

@@ -298,7 +298,7 @@ func (s *Secrets) outputFeeds(file, name string) bool {
 		}
 		for _, call := range s.found.Callers(file) {
 			if s.attributeFeeds(call.File, call.Resource, name) || slices.ContainsFunc(s.references(call.File, functions.ReadsAttribute, call.Resource), misspells) ||
-				name == "OS::stack_id" && s.anyFeeds(s.references(call.File, functions.ReadsResource, call.Resource)) {
+				name == template.ReferenceOutput && s.anyFeeds(s.references(call.File, functions.ReadsResource, call.Resource)) {
 				return true
 			}
 		}

@@ -96,8 +96,9 @@ func extentOf(doc *syntax.Document, node *syntax.Node) []syntax.Span {
 // linesOver gives the lines of a span, and each earlier line that they are indented below.
 // A secret that touches the span starts on one of those.
 func linesOver(doc *syntax.Document, span syntax.Span) []syntax.Span {
-	lines, first := doc.Lines(), lineAt(doc, span.Start)
-	zones := []syntax.Span{{Start: lines.Line(first).Start, End: lines.Line(lineAt(doc, span.End)).End}}
+	lines := doc.Lines()
+	first := lines.Number(span.Start)
+	zones := []syntax.Span{{Start: lines.Line(first).Start, End: lines.Around(span.End).End}}
 	for line, least := first, math.MaxInt; line >= 0 && least > 0; line-- {
 		if width, blank := indentation(doc, line); !blank && width < least {
 			least, zones = width, append(zones, lines.Line(line))

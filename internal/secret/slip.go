@@ -130,7 +130,7 @@ func (s *Secrets) brokenRegistryNames(name string) bool {
 	if s.brokenEnvironments == nil {
 		s.brokenEnvironments = []string{}
 		for _, path := range s.found.MayBeBroken() {
-			if env := s.file(path).Environment(); len(env.Doc.Errors)+len(env.Problems) > 0 && !env.Doc.Jinja {
+			if env := s.file(path).Environment(); env.IsDamaged() && !env.Doc.Jinja {
 				s.brokenEnvironments = append(s.brokenEnvironments, env.Doc.Text)
 			}
 		}

@@ -157,7 +157,11 @@ func listAt(file *meaning.File, offset int, options Options, suggest func(*meani
 		if !ok {
 			continue
 		}
-		if item.Undocumented = g.about != nil && options.AsksLater && len(list.Items) >= maxDocumented; g.about != nil && !item.Undocumented {
+		switch {
+		case g.about == nil:
+		case options.AsksLater && len(list.Items) >= maxDocumented:
+			item.Undocumented = true
+		default:
 			item.Documentation = g.about()
 		}
 		if ordered && s.Prefix != "" {

@@ -55,8 +55,8 @@ func (f *File) blockAt(offset int) syntax.Span {
 		return syntax.Span{}
 	}
 	lines := f.Doc.Lines()
-	header, _ := lines.Position(node.Span.Start)
-	last, _ := lines.Position(max(offset, node.Span.End-1))
+	header := lines.Number(node.Span.Start)
+	last := lines.Number(max(offset, node.Span.End-1))
 	if last == header {
 		return syntax.Span{}
 	}

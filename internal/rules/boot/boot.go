@@ -63,7 +63,8 @@ func run(base *rules.Pass) {
 	for _, server := range p.distinct(userdata.ServerTypes...) {
 		if p.stopped() {
 			break
-		} else if u := p.Of(server); u != nil {
+		}
+		if u := p.Of(server); u != nil {
 			t := &taker{pass: p, node: server, place: u.Place, around: u.Content}
 			t.checkFormat(u)
 			t.checkUserData(u, u.Content)

@@ -43,7 +43,7 @@ func (t *taker) checkMessage(message *userdata.Content, repacked bool) {
 		if name, _ := leaf.Setting("filename"); name != "" && leaf.Kind() == userdata.Script {
 			if earlier, ok := scripts[name]; ok && earlier.Content != leaf.Content {
 				d := diag.New(codeMimePart, nowhere, "an earlier script has this file name too, and is overwritten before it runs")
-				t.reportPart(leaf.Part, "filename", d.Relating(settingOf(earlier, "filename").Place(earlier.Place), "the earlier script"))
+				t.reportPart(leaf.Part, "filename", d.Relating(earlier.Item.Field("filename").Place(earlier.Place), "the earlier script"))
 			}
 			scripts[name] = leaf.Part
 		}
@@ -51,21 +51,16 @@ func (t *taker) checkMessage(message *userdata.Content, repacked bool) {
 	t.checkOverwriting(leaves)
 }
 
-func settingOf(part userdata.Part, key string) value.Value {
-	v, _ := part.Item.Get(key)
-	return v
-}
-
 // reportPart puts a finding on one of a part's keys.
 func (t *taker) reportPart(part userdata.Part, key string, d diag.Diagnostic) {
-	d.Place = settingOf(part, key).Place(userdata.KeyOf(part.Message, "parts"))
+	d.Place = part.Item.Field(key).Place(userdata.KeyOf(part.Message, "parts"))
 	if d.Repair.Action == diag.Set {
 		if d.Repair.At = around(d.Place).Key(d.Repair.At.Path.Step.Key); d.Place.Path == nil || d.Place.Path.Step.Key != key {
 			d.Repair = diag.Repair{}
 		}
 	}
 	if key != "config" {
-		d = d.Relating(settingOf(part, "config").Place(part.Place), "the part's text")
+		d = d.Relating(part.Item.Field("config").Place(part.Place), "the part's text")
 	}
 	t.report(part.Message, d)
 }
@@ -86,7 +81,7 @@ func (t *taker) checkPartType(part userdata.Part, hasHandler bool) bool {
 		d := diag.New(codeMimePart, nowhere, "this message is sent as one part of plain text, which cloud-init ignores").Advising("add type: multipart")
 		t.reportPart(part, "config", setting(d, nowhere, "type", "multipart"))
 	case !subtype.IsHandled() && !part.Retyped() && (part.Text == nil || !isForWindows(part.Text.String)):
-		made := value.NewString("text/" + string(subtype)).Like(settingOf(part, "filename"))
+		made := value.NewString("text/" + string(subtype)).Like(part.Item.Field("filename"))
 		d := diag.New(codeMimePart, nowhere, "Heat makes the type %s of this file name, and cloud-init ignores such a part", made)
 		if kind == userdata.Foreign {
 			d = d.Advising("add a subtype")
@@ -112,9 +107,9 @@ func (t *taker) checkRepacking(leaf userdata.Leaf) {
 		cause = "type: multipart"
 	}
 	d := diag.New(codeMimePart, nowhere, "this character is not ASCII, so Heat encodes the whole part, and with %s never decodes it", cause).Advising("write the part in ASCII")
-	d = placed(d, leaf.Text, syntax.Span{Start: at, End: at + size}).Relating(settingOf(leaf.Part, "config").Place(leaf.Place), "the part")
+	d = placed(d, leaf.Text, syntax.Span{Start: at, End: at + size}).Relating(leaf.Part.Item.Field("config").Place(leaf.Place), "the part")
 	if leaf.Through != nil {
-		d = d.Relating(settingOf(*leaf.Through, "type").Place(leaf.Through.Place), "it is packed again here")
+		d = d.Relating(leaf.Through.Item.Field("type").Place(leaf.Through.Place), "it is packed again here")
 	}
 	t.reportIn(leaf.Content, d)
 }

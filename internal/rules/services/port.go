@@ -119,7 +119,7 @@ func (c *checker) checkRequest(p *port, r request) bool {
 
 // mayUseSubnetID reports whether a port may give a subnet under the old key, whose empty value Heat drops.
 func mayUseSubnetID(port *stack.Node) bool {
-	written, _ := port.AsWritten().Get("fixed_ips")
+	written := port.AsWritten().Field("fixed_ips")
 	for _, item := range written.Items() {
 		if _, has := item.Get("subnet_id"); has || !item.Is(value.Map) {
 			return true

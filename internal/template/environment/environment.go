@@ -111,6 +111,9 @@ func Read(file string, doc *syntax.Document) *File {
 	return f
 }
 
+// IsDamaged reports whether the file has a syntax error or a mistake of form.
+func (f *File) IsDamaged() bool { return len(f.Doc.Errors)+len(f.Problems) > 0 }
+
 func (f *File) report(d diag.Diagnostic) { f.Problems = append(f.Problems, d) }
 
 // expect reports a node that is not of the wanted kind.
