@@ -41,7 +41,7 @@ func attributes(site *meaning.Site, s *slot) []suggestion {
 }
 
 func attributesOf(site *meaning.Site, m *meaning.Member, lead string) []suggestion {
-	if m.Type() == nil || isPrivate(site.File, m) {
+	if m.Type() == nil || isPrivate(m) {
 		return nil
 	}
 	var usual, last []suggestion

@@ -26,7 +26,8 @@ func settings(site *meaning.Site, suggest func(string, Kind) suggestion) []sugge
 				if required {
 					g.detail += ", no default"
 				}
-				g.continues = len(allowedValues(parameterSchema(p))) > 0
+				g.continues = len(allowedValues(parameterSchema(p))) > 0 &&
+					(p.Type == value.BooleanParameter || !site.File.IsSecret(meaning.Declaration{Parameter: p, Template: t}))
 				all = append(all, g)
 			}
 		}

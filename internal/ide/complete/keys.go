@@ -59,7 +59,7 @@ func isGuided(site *meaning.Site, text fragment) bool {
 	case text.form == mapForm:
 		return len(site.Keys)+len(site.Properties)+len(site.CloudKeys) > 0 || site.Entry("").Key().Kind == meaning.Setting
 	}
-	return site.Value().Kind != meaning.Data || len(allowedValues(site.Schema)) > 0 || len(fitting(site)) > 0
+	return site.Value().Kind != meaning.Data || len(allowedValues(site.Schema)) > 0 && len(constants(schemasOf(site))) > 0 || len(fitting(site)) > 0
 }
 
 // outline is the least that a site needs, with blanks for the values.
@@ -138,7 +138,7 @@ func propertyNames(site *meaning.Site) []string {
 	var required, optional, discouraged []string
 	for _, name := range site.Properties.Names() {
 		switch schema := site.Properties[name]; {
-		case schema.Support.Status == catalog.Hidden || schema.NotImplemented || isPrivate(site.File, site.Entry(name).Owner):
+		case schema.Support.Status == catalog.Hidden || schema.NotImplemented || isPrivate(site.Entry(name).Owner):
 		case isRequired(schema):
 			required = append(required, name)
 		case isDiscouraged(schema.Support):
@@ -155,6 +155,6 @@ func isRequired(schema *catalog.Schema) bool { return schema.Required && schema.
 func isDiscouraged(support catalog.Support) bool { return support.Status == catalog.Deprecated }
 
 // isPrivate reports whether a member nests a template whose text must not be shown.
-func isPrivate(file *meaning.File, m *meaning.Member) bool {
-	return m != nil && m.Target().File != "" && file.Snapshot.File(m.Target().File).Outside
+func isPrivate(m *meaning.Member) bool {
+	return m != nil && m.Target().File != "" && m.Template() == nil
 }

@@ -100,19 +100,18 @@ func schemasOf(site *meaning.Site) []*catalog.Schema {
 	}
 	var schemas []*catalog.Schema
 	switch {
-	case isPrivate(site.File, site.Owner):
+	case isPrivate(site.Owner):
 		return nil
 	case site.Schema != nil:
 		schemas = append(schemas, site.Schema)
-	case site.Role == template.RoleDefault:
-		if p := site.File.Template.Parameters.Get(site.Definition); p != nil {
-			schemas = append(schemas, parameterSchema(p))
+	case site.Owner == nil:
+		for _, d := range site.Sets() {
+			schemas = append(schemas, parameterSchema(d.Parameter))
 		}
-	case site.Key().Kind == meaning.Setting:
-		for _, t := range site.Templates() {
-			if p := t.Parameters.Get(site.Definition); p != nil {
-				schemas = append(schemas, parameterSchema(p))
-			}
+	}
+	if site.SetsSecret() { // its default and its allowed values would give it away
+		for i, schema := range schemas {
+			schemas[i] = &catalog.Schema{Type: schema.Type}
 		}
 	}
 	if site.Path.IsIndex() {
@@ -154,7 +153,7 @@ func constants(schemas []*catalog.Schema) []suggestion {
 				g.label = value.Render(v, value.YAML)
 				g.text = scalar(literal, g.label)
 			}
-			if !schema.Secret && value.Equal(v, schema.Default) == value.Yes {
+			if value.Equal(v, schema.Default) == value.Yes {
 				g.detail = "default"
 			}
 			if g.label != "" {

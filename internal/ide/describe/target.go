@@ -115,7 +115,7 @@ func File(f *meaning.File, path string) Description {
 }
 
 func targetSummary(f *meaning.File, target stack.Target) string {
-	switch child := nested(f, target); {
+	switch child := f.Nested(target); {
 	case child != nil:
 		return child.Description
 	case target.Type != "":

@@ -49,7 +49,7 @@ func Word(w meaning.Word) Description {
 	case meaning.Argument:
 		return Argument(site.Call.Function, w.Name)
 	case meaning.Setting:
-		return setting(f, f.Declarations(w.Name, site.RootOnly))
+		return setting(f, site.Declarations(w.Name))
 	}
 	return nil
 }
@@ -101,7 +101,7 @@ func property(site *meaning.Site) Description {
 
 // MemberProperty is Property for any type, with a nested template's parameters as its properties.
 func MemberProperty(f *meaning.File, target stack.Target, path []string) Description {
-	switch child := nested(f, target); {
+	switch child := f.Nested(target); {
 	case child != nil && child.Parameters.Get(path[0]) != nil:
 		return parameterOf(f, child, path[0])
 	case target.Type != "":
@@ -112,21 +112,13 @@ func MemberProperty(f *meaning.File, target stack.Target, path []string) Descrip
 
 // MemberAttribute is Attribute for any type, with a nested template's outputs as its attributes.
 func MemberAttribute(f *meaning.File, target stack.Target, path []string) Description {
-	switch child := nested(f, target); {
+	switch child := f.Nested(target); {
 	case child != nil && child.Outputs.Get(path[0]) != nil && len(path) == 1:
 		return Output(child.Outputs.Get(path[0]), FileName(f, child.File))
 	case target.Type != "":
 		return Attribute(f.Catalog(), target.Schema, path)
 	}
 	return nil
-}
-
-// nested returns the template that a target stands for, if its text may be shown.
-func nested(f *meaning.File, target stack.Target) *template.Template {
-	if target.File == "" || f.Snapshot.File(target.File).Outside {
-		return nil
-	}
-	return f.Snapshot.File(target.File).Template()
 }
 
 // maxDeclarations is how many templates are named for one parameter of an environment.

@@ -58,12 +58,11 @@ func removeParameter(c *change, t *template.Template, name string) {
 		if c.snapshot.Kind(path) != files.Settings && !slices.Contains(c.snapshot.Discovery().EnvironmentsOf(t.File), path) {
 			continue
 		}
-		file := c.open(path)
-		for word := range file.Words() {
+		for word := range c.open(path).Words() {
 			if word.Kind != meaning.Setting || word.Name != name || !word.Site.RootOnly {
 				continue
 			}
-			switch owners := file.Declarations(name, true); {
+			switch owners := word.Site.Declarations(name); {
 			case !slices.ContainsFunc(owners, func(d meaning.Declaration) bool { return d.Template.File == t.File }):
 			case len(owners) > 1: // another root needs the value
 				c.err = errUnfit

@@ -19,10 +19,8 @@ const maxStacks = 4
 // value that it ends up with, which another environment or a caller may have set.
 func (h *hoverer) setting(w meaning.Word) describe.Description {
 	d := describe.Word(w)
-	declarations := h.file.Declarations(w.Name, w.Site.RootOnly)
-	if len(declarations) == 0 || h.file.Kind != files.Environment || slices.ContainsFunc(declarations, func(d meaning.Declaration) bool {
-		return h.file.Snapshot.Secrets().Parameter(d.Template.File, d.Name)
-	}) {
+	declarations := w.Site.Declarations(w.Name)
+	if len(declarations) == 0 || h.file.Kind != files.Environment || slices.ContainsFunc(declarations, h.file.IsSecret) {
 		return d
 	}
 	var uses []*analysis.Use

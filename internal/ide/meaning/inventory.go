@@ -74,31 +74,24 @@ type kindFinder struct {
 }
 
 func (k kindFinder) at(s *Site) *inventory.Kind {
-	switch {
-	case s.Path == nil:
-	case s.Owner != nil && s.Owner.Target().File != "" && len(s.PropertyPath) == 1:
-		if child := k.from.Snapshot.File(s.Owner.Target().File); !child.Outside {
-			return k.ofParameter(child.Template(), s.PropertyPath[0])
+	for _, d := range s.Sets() {
+		if kind := k.ofParameter(d); kind != nil {
+			return kind
 		}
+	}
+	switch {
+	case s.Path == nil || s.Owner != nil && s.Owner.Target().File != "" && len(s.PropertyPath) == 1:
 	case s.Schema != nil && s.Owner != nil && s.Owner.Type() != nil:
 		return inventory.KindFor(s.Schema.Constraints, s.Owner.Type().Name, s.PropertyPath)
-	case s.Role == template.RoleDefault:
-		return k.ofParameter(s.File.Template, s.Definition)
-	case s.Key().Kind == Setting:
-		for _, t := range s.Templates() {
-			if kind := k.ofParameter(t, s.Definition); kind != nil {
-				return kind
-			}
-		}
 	case s.Path.IsIndex() && s.Call == nil:
 		return k.at(s.Parent)
 	}
 	return nil
 }
 
-func (k kindFinder) ofParameter(t *template.Template, name string) *inventory.Kind {
-	p := t.Parameters.Get(name)
-	if p == nil || p.Type == value.JSONParameter || k.seen[p] || k.from.Snapshot.Secrets().Parameter(t.File, name) {
+func (k kindFinder) ofParameter(d Declaration) *inventory.Kind {
+	p, t := d.Parameter, d.Template
+	if p.Type == value.JSONParameter || k.seen[p] || k.from.IsSecret(d) {
 		return nil
 	}
 	k.seen[p] = true
@@ -111,7 +104,7 @@ func (k kindFinder) ofParameter(t *template.Template, name string) *inventory.Ki
 	}
 	for e := range t.Expressions() {
 		for _, read := range functions.References(e) {
-			if read.Name == name && len(read.Path) == 0 && read.Role.MayReadParameter() {
+			if read.Name == p.Name && len(read.Path) == 0 && read.Role.MayReadParameter() {
 				if kind := k.at(file.At(read.Call.Place.Path)); kind != nil {
 					return kind
 				}

@@ -50,7 +50,7 @@ const (
 	FileName
 
 	// Setting is a template's parameter, named in an environment or the settings.
-	// See File.Declarations and Site.RootOnly.
+	// See Site.Declarations and Site.RootOnly.
 	Setting
 	// RegistryResource is a resource's name or pattern under a registry's "resources".
 	RegistryResource

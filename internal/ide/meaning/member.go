@@ -43,6 +43,22 @@ func (m *Member) Target() stack.Target { return m.file.Resolve(m.TypeName, m.Res
 // Type returns the member's type, or nil.
 func (m *Member) Type() *catalog.Type { return m.Target().Schema }
 
+// Template returns the template that the member nests, if its text may be shown. The member may be nil.
+func (m *Member) Template() *template.Template {
+	if m == nil {
+		return nil
+	}
+	return m.file.Nested(m.Target())
+}
+
+// Nested returns the template that a target stands for, if its text may be shown.
+func (f *File) Nested(target stack.Target) *template.Template {
+	if target.File == "" || f.Snapshot.File(target.File).Outside {
+		return nil
+	}
+	return f.Snapshot.File(target.File).Template()
+}
+
 func (m *Member) properties() catalog.Schemas {
 	if typ := m.Type(); typ != nil {
 		return typ.Properties

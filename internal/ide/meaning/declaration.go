@@ -1,0 +1,122 @@
+package meaning
+
+import (
+	"slices"
+
+	"heat-ls/internal/files"
+	"heat-ls/internal/template"
+)
+
+// Declaration is a parameter and the template that has it.
+type Declaration struct {
+	*template.Parameter
+	Template *template.Template
+}
+
+// Declarations lists the parameters that a Setting at or below the site may mean, nearest first.
+func (s *Site) Declarations(name string) []Declaration { return declaredIn(name, s.Templates()...) }
+
+func declaredIn(name string, templates ...*template.Template) []Declaration {
+	var found []Declaration
+	for _, t := range templates {
+		if p := t.Parameters.Get(name); p != nil {
+			found = append(found, Declaration{p, t})
+		}
+	}
+	return found
+}
+
+// Sets lists the parameters that the value at the site is given to: as a nested
+// template's property, as a default, or by a Setting.
+func (s *Site) Sets() []Declaration {
+	switch {
+	case len(s.PropertyPath) == 1 && s.Owner.Template() != nil:
+		return declaredIn(s.PropertyPath[0], s.Owner.Template())
+	case s.Role == template.RoleDefault:
+		return declaredIn(s.Definition, s.File.Template)
+	case s.keyKind == Setting:
+		return s.Declarations(s.Definition)
+	}
+	return nil
+}
+
+// SetsSecret reports whether one of those is hidden, or feeds one that is.
+func (s *Site) SetsSecret() bool { return slices.ContainsFunc(s.Sets(), s.File.IsSecret) }
+
+// IsSecret reports whether a parameter is hidden, or feeds one that is.
+func (f *File) IsSecret(d Declaration) bool {
+	return f.Snapshot.Secrets().Parameter(d.Template.File, d.Name)
+}
+
+// Templates lists those that an environment or a settings file bears on: the
+// roots of its stacks and then, unless rootOnly, all that they nest. For a file
+// that is in no stack they are all the workspace has. Private files are left out.
+func (f *File) Templates(rootOnly bool) []*template.Template {
+	templates, found := f.templates[rootOnly]
+	if !found {
+		var roots []string
+		for _, stack := range f.Snapshot.Discovery().Stacks(f.Path) {
+			roots = append(roots, stack.Root)
+		}
+		templates = f.templatesBelow(roots, rootOnly)
+		f.templates[rootOnly] = templates
+	}
+	return templates
+}
+
+// Templates is File.Templates for a Setting at or below the site. Inside a stack of
+// the settings file, only that stack counts.
+func (s *Site) Templates() []*template.Template {
+	f := s.File
+	for above := s; above != nil && f.Kind == files.Settings; above = above.Parent {
+		if name := above.Node.Get("template"); name != nil && above.Keys.Find("template") != nil {
+			if root, ok := f.Snapshot.Locate(f.Path, "", name.Text); ok {
+				return f.templatesBelow([]string{root}, s.RootOnly)
+			}
+		}
+	}
+	return f.Templates(s.RootOnly)
+}
+
+func (f *File) templatesBelow(roots []string, rootOnly bool) []*template.Template {
+	var paths []string
+	seen := map[string]bool{}
+	add := func(more ...string) {
+		for _, path := range more {
+			if !seen[path] {
+				seen[path] = true
+				paths = append(paths, path)
+			}
+		}
+	}
+	add(roots...)
+	switch {
+	case len(paths) == 0:
+		add(f.Snapshot.Discovery().Templates()...)
+	case !rootOnly:
+		add(f.registryTargets()...)
+		for i := 0; i < len(paths); i++ {
+			for _, call := range f.Snapshot.Discovery().Calls(paths[i]) {
+				add(f.Snapshot.Discovery().Callees(call)...)
+			}
+		}
+	}
+	var templates []*template.Template
+	for _, path := range paths {
+		if file := f.Snapshot.File(path); !file.Outside && f.Snapshot.Kind(path) == files.Template {
+			templates = append(templates, file.Template())
+		}
+	}
+	return templates
+}
+
+func (f *File) registryTargets() []string {
+	var paths []string
+	entries := f.Snapshot.File(f.Path).Environment().Entries
+	for i := range entries {
+		if path, ok := f.Snapshot.TargetOf(&entries[i]); ok {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
