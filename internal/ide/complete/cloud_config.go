@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"heat-ls/internal/ide/edit"
+	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/meaning"
 )
 
@@ -27,13 +28,9 @@ func inCloudConfigText(file *meaning.File, offset int, options Options) []Item {
 		return nil
 	}
 	items := listAt(inner, offset-start, options, suggestInText).Items
-	move := func(e *edit.Edit) { e.Span.Start, e.Span.End = e.Span.Start+start, e.Span.End+start }
-	for i := range items {
-		move(&items[i].Edit)
-		items[i].Also = slices.Clone(items[i].Also)
-		for j := range items[i].Also {
-			move(&items[i].Also[j])
-		}
+	shift := func(e edit.Edit) edit.Edit { return e.Shifted(start) }
+	for i, item := range items {
+		items[i].Edit, items[i].Also = shift(item.Edit), lists.Map(item.Also, shift)
 	}
 	return items
 }

@@ -41,7 +41,7 @@ func (s *slot) item(g suggestion, keepsRest bool) (Item, bool) {
 }
 
 func (s *slot) writer() *writer {
-	w := &writer{Style: s.style, json: s.json, snippet: s.snippets, flushLists: s.flushLists}
+	w := &writer{Layout: s.layout, json: s.json, snippet: s.snippets, flushLists: s.flushLists}
 	if s.Quoted {
 		w.quote = s.node.Style
 	}
@@ -104,7 +104,7 @@ func (s *slot) writeSiblings(w *writer, siblings []fragment) string {
 
 // flowLines gives each entry a line if the one at an offset starts its own.
 func (s *slot) flowLines(w *writer, offset int) (indent *string, separator string) {
-	if s.style.StartsLine(offset) {
+	if s.layout.StartsLine(offset) {
 		return new(""), "," + w.LineEnd
 	}
 	return nil, ", "
@@ -113,5 +113,5 @@ func (s *slot) flowLines(w *writer, offset int) (indent *string, separator strin
 // blockIndent is how far an offset lies past its line's indentation: behind a dash, say.
 func (s *slot) blockIndent(offset int) string {
 	_, column := s.Doc.Lines().Position(offset)
-	return strings.Repeat(" ", column-len(s.style.Indent(offset)))
+	return strings.Repeat(" ", column-len(s.layout.Margin(offset)))
 }

@@ -112,8 +112,8 @@ func accept(t testing.TB, text string, item Item, typed string) string {
 			}
 			return stops[match[2]]
 		})
-		style := edit.StyleOf(syntax.Parse(text))
-		item.Edit.Text = strings.ReplaceAll(expanded, "\n", style.LineEnd+style.Indent(item.Edit.Span.Start))
+		layout := edit.LayoutOf(syntax.Parse(text))
+		item.Edit.Text = strings.ReplaceAll(expanded, "\n", layout.LineEnd+layout.Margin(item.Edit.Span.Start))
 	}
 	after, err := edit.Apply(text, append([]edit.Edit{item.Edit}, item.Also...))
 	if err != nil {

@@ -103,8 +103,6 @@ func canWrite(doc *syntax.Document, node *syntax.Node, offset int, name string) 
 	case node.Style == syntax.Plain && offset > node.Span.Start:
 		name = "a" + name
 	}
-	path, _ := doc.At(node.Span.Start)
-	inFlow := path == nil || doc.Node(path.Parent).Style != syntax.Block
-	spelled := edit.StyleOf(doc).Spell(name, node.Style, inFlow)
+	spelled := edit.LayoutOf(doc).SpellAt(node.Span.Start, name, node.Style)
 	return spelled == name || node.Style != syntax.Plain && spelled[1:len(spelled)-1] == name
 }

@@ -12,7 +12,7 @@ import (
 // slot is the word at the cursor and the text around it.
 type slot struct {
 	syntax.Cursor
-	style                      edit.Style
+	layout                     edit.Layout
 	json, snippets, flushLists bool
 	// span is the word with its quotes, and quote the opening one.
 	span  syntax.Span
@@ -45,8 +45,8 @@ func slotAt(doc *syntax.Document, offset int, snippets bool) (*slot, bool) {
 		return nil, false
 	}
 	s.closeJSON(doc, offset)
-	s.json, s.style = edit.IsJSON(s.Doc), edit.StyleOf(s.Doc)
-	s.flushLists, _ = hasFlushLists(s.Doc.Root, s.style)
+	s.json, s.layout = edit.IsJSON(s.Doc), edit.LayoutOf(s.Doc)
+	s.flushLists, _ = hasFlushLists(s.Doc.Root, s.layout)
 	s.findNode()
 	if s.node == nil || followsMarkup(doc, s.span.Start) || s.node.Style == syntax.Literal || s.node.Style == syntax.Folded || spansLines(s.Doc, s.node.Span) {
 		return nil, false
@@ -100,7 +100,7 @@ func spansLines(doc *syntax.Document, span syntax.Span) bool {
 
 // findCommas supplies those that a new word lacks, and fails if it touches its neighbour.
 func (s *slot) findCommas(doc *syntax.Document) bool {
-	before, after := neighbours(doc, s.span)
+	before, after := edit.SkipBack(doc, s.span.Start), edit.Skip(doc, s.span.End)
 	if before > 0 && !strings.ContainsAny(doc.Text[before-1:before], "[{,:") {
 		if before == s.span.Start {
 			return false
@@ -113,25 +113,6 @@ func (s *slot) findCommas(doc *syntax.Document) bool {
 		return s.OnKey || len(doc.Errors) > 0 || s.Path != nil && s.Path.IsIndex()
 	}
 	return true
-}
-
-// neighbours returns where the text before a span ends and the text after it
-// starts, leaving out white space and comments.
-func neighbours(doc *syntax.Document, span syntax.Span) (before, after int) {
-	const space = " \t\r\n"
-	before = len(strings.TrimRight(doc.Text[:span.Start], space))
-	after = len(doc.Text) - len(strings.TrimLeft(doc.Text[span.End:], space))
-	for _, comment := range slices.Backward(doc.Comments()) {
-		if comment.Start < before && before <= comment.End {
-			before = len(strings.TrimRight(doc.Text[:comment.Start], space))
-		}
-	}
-	for _, comment := range doc.Comments() {
-		if comment.Start == after {
-			after = len(doc.Text) - len(strings.TrimLeft(doc.Text[comment.End:], space))
-		}
-	}
-	return before, after
 }
 
 // mayBeData reports whether the word stands where a plain value is usual: after a key, or in a list.

@@ -7,6 +7,7 @@ import (
 
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/functions"
+	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
@@ -181,10 +182,5 @@ func indexVariable(site *meaning.Site, typed string) []suggestion {
 
 // distinct keeps the first suggestion with each label.
 func distinct(all []suggestion) []suggestion {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(all, func(g suggestion) bool {
-		repeated := seen[g.label]
-		seen[g.label] = true
-		return repeated
-	})
+	return lists.DistinctBy(all, func(g suggestion) string { return g.label })
 }

@@ -10,7 +10,7 @@ import (
 
 // writer renders fragments for one item.
 type writer struct {
-	edit.Style
+	edit.Layout
 	json, snippet, flushLists bool
 	// quote is the one that the user opened, which the first word takes.
 	quote syntax.Style
@@ -149,14 +149,14 @@ func (w *writer) blockEntry(entry fragment, indent string) string {
 }
 
 // hasFlushLists tells from the first list below a key whether dashes stand at their key's column.
-func hasFlushLists(n *syntax.Node, style edit.Style) (flush, found bool) {
+func hasFlushLists(n *syntax.Node, layout edit.Layout) (flush, found bool) {
 	for _, entry := range n.Entries() {
 		switch v := entry.Value; {
 		case v.Style != syntax.Block:
 		case v.Kind == syntax.List:
-			return style.Indent(v.Span.Start) == style.Indent(entry.Key.Span.Start), true
+			return layout.Margin(v.Span.Start) == layout.Margin(entry.Key.Span.Start), true
 		default:
-			if flush, found = hasFlushLists(v, style); found {
+			if flush, found = hasFlushLists(v, layout); found {
 				return flush, true
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/syntax"
 )
 
@@ -98,13 +99,7 @@ func Join(separator string, lines ...Line) Line {
 func Sentence(parts ...Line) Line { return append(Join(" ", parts...), words(".")...) }
 
 // Names lists the first few of some names, and counts the rest.
-func Names(names []string, limit int) Line {
-	var lines []Line
-	for _, name := range names {
-		lines = append(lines, Code(name))
-	}
-	return Some(lines, limit)
-}
+func Names(names []string, limit int) Line { return Some(lists.Map(names, Code), limit) }
 
 // Some lists the first few of some lines, and counts the rest.
 func Some(lines []Line, limit int) Line {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"heat-ls/internal/catalog"
+	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/value"
 )
 
@@ -102,11 +103,7 @@ func constraint(must string, c value.Constraint) Line {
 	case c.Kind == value.AllowedPattern && c.Text != "":
 		demand = Join(" ", words("match"), Code(c.Text))
 	case c.Kind == value.AllowedValues && len(c.Allowed) > 0:
-		shown := make([]string, len(c.Allowed))
-		for i, allowed := range c.Allowed {
-			shown[i] = Brief(allowed)
-		}
-		demand = Join(" ", words("be one of"), Names(shown, 2*maxNames))
+		demand = Join(" ", words("be one of"), Names(lists.Map(c.Allowed, Brief), 2*maxNames))
 	}
 	return Join(" ", Sentence(words(must), demand), words(Shorten(strings.Join(strings.Fields(c.Description), " "), maxCode)))
 }

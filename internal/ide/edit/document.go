@@ -21,8 +21,8 @@ type Definition struct {
 
 // NewDocument writes YAML with the habits of another document. It leaves out a section that is empty.
 func NewDocument(like *syntax.Document, sections ...Section) (string, error) {
-	l := layoutOf(like)
-	l.json, l.colon = false, ": "
+	l := LayoutOf(like)
+	l.JSON, l.colon = false, ": "
 	var parts []string
 	var whole []Field
 	for _, s := range sections {
@@ -32,21 +32,21 @@ func NewDocument(like *syntax.Document, sections ...Section) (string, error) {
 		if s.Definitions == nil {
 			continue
 		}
-		text, fields := s.Name+":"+l.newline, []Field(nil)
+		text, fields := s.Name+":"+l.LineEnd, []Field(nil)
 		for i, d := range s.Definitions {
 			if i > 0 && l.spacesOut(like.Root.Get(s.Name)) {
-				text += l.newline
+				text += l.LineEnd
 			}
 			for _, comment := range d.Comments {
-				text += l.step + comment + l.newline
+				text += l.Step + comment + l.LineEnd
 			}
-			text, fields = text+l.entry(d.Field, l.step), append(fields, d.Field)
+			text, fields = text+l.entry(d.Field, l.Step), append(fields, d.Field)
 		}
 		parts, whole = append(parts, text), append(whole, Field{s.Name, Map(fields...)})
 	}
 	// The client strips the text, so a block scalar at its end keeps its final break only before a marker.
-	for _, end := range []string{"", "..." + l.newline} {
-		text := strings.Join(parts, l.newline) + end
+	for _, end := range []string{"", "..." + l.LineEnd} {
+		text := strings.Join(parts, l.LineEnd) + end
 		if doc := syntax.Parse(text); len(doc.Errors) == 0 && Map(whole...).matches(doc.Root) {
 			return text, nil
 		}
@@ -55,11 +55,11 @@ func NewDocument(like *syntax.Document, sections ...Section) (string, error) {
 }
 
 // entry writes a line of a block map and what stands below it. A copy keeps its text if that reads the same here.
-func (l layout) entry(f Field, indent string) string {
+func (l Layout) entry(f Field, indent string) string {
 	text := ""
 	for _, l.retype = range []bool{false, true} {
-		text = indent + l.scalar(f.Name, false) + ":" + l.below(f.Value, indent) + l.newline
-		if f.Value.matches(syntax.ParseYAML(text + "..." + l.newline).Root.Get(f.Name)) {
+		text = indent + l.scalar(f.Name, false) + ":" + l.below(f.Value, indent) + l.LineEnd
+		if f.Value.matches(syntax.ParseYAML(text + "..." + l.LineEnd).Root.Get(f.Name)) {
 			break
 		}
 	}
@@ -67,21 +67,21 @@ func (l layout) entry(f Field, indent string) string {
 }
 
 // spacesOut reports whether blank lines part the entries of a map, as they do by default.
-func (l layout) spacesOut(n *syntax.Node) bool {
+func (l Layout) spacesOut(n *syntax.Node) bool {
 	return n == nil || len(n.Entries()) < 2 || l.blankAbove(n.Entries()[1].Key.Span.Start)
 }
 
 // CutComments removes the lines of comment that stand directly above an entry, and returns them.
 func (e *Editor) CutComments(path *syntax.Path) []string {
-	l, entry := layoutOf(e.doc), e.doc.Entry(path)
-	if entry == nil || !l.startsLine(entry.Key.Span.Start) {
+	l, entry := LayoutOf(e.doc), e.doc.Entry(path)
+	if entry == nil || !l.StartsLine(entry.Key.Span.Start) {
 		return nil
 	}
 	end := l.line(entry.Key.Span.Start).Start
 	start := end
 	var comments []string
 	for _, c := range slices.Backward(e.doc.Comments()) {
-		if c.Start < start && l.sameLine(c.Start, l.lineBefore(start)) && l.startsLine(c.Start) && len(l.lead(c.Start)) <= len(l.lead(entry.Key.Span.Start)) {
+		if c.Start < start && l.sameLine(c.Start, l.lineBefore(start)) && l.StartsLine(c.Start) && len(l.lead(c.Start)) <= len(l.lead(entry.Key.Span.Start)) {
 			start, comments = l.line(c.Start).Start, append(comments, e.doc.Source(c))
 		}
 	}
@@ -130,6 +130,6 @@ func (e *Editor) PinEnd() {
 		}
 	}
 	if last != nil && (last.Style == syntax.Literal || last.Style == syntax.Folded) && !strings.HasSuffix(last.Text, "\n") {
-		_ = e.Comment(insertion(last.Span.Start+1, "-")) // which is refused if it has an indicator already
+		_ = e.Comment(Insertion(last.Span.Start+1, "-")) // which is refused if it has an indicator already
 	}
 }

@@ -18,6 +18,18 @@ type Edit struct {
 	Text string
 }
 
+// Insertion puts a text at an offset.
+func Insertion(offset int, text string) Edit {
+	return Edit{syntax.Span{Start: offset, End: offset}, text}
+}
+
+func deletion(start, end int) Edit { return Edit{Span: syntax.Span{Start: start, End: end}} }
+
+// Shifted returns the edit for a longer text, in which its own starts at an offset.
+func (e Edit) Shifted(offset int) Edit {
+	return Edit{syntax.Span{Start: e.Span.Start + offset, End: e.Span.End + offset}, e.Text}
+}
+
 // Set holds edits by the path of their file. All ranges are those of the text
 // before any edit.
 type Set map[string][]Edit

@@ -52,20 +52,20 @@ func (e *Editor) Reword(place syntax.Place, text string) error {
 	if node == nil {
 		return ErrRefused
 	}
-	return e.Splice(Edit{node.Span, layoutOf(e.doc).requote(text, node.Style, inFlow(e.doc, place.Path.Parent))})
+	return e.Splice(Edit{node.Span, LayoutOf(e.doc).Spell(text, node.Style, inFlow(e.doc, place.Path.Parent))})
 }
 
 func (e *Editor) rewordPart(place syntax.Place, text string) error {
-	node, l := e.doc.Node(place.Path), layoutOf(e.doc)
+	node, l := e.doc.Node(place.Path), LayoutOf(e.doc)
 	if place.Part == syntax.AtOffsets {
-		return e.Splice(Edit{place.Span, strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\n", l.newline)})
+		return e.Splice(Edit{place.Span, strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\n", l.LineEnd)})
 	} else if !node.Is(syntax.String) || place.Span.End > len(node.Text) {
 		return ErrRefused
 	}
 	whole := node.Text[:place.Span.Start] + text + node.Text[place.Span.End:]
 	span := e.doc.Range(place)
-	margin := l.margin(span.End)
-	indented := strings.ReplaceAll(text, "\n", l.newline+margin)
+	margin := l.Margin(span.End)
+	indented := strings.ReplaceAll(text, "\n", l.LineEnd+margin)
 	// A part that starts with a block's blank lines takes the indentation with it.
 	for _, written := range []string{indented, margin + indented} {
 		if e.try([]Edit{{span, written}}, func(next *syntax.Document) bool { return String(whole).matches(next.Node(place.Path)) }) == nil {

@@ -7,32 +7,35 @@ import (
 	"heat-ls/internal/syntax"
 )
 
-// layout is how a document is written, and writes values the same way.
-type layout struct {
-	doc *syntax.Document
-	// json also holds for an environment, which is read as YAML however it is written.
-	json bool
-	// step is one level of indentation, and padding what follows a "{" on its line.
-	newline, step, colon, padding string
+// Layout is how a document is written, and writes values the same way.
+type Layout struct {
+	// JSON also holds for an environment, which is read as YAML however it is written.
+	JSON bool
+	// Step is one level of indentation, and Padding what follows a "{" on its line.
+	LineEnd, Step, Padding string
+
+	doc   *syntax.Document
+	colon string
 	// retype makes copies give up their own text.
 	retype bool
 }
 
-func layoutOf(doc *syntax.Document) layout {
-	l := layout{doc: doc, json: IsJSON(doc), newline: "\n", colon: ": "}
+// LayoutOf goes by the first places in a document that show each habit.
+func LayoutOf(doc *syntax.Document) Layout {
+	l := Layout{doc: doc, JSON: IsJSON(doc), LineEnd: "\n", colon: ": "}
 	if lines := doc.Lines(); lines.Count() > 1 {
-		l.newline = doc.Text[lines.Line(0).End:lines.Line(1).Start]
+		l.LineEnd = doc.Text[lines.Line(0).End:lines.Line(1).Start]
 	}
 	if doc.Root != nil {
 		l.detectSpacing(doc.Root, new(bool))
 	}
-	if l.json && len(doc.Root.Entries()) > 0 {
+	if l.JSON && len(doc.Root.Entries()) > 0 {
 		first := doc.Root.Entries()[0]
 		if between := doc.Source(syntax.Span{Start: first.Key.Span.End, End: first.Value.Span.Start}); strings.Trim(between, " ") == ":" {
 			l.colon = between
 		}
 	}
-	l.step = cmp.Or(l.step, "  ")
+	l.Step = cmp.Or(l.Step, "  ")
 	return l
 }
 
@@ -42,19 +45,19 @@ func IsJSON(doc *syntax.Document) bool {
 }
 
 // detectSpacing takes the step and the padding from the first maps that show them.
-func (l *layout) detectSpacing(n *syntax.Node, padded *bool) {
-	if n.Style == syntax.Alias || l.step != "" && *padded {
+func (l *Layout) detectSpacing(n *syntax.Node, padded *bool) {
+	if n.Style == syntax.Alias || l.Step != "" && *padded {
 		return
 	}
 	if len(n.Entries()) > 0 && n.Style == syntax.Flow && !*padded && l.sameLine(n.Span.Start, n.Span.End) {
 		if *padded = true; strings.HasPrefix(l.doc.Source(n.Span), "{ ") {
-			l.padding = " "
+			l.Padding = " "
 		}
 	}
 	for _, entry := range n.Entries() {
-		if inner := entry.Value; l.step == "" && len(inner.Entries()) > 0 && inner.Style != syntax.Alias && l.startsLine(inner.Entries()[0].Key.Span.Start) {
+		if inner := entry.Value; l.Step == "" && len(inner.Entries()) > 0 && inner.Style != syntax.Alias && l.StartsLine(inner.Entries()[0].Key.Span.Start) {
 			if step, deeper := strings.CutPrefix(l.indent(inner.Entries()[0].Key.Span.Start), l.indent(entry.Key.Span.Start)); deeper {
-				l.step = step
+				l.Step = step
 			}
 		}
 		l.detectSpacing(entry.Value, padded)
@@ -65,31 +68,31 @@ func (l *layout) detectSpacing(n *syntax.Node, padded *bool) {
 }
 
 // below writes what follows the colon of a key in a block map, which is indented by indent.
-func (l layout) below(v Value, indent string) string {
-	inner := indent + l.step
+func (l Layout) below(v Value, indent string) string {
+	inner := indent + l.Step
 	if v.node != nil && !l.retype && !IsJSON(v.doc) && v.node.Span.Start < v.node.Span.End {
-		text := layoutOf(v.doc).moved(v.node, l.newline, inner)
+		text := LayoutOf(v.doc).moved(v.node, l.LineEnd, inner)
 		if v.node.Style == syntax.Block {
-			return l.newline + inner + text
+			return l.LineEnd + inner + text
 		}
 		return " " + text
 	}
 	if len(v.items) == 1 && v.node == nil && !l.retype && v.items[0].node != nil && v.items[0].node.Style == syntax.Block {
 		item := v.items[0]
-		return l.newline + inner + "- " + layoutOf(item.doc).moved(item.node, l.newline, inner+"  ")
+		return l.LineEnd + inner + "- " + LayoutOf(item.doc).moved(item.node, l.LineEnd, inner+"  ")
 	}
 	if len(v.fields) == 0 || v.inline {
 		return " " + l.inline(v, false)
 	}
 	var text strings.Builder
 	for _, f := range v.fields {
-		text.WriteString(l.newline + inner + l.scalar(f.Name, false) + ":" + l.below(f.Value, inner))
+		text.WriteString(l.LineEnd + inner + l.scalar(f.Name, false) + ":" + l.below(f.Value, inner))
 	}
 	return text.String()
 }
 
 // moved returns a node's own text, with its later lines under a new indentation.
-func (l layout) moved(n *syntax.Node, newline, indent string) string {
+func (l Layout) moved(n *syntax.Node, newline, indent string) string {
 	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(l.doc.Source(l.extent(n))), "\n")
 	margin := len(l.indent(n.Span.Start))
 	if n.Style != syntax.Block {
@@ -109,20 +112,20 @@ func (l layout) moved(n *syntax.Node, newline, indent string) string {
 }
 
 // spread writes a value inside brackets whose members each have a line, indented by indent.
-func (l layout) spread(v Value, indent string) string {
-	if len(v.fields) == 0 || v.inline || !l.json {
+func (l Layout) spread(v Value, indent string) string {
+	if len(v.fields) == 0 || v.inline || !l.JSON {
 		return l.inline(v, true)
 	}
 	members := make([]string, len(v.fields))
 	for i, f := range v.fields {
-		members[i] = l.newline + indent + l.step + l.scalar(f.Name, true) + l.colon + l.spread(f.Value, indent+l.step)
+		members[i] = l.LineEnd + indent + l.Step + l.scalar(f.Name, true) + l.colon + l.spread(f.Value, indent+l.Step)
 	}
-	return "{" + strings.Join(members, ",") + l.newline + indent + "}"
+	return "{" + strings.Join(members, ",") + l.LineEnd + indent + "}"
 }
 
 // inline writes a value on one line.
-func (l layout) inline(v Value, flow bool) string {
-	if n := v.node; n != nil && !l.retype && l.json == IsJSON(v.doc) && n.Style != syntax.Block {
+func (l Layout) inline(v Value, flow bool) string {
+	if n := v.node; n != nil && !l.retype && l.JSON == IsJSON(v.doc) && n.Style != syntax.Block {
 		if text := v.doc.Source(n.Span); text != "" && !strings.ContainsAny(text, "\r\n") {
 			return text
 		}
@@ -144,47 +147,25 @@ func (l layout) inline(v Value, flow bool) string {
 	case members == nil:
 		return "{}"
 	}
-	return "{" + l.padding + strings.Join(members, ", ") + l.padding + "}"
+	return "{" + l.Padding + strings.Join(members, ", ") + l.Padding + "}"
 }
 
-func (l layout) scalar(text string, flow bool) string { return l.requote(text, syntax.Plain, flow) }
+func (l Layout) scalar(text string, flow bool) string { return l.Spell(text, syntax.Plain, flow) }
 
-// requote writes a string in a style, or else in double quotes.
-func (l layout) requote(text string, style syntax.Style, flow bool) string {
+// Spell writes a string in a style, or else in double quotes.
+func (l Layout) Spell(text string, style syntax.Style, flow bool) string {
 	quoted := syntax.Quote(text)
 	switch {
 	case style == syntax.SingleQuoted && quoted == `"`+text+`"`:
 		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
-	case l.json || style == syntax.DoubleQuoted || syntax.NeedsQuotes(text, flow):
+	case l.JSON || style == syntax.DoubleQuoted || syntax.NeedsQuotes(text, flow):
 		return quoted
 	}
 	return text
 }
 
-// Style is how a document is written, for those who write text of their own into it.
-type Style struct {
-	// Step is one level of indentation, and Padding what follows a "{" on its line.
-	Step, Padding, LineEnd string
-
-	layout layout
+// SpellAt is Spell for the key or the scalar that starts at an offset.
+func (l Layout) SpellAt(offset int, text string, style syntax.Style) string {
+	path, _ := l.doc.At(offset)
+	return l.Spell(text, style, path == nil || inFlow(l.doc, path.Parent))
 }
-
-// StyleOf goes by the first places in a document that show each habit.
-func StyleOf(doc *syntax.Document) Style {
-	l := layoutOf(doc)
-	return Style{Step: l.step, Padding: l.padding, LineEnd: l.newline, layout: l}
-}
-
-// Spell writes a string in a style if it can have that one, and else in double quotes.
-func (s Style) Spell(text string, style syntax.Style, flow bool) string {
-	return s.layout.requote(text, style, flow)
-}
-
-// Indent returns the white space that starts the line of an offset.
-func (s Style) Indent(offset int) string {
-	lead := s.layout.lead(offset)
-	return strings.TrimSuffix(lead, strings.TrimLeft(lead, " \t"))
-}
-
-// StartsLine reports whether only white space comes before an offset on its line.
-func (s Style) StartsLine(offset int) bool { return s.layout.startsLine(offset) }

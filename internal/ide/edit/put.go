@@ -25,7 +25,7 @@ func (e *Editor) Put(path *syntax.Path, v Value, order ...string) error {
 	intended := func(next *syntax.Document) bool {
 		return v.matches(next.Node(path)) && e.changesOnly(next, path)
 	}
-	l := layoutOf(e.doc)
+	l := LayoutOf(e.doc)
 	for _, l.retype = range []bool{false, true} {
 		for _, edits := range l.waysToPut(parent, path, v, order) {
 			if e.try(edits, intended) == nil {
@@ -37,7 +37,7 @@ func (e *Editor) Put(path *syntax.Path, v Value, order ...string) error {
 }
 
 // waysToPut lists alternatives, the most natural first.
-func (l layout) waysToPut(parent *syntax.Node, path *syntax.Path, v Value, order []string) [][]Edit {
+func (l Layout) waysToPut(parent *syntax.Node, path *syntax.Path, v Value, order []string) [][]Edit {
 	switch old := l.doc.Node(path); {
 	case parent.Style != syntax.Block && parent.Style != syntax.Flow || parent.Is(syntax.List) != path.IsIndex():
 		return nil
@@ -62,15 +62,15 @@ type member struct {
 	value *syntax.Node
 }
 
-func (l layout) members(n *syntax.Node) []member {
+func (l Layout) members(n *syntax.Node) []member {
 	var all []member
 	from := n.Span.Start
 	for _, item := range n.Items() {
 		if n.Style == syntax.Flow {
 			from++ // the bracket or comma
 		}
-		all = append(all, member{span: syntax.Span{Start: l.skip(from), End: item.Span.End}, value: item})
-		from = l.skip(item.Span.End)
+		all = append(all, member{span: syntax.Span{Start: Skip(l.doc, from), End: item.Span.End}, value: item})
+		from = Skip(l.doc, item.Span.End)
 	}
 	for _, entry := range n.Entries() {
 		if entry.Key.Span.Start >= n.Span.Start {
@@ -81,19 +81,19 @@ func (l layout) members(n *syntax.Node) []member {
 	return all
 }
 
-func (l layout) replace(path *syntax.Path, old *syntax.Node, v Value) []Edit {
+func (l Layout) replace(path *syntax.Path, old *syntax.Node, v Value) []Edit {
 	entry, flow := l.doc.Entry(path), inFlow(l.doc, path.Parent)
 	if entry == nil || flow {
 		text := l.inline(v, flow)
-		if entry != nil && l.startsLine(entry.Key.Span.Start) {
-			text = l.spread(v, l.margin(old.Span.Start))
+		if entry != nil && l.StartsLine(entry.Key.Span.Start) {
+			text = l.spread(v, l.Margin(old.Span.Start))
 		}
 		if old.Span.Start == old.Span.End && !l.has(old.Span.Start-1, ' ') {
 			text = " " + text
 		}
 		return []Edit{{l.extent(old), text}}
 	}
-	afterColon := l.skip(entry.Key.Span.End) + 1
+	afterColon := Skip(l.doc, entry.Key.Span.End) + 1
 	text, gone := l.below(v, l.indent(entry.Key.Span.Start)), l.extent(old)
 	if afterColon > gone.Start {
 		return nil
@@ -104,41 +104,41 @@ func (l layout) replace(path *syntax.Path, old *syntax.Node, v Value) []Edit {
 	} else {
 		edits, gone.End = append(edits, deletion(l.lineBefore(gone.Start), gone.End)), afterColon
 	}
-	if strings.HasPrefix(text, l.newline) { // the comment stays beside the key
-		return append(edits, insertion(l.line(gone.End).End, text))
+	if strings.HasPrefix(text, l.LineEnd) { // the comment stays beside the key
+		return append(edits, Insertion(l.line(gone.End).End, text))
 	}
-	return append(edits, insertion(afterColon, text))
+	return append(edits, Insertion(afterColon, text))
 }
 
 // lineBefore returns the end of the line before the one around an offset.
-func (l layout) lineBefore(offset int) int {
+func (l Layout) lineBefore(offset int) int {
 	return l.doc.Lines().Line(l.doc.Lines().Number(offset) - 1).End
 }
 
-func (l layout) waysIntoBlock(parent *syntax.Node, members []member, next int, step syntax.Step, v Value) [][]Edit {
+func (l Layout) waysIntoBlock(parent *syntax.Node, members []member, next int, step syntax.Step, v Value) [][]Edit {
 	indent := l.indent(parent.Span.Start)
 	text := "- " + l.inline(v, false)
 	if !step.IsIndex() {
 		text = l.scalar(step.Key, false) + ":" + l.below(v, indent)
 	}
-	separator := l.newline + indent
+	separator := l.LineEnd + indent
 	neighbour := len(members) - 1
 	if next > 0 {
 		neighbour = next
 	}
 	if neighbour > 0 && l.blankAbove(members[neighbour].span.Start) {
-		separator = l.newline + separator
+		separator = l.LineEnd + separator
 	}
 	before := func(i int) []Edit {
 		if i == 0 {
-			return []Edit{insertion(members[0].span.Start, text+separator)}
+			return []Edit{Insertion(members[0].span.Start, text+separator)}
 		}
-		return []Edit{insertion(l.endOfMember(members[i-1].span.End, indent), separator+text)}
+		return []Edit{Insertion(l.endOfMember(members[i-1].span.End, indent), separator+text)}
 	}
 	if next >= 0 {
-		return [][]Edit{before(next), {insertion(members[next].span.Start, text+l.newline+indent)}}
+		return [][]Edit{before(next), {Insertion(members[next].span.Start, text+l.LineEnd+indent)}}
 	}
-	ways := [][]Edit{{insertion(l.endOfMember(parent.Span.End, indent), separator+text)}}
+	ways := [][]Edit{{Insertion(l.endOfMember(parent.Span.End, indent), separator+text)}}
 	// The client strips the text, so a block scalar at its end has no final break, and would gain one.
 	if len(members) > 0 && !step.IsIndex() {
 		ways = append(ways, before(len(members)-1))
@@ -147,11 +147,11 @@ func (l layout) waysIntoBlock(parent *syntax.Node, members []member, next int, s
 }
 
 // endOfMember passes the rest of a member's last line, and the comments below that are deeper than indent.
-func (l layout) endOfMember(end int, indent string) int {
+func (l Layout) endOfMember(end int, indent string) int {
 	end = l.line(end).End
 	for line, ok := l.nextLine(end); ok; line, ok = l.nextLine(line.End) {
 		switch text := strings.TrimSpace(l.doc.Source(line)); {
-		case strings.HasPrefix(text, "#") && len(l.margin(line.Start)) > len(indent):
+		case strings.HasPrefix(text, "#") && len(l.Margin(line.Start)) > len(indent):
 			end = line.End
 		case text != "":
 			return end
@@ -160,39 +160,39 @@ func (l layout) endOfMember(end int, indent string) int {
 	return end
 }
 
-func (l layout) insertInFlow(parent *syntax.Node, members []member, next int, step syntax.Step, v Value) []Edit {
+func (l Layout) insertInFlow(parent *syntax.Node, members []member, next int, step syntax.Step, v Value) []Edit {
 	key := ""
 	if !step.IsIndex() {
 		key = l.scalar(step.Key, true) + l.colon
 	}
 	text, separator := key+l.inline(v, true), " "
 	if len(members) == 0 {
-		return []Edit{insertion(parent.Span.Start+1, text)}
+		return []Edit{Insertion(parent.Span.Start+1, text)}
 	}
 	last := members[len(members)-1].span.Start
-	if l.startsLine(last) {
-		text, separator = key+l.spread(v, l.margin(last)), l.newline+l.margin(last)
+	if l.StartsLine(last) {
+		text, separator = key+l.spread(v, l.Margin(last)), l.LineEnd+l.Margin(last)
 		if l.blankAbove(last) {
-			separator = l.newline + separator
+			separator = l.LineEnd + separator
 		}
-	} else if l.json && !strings.HasSuffix(l.colon, " ") {
+	} else if l.JSON && !strings.HasSuffix(l.colon, " ") {
 		separator = ""
 	}
 	if next >= 0 {
-		return []Edit{insertion(members[next].span.Start, text+","+separator)}
+		return []Edit{Insertion(members[next].span.Start, text+","+separator)}
 	}
 
 	closer := parent.Span.End - 1
-	end := l.skipBack(closer)
+	end := SkipBack(l.doc, closer)
 	at := end
-	if !l.sameLine(end, closer) && l.startsLine(last) {
+	if !l.sameLine(end, closer) && l.StartsLine(last) {
 		at = l.line(end).End // after a comment
 	}
 	switch {
 	case l.has(end-1, ','):
-		return []Edit{insertion(at, separator+text+",")}
+		return []Edit{Insertion(at, separator+text+",")}
 	case l.has(end-1, ':'):
-		return []Edit{insertion(end, " ,"), insertion(at, separator+text)}
+		return []Edit{Insertion(end, " ,"), Insertion(at, separator+text)}
 	}
-	return []Edit{insertion(end, ","), insertion(at, separator+text)}
+	return []Edit{Insertion(end, ","), Insertion(at, separator+text)}
 }

@@ -14,7 +14,7 @@ func (e *Editor) Remove(path *syntax.Path) error {
 	if path == nil || node == nil {
 		return ErrRefused
 	}
-	parent, l := e.doc.Node(path.Parent), layoutOf(e.doc)
+	parent, l := e.doc.Node(path.Parent), LayoutOf(e.doc)
 	members := l.members(parent)
 	at := slices.IndexFunc(members, func(m member) bool { return m.value == node })
 	switch only := parent.Len() == 1; {
@@ -39,16 +39,24 @@ func (e *Editor) Remove(path *syntax.Path) error {
 	return e.try(l.removeFromBlock(members[at].span, at == 0), intended)
 }
 
-func (l layout) removeFromBlock(span syntax.Span, first bool) []Edit {
-	if !l.startsLine(span.Start) { // the next entry moves up beside the dash
+// Prune removes a member, or else the collection that has no other.
+func (e *Editor) Prune(path *syntax.Path) error {
+	if parent := e.doc.Node(path.Parent); path.Parent != nil && parent != nil && parent.Len() == 1 {
+		path = path.Parent
+	}
+	return e.Remove(path)
+}
+
+func (l Layout) removeFromBlock(span syntax.Span, first bool) []Edit {
+	if !l.StartsLine(span.Start) { // the next entry moves up beside the dash
 		next, _ := l.nextLine(span.End)
-		return []Edit{deletion(span.Start, next.Start+len(l.margin(next.Start)))}
+		return []Edit{deletion(span.Start, next.Start+len(l.Margin(next.Start)))}
 	}
 	return []Edit{l.removeLines(span, first)}
 }
 
 // removeLines deletes the lines of a span, and a blank line that would be left over.
-func (l layout) removeLines(span syntax.Span, first bool) Edit {
+func (l Layout) removeLines(span syntax.Span, first bool) Edit {
 	start, above := l.line(span.Start).Start, l.lineBefore(span.Start)
 	blankAbove := above < start && isBlank(l.doc.Source(l.line(above)))
 	next, hasNext := l.nextLine(span.End)
@@ -64,11 +72,11 @@ func (l layout) removeLines(span syntax.Span, first bool) Edit {
 	return deletion(start, next.Start)
 }
 
-func (l layout) removeFromFlow(span syntax.Span) []Edit {
+func (l Layout) removeFromFlow(span syntax.Span) []Edit {
 	var edits []Edit
-	if after := l.skip(span.End); l.has(after, ',') {
+	if after := Skip(l.doc, span.End); l.has(after, ',') {
 		span.End = after + 1
-	} else if comma := l.skipBack(span.Start) - 1; !strings.Contains(l.doc.Text[comma:span.Start], "#") && (l.sameLine(comma, span.Start) || l.sameLine(after, span.End)) {
+	} else if comma := SkipBack(l.doc, span.Start) - 1; !strings.Contains(l.doc.Text[comma:span.Start], "#") && (l.sameLine(comma, span.Start) || l.sameLine(after, span.End)) {
 		return []Edit{deletion(comma, span.End)}
 	} else {
 		edits = append(edits, deletion(comma, comma+1))
@@ -77,10 +85,10 @@ func (l layout) removeFromFlow(span syntax.Span) []Edit {
 	switch ahead := strings.TrimLeft(rest, " \t"); {
 	case ahead != "" && ahead[0] != '#':
 		span.End += len(rest) - len(ahead)
-	case l.startsLine(span.Start):
+	case l.StartsLine(span.Start):
 		return append(edits, l.removeLines(span, false))
 	default:
-		span.Start = l.skipBack(span.Start)
+		span.Start = SkipBack(l.doc, span.Start)
 	}
 	return append(edits, Edit{Span: span})
 }

@@ -5,6 +5,7 @@ import (
 
 	"heat-ls/internal/functions"
 	"heat-ls/internal/ide/edit"
+	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 )
@@ -31,20 +32,11 @@ func (m *move) between() []string {
 			needers[need] = append(needers[need], name)
 		}
 	}
-	below, above := reached(m.names, needs), reached(m.names, needers)
-	return slices.DeleteFunc(slices.Clone(m.Resources.Names), func(name string) bool { return m.moves(name) || !below[name] || !above[name] })
-}
-
-func reached(from []string, edges map[string][]string) map[string]bool {
-	seen := map[string]bool{}
-	for queue := slices.Clone(from); len(queue) > 0; queue = queue[1:] {
-		for _, next := range edges[queue[0]] {
-			if !seen[next] {
-				seen[next], queue = true, append(queue, next)
-			}
-		}
-	}
-	return seen
+	below := lists.Reach(m.names, func(name string) []string { return needs[name] })
+	above := lists.Reach(m.names, func(name string) []string { return needers[name] })
+	return slices.DeleteFunc(slices.Clone(m.Resources.Names), func(name string) bool {
+		return m.moves(name) || !slices.Contains(below, name) || !slices.Contains(above, name)
+	})
 }
 
 // unread lists what a resource waits for without reading it: by depends_on, or because
@@ -62,11 +54,7 @@ func (m *move) unread(r *template.Resource) []string {
 }
 
 func writtenNeeds(r *template.Resource) []string {
-	names := make([]string, len(r.DependsOn))
-	for i, name := range r.DependsOn {
-		names[i] = name.Text
-	}
-	return names
+	return lists.Map(r.DependsOn, func(name template.Name) string { return name.Text })
 }
 
 // waitInside has the new resource wait in place of a moved one.
@@ -117,12 +105,8 @@ func (m *move) setNeeds(e *edit.Editor, r *template.Resource, names []string) {
 }
 
 func needsValue(names []string) edit.Value {
-	items := make([]edit.Value, len(names))
-	for i, name := range names {
-		items[i] = edit.String(name)
+	if len(names) == 1 {
+		return edit.String(names[0])
 	}
-	if len(items) == 1 {
-		return items[0]
-	}
-	return edit.List(items...)
+	return edit.List(lists.Map(names, edit.String)...)
 }

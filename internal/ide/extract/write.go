@@ -88,11 +88,8 @@ func (m *move) dropConditions() {
 			}
 		}
 		for _, c := range t.Conditions.All {
-			if path := c.Place.Path; !named[c.Name] && slices.Contains(m.conditions, c.Name) {
-				if m.outer.Doc().Node(path.Parent).Len() == 1 {
-					path = path.Parent
-				}
-				dropped = m.outer.Remove(path) == nil || dropped
+			if !named[c.Name] && slices.Contains(m.conditions, c.Name) {
+				dropped = m.outer.Prune(c.Place.Path) == nil || dropped
 			}
 		}
 	}

@@ -10,10 +10,6 @@ import (
 	"heat-ls/internal/syntax"
 )
 
-func insert(offset int, text string) edit.Edit {
-	return edit.Edit{Span: syntax.Span{Start: offset, End: offset}, Text: text}
-}
-
 func (s subject) brackets() []proposal {
 	const title = "Put the arguments in brackets"
 	site := s.site()
@@ -28,7 +24,7 @@ func (s subject) brackets() []proposal {
 	case s.Severity != diag.Hint && site.Parent.Function != nil && isBareList(site.Node):
 		return []proposal{{title: title, caveat: s.caveatIfShared(), safe: s.fails, make: func(c *change) {
 			if argument := c.doc(s.file.Path).Node(s.Place.Path); isBareList(argument) {
-				c.splice(s.file.Path, insert(argument.Span.Start, "["), insert(argument.Span.End, "]"))
+				c.splice(s.file.Path, edit.Insertion(argument.Span.Start, "["), edit.Insertion(argument.Span.End, "]"))
 			}
 		}}}
 	}
@@ -46,11 +42,11 @@ func aroundKeys(doc *syntax.Document, path *syntax.Path) []edit.Edit {
 	if argument == nil || len(call.Entries()) < 2 {
 		return nil
 	}
-	closer := insert(len(strings.TrimRight(doc.Text[:call.Span.End-1], " \t\r\n")), "]")
+	closer := edit.Insertion(len(strings.TrimRight(doc.Text[:call.Span.End-1], " \t\r\n")), "]")
 	if argument.Is(syntax.List) && argument.Style == syntax.Flow {
 		return []edit.Edit{{Span: syntax.Span{Start: argument.Span.End - 1, End: argument.Span.End}}, closer}
 	}
-	return []edit.Edit{insert(argument.Span.Start, "["), closer}
+	return []edit.Edit{edit.Insertion(argument.Span.Start, "["), closer}
 }
 
 // bareCall matches a line such as "name: get_param: x", from the second key on.
@@ -63,14 +59,14 @@ func (s subject) mendLine() []proposal {
 	closers, end := unclosed(doc.Source(line))
 	var edits []edit.Edit
 	for _, closer := range closers {
-		edits = append(edits, insert(line.Start+closer.Span.Start, closer.Text))
+		edits = append(edits, edit.Insertion(line.Start+closer.Span.Start, closer.Text))
 	}
 	title := "Close the brackets"
 	match := bareCall.FindStringSubmatchIndex(doc.Source(line)[:end])
 	if match != nil && s.file.Template != nil {
 		name, language := doc.Source(line)[match[4]:match[5]], s.file.Template.Dialect.Language
 		if language.Lookup(name) != nil {
-			title, edits = "Put the call in braces", append(edits, insert(line.Start+match[2], "{"), insert(line.Start+end, "}"))
+			title, edits = "Put the call in braces", append(edits, edit.Insertion(line.Start+match[2], "{"), edit.Insertion(line.Start+end, "}"))
 		}
 	}
 	return []proposal{{title: title, make: func(c *change) {
@@ -88,7 +84,7 @@ func unclosed(line string) (closers []edit.Edit, end int) {
 	var open []string
 	closeDownTo := func(depth int) {
 		for ; len(open) > depth; open = open[:len(open)-1] {
-			closers = append(closers, insert(end, open[len(open)-1]))
+			closers = append(closers, edit.Insertion(end, open[len(open)-1]))
 		}
 	}
 	for _, at := range lineToken.FindAllStringIndex(line, -1) {

@@ -86,13 +86,8 @@ func (c *change) remove(place syntax.Place) {
 	c.in(place.File, func(e *edit.Editor) error { return e.Remove(place.Path) })
 }
 
-// prune removes a member, or else the collection that has no other.
 func (c *change) prune(place syntax.Place) {
-	parent := c.doc(place.File).Node(place.Path.Parent)
-	if place.Path.Parent != nil && parent != nil && parent.Len() == 1 {
-		place.Path = place.Path.Parent
-	}
-	c.remove(place)
+	c.in(place.File, func(e *edit.Editor) error { return e.Prune(place.Path) })
 }
 
 // editsProtected reports whether the change reaches into a file, other than the user's own, that is to be left alone.

@@ -60,7 +60,7 @@ func (s subject) putUnder(site *meaning.Site, name string) []proposal {
 	switch _, isType := d.ParameterTypes[site.Node.Text]; {
 	case site.Node.Is(syntax.Broken), site.Section == template.RoleResources && s.file.Resolve(site.Node.Text, site.Definition).Schema == nil:
 		return nil
-	case !isType && site.Section != template.RoleResources && site.Node.Style == syntax.Plain && edit.StyleOf(s.file.Doc).StartsLine(site.Node.Span.Start):
+	case !isType && site.Section != template.RoleResources && site.Node.Style == syntax.Plain && edit.LayoutOf(s.file.Doc).StartsLine(site.Node.Span.Start):
 		return nil // a word on a line of its own is a half-typed key
 	case site.Section == template.RoleParameters && !isType:
 		typ := edit.Field{Name: name, Value: edit.String(d.TypeName(typeOfValue(value.FromNode(site.Node))))}

@@ -88,10 +88,8 @@ func (e excerpt) editsTo(text string) (edits []edit.Edit, ok bool) {
 	if !keepsHead || !keepsTail {
 		return nil, false
 	}
-	edits = edit.Between(e.doc.Text[len(e.head):len(e.doc.Text)-len(e.tail)], text)
-	for i := range edits {
-		edits[i].Span.Start += e.body.Start
-		edits[i].Span.End += e.body.Start
+	for _, made := range edit.Between(e.doc.Text[len(e.head):len(e.doc.Text)-len(e.tail)], text) {
+		edits = append(edits, made.Shifted(e.body.Start))
 	}
 	return edits, true
 }

@@ -49,7 +49,7 @@ func (c *change) carryComment(old *syntax.Document, from, to syntax.Place) {
 	}
 	comment, _ := commentBeside(old, from.Path)
 	if present, end := commentBeside(c.doc(to.File), to.Path); comment != "" && present == "" {
-		c.in(to.File, func(e *edit.Editor) error { return e.Comment(insert(end, comment)) })
+		c.in(to.File, func(e *edit.Editor) error { return e.Comment(edit.Insertion(end, comment)) })
 	}
 }
 

@@ -164,7 +164,7 @@ var notInName = regexp.MustCompile(`[^\pL\pN_-]+`)
 func freeName(file *meaning.File, key, holder string) string {
 	snapshot := file.Snapshot
 	taken := func(name string) bool {
-		return name == "" || takenAbove(snapshot, file.Path, name, map[string]bool{}) ||
+		return name == "" || takenAbove(snapshot, file.Path, name) ||
 			slices.ContainsFunc(snapshot.Discovery().Environments(), func(path string) bool {
 				return snapshot.Doc(path).Root.Get(environment.DefaultsKey).Entry(name) != nil
 			})

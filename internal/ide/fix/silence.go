@@ -47,11 +47,11 @@ func (s subject) silenceHere(e *edit.Editor) error {
 	}
 	line := doc.Lines().Number(offset)
 	if first := doc.Lines().Number(doc.Root.Span.Start); line <= first && !edit.IsJSON(doc) { // above, it would cover the file
-		return e.Comment(insert(doc.Lines().Line(line).End, fmt.Sprintf(" # %s%s]", ignoreComment, s.Code)))
+		return e.Comment(edit.Insertion(doc.Lines().Line(line).End, fmt.Sprintf(" # %s%s]", ignoreComment, s.Code)))
 	}
 	above := doc.Lines().Line(line - 1)
 	if text := doc.Source(above); strings.HasPrefix(strings.TrimSpace(text), "# "+ignoreComment) && strings.Contains(text, "]") {
-		return e.Comment(insert(above.Start+strings.Index(text, "]"), ", "+string(s.Code)))
+		return e.Comment(edit.Insertion(above.Start+strings.Index(text, "]"), ", "+string(s.Code)))
 	}
 	return e.CommentAbove(offset, fmt.Sprintf("%s%s]", ignoreComment, s.Code))
 }

@@ -27,6 +27,6 @@ func (s subject) moveIntoText() []proposal {
 	indent := body[:len(body)-len(strings.TrimLeft(body, " "))]
 	moved := strings.ReplaceAll(doc.Source(lines), "\n"+doc.Text[lineAt(key).Start:key], "\n"+indent)
 	return []proposal{{title: fmt.Sprintf("Move %q into the text", name), make: func(c *change) {
-		c.splice(s.file.Path, insert(lineAt(text.Node.Span.End).End, moved), edit.Edit{Span: lines})
+		c.splice(s.file.Path, edit.Insertion(lineAt(text.Node.Span.End).End, moved), edit.Edit{Span: lines})
 	}}}
 }

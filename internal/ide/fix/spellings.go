@@ -86,29 +86,19 @@ func (s *spellings) isGiven(name string) bool {
 func (s *spellings) isElsewhere(name string) bool { return s.inTemplates()[name] || s.isGiven(name) }
 
 // templatesNamedBy lists the templates whose names a file may use.
-func templatesNamedBy(file *meaning.File) (templates []string) {
-	found := file.Snapshot.Discovery()
+func templatesNamedBy(file *meaning.File) []string {
 	if file.Template != nil {
-		for _, call := range found.Calls(file.Path) {
-			templates = append(templates, found.Callees(call)...)
-		}
-		return templates
+		return meaning.Callees(file.Snapshot, file.Path)
 	}
-	for _, stack := range found.Stacks(file.Path) {
-		templates = append(templates, stack.Root)
-	}
-	return templates
+	return file.Roots()
 }
 
 // giversOf lists the files that may give a template's parameters their values.
 func giversOf(snapshot *workspace.Snapshot, path string) []string {
 	found := snapshot.Discovery()
-	paths := slices.Concat(found.Environments(), found.EnvironmentsOf(path))
+	paths := slices.Concat(found.Environments(), found.EnvironmentsOf(path), callersOf(snapshot, path))
 	for _, file := range found.Settings() {
 		paths = append(paths, file.Path)
-	}
-	for _, call := range found.Callers(path) {
-		paths = append(paths, call.File)
 	}
 	return paths
 }

@@ -8,6 +8,7 @@ import (
 	"heat-ls/internal/discover"
 	"heat-ls/internal/files"
 	"heat-ls/internal/ide/edit"
+	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
@@ -34,7 +35,7 @@ func threadings(site *meaning.Site, onKey bool) []proposal {
 		c.thread(file.Path, word.Name, def)
 	}}
 	if slices.ContainsFunc(lacking(file.Snapshot, file.Path, word.Name), func(call discover.Call) bool {
-		return takenAbove(file.Snapshot, call.File, word.Name, map[string]bool{})
+		return takenAbove(file.Snapshot, call.File, word.Name)
 	}) {
 		p.caveat = "a caller has this name already, and its value is passed"
 	}
@@ -49,14 +50,16 @@ func lacking(snapshot *workspace.Snapshot, path, name string) []discover.Call {
 }
 
 // takenAbove reports whether a template, or one that nests it, has a parameter or a resource of that name.
-func takenAbove(snapshot *workspace.Snapshot, path, name string, seen map[string]bool) bool {
-	if seen[path] {
-		return false
-	}
-	seen[path] = true
-	t := snapshot.File(path).Template()
-	return t.Parameters.Get(name) != nil || t.Resources.Get(name) != nil ||
-		slices.ContainsFunc(snapshot.Discovery().Callers(path), func(call discover.Call) bool { return takenAbove(snapshot, call.File, name, seen) })
+func takenAbove(snapshot *workspace.Snapshot, path, name string) bool {
+	above := lists.Reach([]string{path}, func(path string) []string { return callersOf(snapshot, path) })
+	return slices.ContainsFunc(above, func(path string) bool {
+		t := snapshot.File(path).Template()
+		return t.Parameters.Get(name) != nil || t.Resources.Get(name) != nil
+	})
+}
+
+func callersOf(snapshot *workspace.Snapshot, path string) []string {
+	return lists.Map(snapshot.Discovery().Callers(path), func(call discover.Call) string { return call.File })
 }
 
 func (c *change) declareAndThread(path, name string, def definition) {

@@ -3,8 +3,11 @@ package meaning
 import (
 	"slices"
 
+	"heat-ls/internal/discover"
 	"heat-ls/internal/files"
+	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/template"
+	"heat-ls/internal/workspace"
 )
 
 // Declaration is a parameter and the template that has it.
@@ -48,17 +51,18 @@ func (f *File) IsSecret(d Declaration) bool {
 	return f.Snapshot.Secrets().Parameter(d.Template.File, d.Name)
 }
 
+// Roots lists the root templates of the file's stacks.
+func (f *File) Roots() []string {
+	return lists.Distinct(lists.Map(f.Snapshot.Discovery().Stacks(f.Path), func(s *discover.Stack) string { return s.Root }))
+}
+
 // Templates lists those that an environment or a settings file bears on: the
 // roots of its stacks and then, unless rootOnly, all that they nest. For a file
 // that is in no stack they are all the workspace has. Private files are left out.
 func (f *File) Templates(rootOnly bool) []*template.Template {
 	templates, found := f.templates[rootOnly]
 	if !found {
-		var roots []string
-		for _, stack := range f.Snapshot.Discovery().Stacks(f.Path) {
-			roots = append(roots, stack.Root)
-		}
-		templates = f.templatesBelow(roots, rootOnly)
+		templates = f.templatesBelow(f.Roots(), rootOnly)
 		f.templates[rootOnly] = templates
 	}
 	return templates
@@ -79,27 +83,12 @@ func (s *Site) Templates() []*template.Template {
 }
 
 func (f *File) templatesBelow(roots []string, rootOnly bool) []*template.Template {
-	var paths []string
-	seen := map[string]bool{}
-	add := func(more ...string) {
-		for _, path := range more {
-			if !seen[path] {
-				seen[path] = true
-				paths = append(paths, path)
-			}
-		}
-	}
-	add(roots...)
+	paths := roots
 	switch {
 	case len(paths) == 0:
-		add(f.Snapshot.Discovery().Templates()...)
+		paths = f.Snapshot.Discovery().Templates()
 	case !rootOnly:
-		add(f.registryTargets()...)
-		for i := 0; i < len(paths); i++ {
-			for _, call := range f.Snapshot.Discovery().Calls(paths[i]) {
-				add(f.Snapshot.Discovery().Callees(call)...)
-			}
-		}
+		paths = lists.Reach(append(paths, f.registryTargets()...), func(path string) []string { return Callees(f.Snapshot, path) })
 	}
 	var templates []*template.Template
 	for _, path := range paths {
@@ -117,6 +106,14 @@ func (f *File) registryTargets() []string {
 		if path, ok := f.Snapshot.TargetOf(&entries[i]); ok {
 			paths = append(paths, path)
 		}
+	}
+	return paths
+}
+
+// Callees lists the templates that one may nest in any stack, once for each call.
+func Callees(snapshot *workspace.Snapshot, path string) (paths []string) {
+	for _, call := range snapshot.Discovery().Calls(path) {
+		paths = append(paths, snapshot.Discovery().Callees(call)...)
 	}
 	return paths
 }

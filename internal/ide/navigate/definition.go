@@ -3,6 +3,7 @@ package navigate
 import (
 	"slices"
 
+	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
@@ -24,7 +25,7 @@ func (x *Index) Definition(path string, offset int) (origin syntax.Span, targets
 				targets = append(targets, x.locate(place))
 			}
 		}
-		return o.Location().Span, distinct(targets)
+		return o.Location().Span, lists.Distinct(targets)
 	}
 	if at := x.Placeholders.At(path, offset); len(at) > 0 {
 		return x.Placeholders.Span(at[0]), x.placeholderKeys(at)
@@ -57,11 +58,11 @@ func (x *Index) templatesNamed(word meaning.Word) []string {
 		templates = append(templates, f.Resolve(word.Name, word.Site.Definition).File)
 		for _, call := range x.Snapshot.Discovery().Calls(f.Path) {
 			if call.Type.Place.Path.Equal(word.Site.Path) {
-				return distinct(append(templates, x.callees(call)...))
+				return lists.Distinct(append(templates, x.callees(call)...))
 			}
 		}
 	}
-	return distinct(append(templates, x.registry().resolve(f.Path, word.Name, "").templates...))
+	return lists.Distinct(append(templates, x.registry().resolve(f.Path, word.Name, "").templates...))
 }
 
 // tops gives the start of each file that can be read.

@@ -6,6 +6,7 @@ import (
 
 	"heat-ls/internal/discover"
 	"heat-ls/internal/files"
+	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template/environment"
@@ -24,10 +25,7 @@ func (x *Index) audience(env string, rootOnly bool) []string {
 	if ok {
 		return templates
 	}
-	for _, stack := range x.Snapshot.Discovery().Stacks(env) {
-		templates = append(templates, stack.Root)
-	}
-	if templates = distinct(templates); !rootOnly && len(templates) > 0 {
+	if templates = x.File(env).Roots(); !rootOnly && len(templates) > 0 {
 		for _, link := range x.Links(env) {
 			templates = append(templates, link.Target)
 		}
@@ -38,23 +36,15 @@ func (x *Index) audience(env string, rootOnly bool) []string {
 }
 
 func (x *Index) withNested(roots []string) []string {
-	var templates []string
-	seen := map[string]bool{}
-	add := func(paths []string) {
-		for _, path := range paths {
-			if !seen[path] && x.File(path).Template != nil {
-				seen[path] = true
-				templates = append(templates, path)
+	reached := lists.Reach(roots, func(path string) (nested []string) {
+		if x.File(path).Template != nil {
+			for _, call := range x.Snapshot.Discovery().Calls(path) {
+				nested = append(nested, x.callees(call)...)
 			}
 		}
-	}
-	add(roots)
-	for i := 0; i < len(templates); i++ {
-		for _, call := range x.Snapshot.Discovery().Calls(templates[i]) {
-			add(x.callees(call))
-		}
-	}
-	return templates
+		return nested
+	})
+	return slices.DeleteFunc(reached, func(path string) bool { return x.File(path).Template == nil })
 }
 
 // settingSymbols lists the parameters that an environment or the settings set.
@@ -137,7 +127,7 @@ func (x *Index) registryResourceSymbols(word meaning.Word) []Symbol {
 	var members []nested
 	for _, key := range keys[:len(keys)-1] {
 		named := members
-		for _, symbol := range x.matching(distinct(templates), key.Key) {
+		for _, symbol := range x.matching(lists.Distinct(templates), key.Key) {
 			if f := x.File(symbol.File); f.Member(symbol.Name) != nil {
 				named = append(named, nested{f, f.Member(symbol.Name)})
 			}
@@ -152,7 +142,7 @@ func (x *Index) registryResourceSymbols(word meaning.Word) []Symbol {
 			}
 		}
 	}
-	return x.matching(distinct(templates), word.Name)
+	return x.matching(lists.Distinct(templates), word.Name)
 }
 
 // matching lists the resources of templates that a registry's key names.

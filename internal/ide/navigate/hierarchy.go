@@ -3,6 +3,7 @@ package navigate
 import (
 	"slices"
 
+	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/syntax"
 )
@@ -48,8 +49,8 @@ func (x *Index) Callees(path string) []Nesting {
 				i, nestings = len(nestings), append(nestings, Nesting{Caller: path, Callee: callee})
 			}
 			n := &nestings[i]
-			n.Types = distinct(append(n.Types, unquoted(f, f.Doc.Node(call.Type.Place.Path))))
-			n.Resources = distinct(append(n.Resources, call.Resource))
+			n.Types = lists.Distinct(append(n.Types, unquoted(f, f.Doc.Node(call.Type.Place.Path))))
+			n.Resources = lists.Distinct(append(n.Resources, call.Resource))
 		}
 	}
 	return nestings

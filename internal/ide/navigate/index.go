@@ -89,13 +89,3 @@ func (x *Index) groupByRealPath() map[string][]string {
 	}
 	return groups
 }
-
-// distinct drops repeats, and keeps the order.
-func distinct[T comparable](list []T) []T {
-	seen := make(map[T]bool, len(list))
-	return slices.DeleteFunc(list, func(item T) bool {
-		repeated := seen[item]
-		seen[item] = true
-		return repeated
-	})
-}

@@ -1,6 +1,9 @@
 package navigate
 
-import "heat-ls/internal/ide/placeholder"
+import (
+	"heat-ls/internal/ide/lists"
+	"heat-ls/internal/ide/placeholder"
+)
 
 // mentionLocation returns where a placeholder's name is written.
 func (x *Index) mentionLocation(m placeholder.Mention) Location {
@@ -12,7 +15,7 @@ func (x *Index) placeholderKeys(at []placeholder.Mention) (keys []Location) {
 	for _, m := range at {
 		keys = append(keys, x.mentionLocation(m.Key.Declaration()))
 	}
-	return distinct(keys)
+	return lists.Distinct(keys)
 }
 
 func (x *Index) placeholderReferences(path string, offset int, withDeclarations bool) (locations []Location) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"heat-ls/internal/discover"
+	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/template/environment"
 )
@@ -68,7 +69,7 @@ func (r *registry) symbols(path, name string) []Symbol {
 	for _, entry := range r.visible(path, name) {
 		symbols = append(symbols, Symbol{meaning.Type, entry.Place.File, name})
 	}
-	return distinct(symbols)
+	return lists.Distinct(symbols)
 }
 
 // targets are where a type name may lead.
@@ -91,7 +92,7 @@ func (r *registry) resolve(path, typeName, resource string) targets {
 			found.templates = append(found.templates, file)
 		}
 	}
-	found.templates = distinct(found.templates)
+	found.templates = lists.Distinct(found.templates)
 	return found
 }
 
@@ -107,7 +108,7 @@ func (x *Index) Alternatives(path string) (templates, names []string) {
 			}
 		}
 	}
-	return distinct(templates), distinct(names)
+	return lists.Distinct(templates), lists.Distinct(names)
 }
 
 // Wildcards lists the entries that map a type name, or map others to it, by a

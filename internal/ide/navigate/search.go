@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"heat-ls/internal/files"
+	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
@@ -75,7 +76,7 @@ func (x *Index) At(path string, offset int) (Occurrence, bool) {
 		case at.Symbols == nil:
 			at = o
 		case o.Symbols[0].Kind == at.Symbols[0].Kind:
-			at.Symbols = distinct(slices.Concat(at.Symbols, o.Symbols))
+			at.Symbols = lists.Distinct(slices.Concat(at.Symbols, o.Symbols))
 		}
 	}
 	return at, at.Symbols != nil
@@ -202,7 +203,7 @@ func (x *Index) FamilyOf(symbols []Symbol) Family {
 	s := x.newSearch(symbols[0])
 	s.readWorkspace()
 	symbols = slices.Clone(symbols)
-	for done := 0; done < len(symbols); symbols = distinct(symbols) {
+	for done := 0; done < len(symbols); symbols = lists.Distinct(symbols) {
 		for _, symbol := range symbols[done:] {
 			done++
 			s.readWhole(symbol.File)
@@ -212,7 +213,7 @@ func (x *Index) FamilyOf(symbols []Symbol) Family {
 				symbols = append(symbols, x.declaredIn(templates, s.kind, s.name)...)
 			}
 		}
-		symbols = append(symbols, s.sharingText(distinct(slices.Clone(symbols)))...)
+		symbols = append(symbols, s.sharingText(lists.Distinct(slices.Clone(symbols)))...)
 	}
 	return Family{symbols, s.of(symbols)}
 }

@@ -6,6 +6,7 @@ import (
 
 	"heat-ls/internal/discover"
 	"heat-ls/internal/files"
+	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
@@ -186,7 +187,7 @@ func (x *Index) templatesOf(f *meaning.File, members []*meaning.Member) []string
 			}
 		}
 	}
-	return distinct(templates)
+	return lists.Distinct(templates)
 }
 
 // callees lists the templates that a call may nest, also under environments that

@@ -96,7 +96,7 @@ type fileRewrite struct {
 	snapshot *workspace.Snapshot
 	path     string
 	doc      *syntax.Document
-	style    edit.Style
+	layout   edit.Layout
 	changes  map[*syntax.Node]*rewording
 	texts    map[*syntax.Node]string
 	// made are the edits, and text their outcome.
@@ -107,7 +107,7 @@ type fileRewrite struct {
 // rewriteFile works out the edits. Whether the new text reads as the old, but for the changes, is for compare to say.
 func rewriteFile(snapshot *workspace.Snapshot, path string, changes map[*syntax.Node]*rewording) (f *fileRewrite, err error) {
 	doc := snapshot.Doc(path)
-	f = &fileRewrite{snapshot: snapshot, path: path, doc: doc, style: edit.StyleOf(doc), changes: changes, texts: map[*syntax.Node]string{}}
+	f = &fileRewrite{snapshot: snapshot, path: path, doc: doc, layout: edit.LayoutOf(doc), changes: changes, texts: map[*syntax.Node]string{}}
 	for node, change := range changes {
 		if f.texts[node], err = edit.Apply(change.words[0].Name, change.parts); err != nil {
 			return nil, fmt.Errorf("%s would need two different texts, since an alias repeats it", f.where(node))
@@ -167,14 +167,9 @@ func (f *fileRewrite) write(n *syntax.Node, text string) []edit.Edit {
 	}
 	edits := make([]edit.Edit, len(spans))
 	for i, span := range spans {
-		edits[i] = edit.Edit{Span: span, Text: f.style.Spell(text, n.Style, f.inFlow(span.Start))}
+		edits[i] = edit.Edit{Span: span, Text: f.layout.SpellAt(span.Start, text, n.Style)}
 	}
 	return edits
-}
-
-func (f *fileRewrite) inFlow(offset int) bool {
-	path, _ := f.doc.At(offset)
-	return path == nil || f.doc.Node(path.Parent).Style != syntax.Block
 }
 
 // compare walks the old and the new tree as Heat sees them.

@@ -11,6 +11,7 @@ import (
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/discover"
 	"heat-ls/internal/files"
+	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
 	"heat-ls/internal/workspace"
@@ -92,13 +93,7 @@ func stackOf(ctx context.Context, snapshot *workspace.Snapshot, root *analysis.U
 	return nil
 }
 
-func baseNames(paths []string) string {
-	names := make([]string, len(paths))
-	for i, path := range paths {
-		names[i] = filepath.Base(path)
-	}
-	return strings.Join(names, ", ")
-}
+func baseNames(paths []string) string { return strings.Join(lists.Map(paths, filepath.Base), ", ") }
 
 // Source returns where the template has what stands at an offset of the text. What a
 // function made leads to the key that holds the function.
