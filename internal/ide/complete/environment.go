@@ -3,7 +3,6 @@ package complete
 import (
 	"slices"
 
-	"heat-ls/internal/ide/describe"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
@@ -22,7 +21,7 @@ func settings(site *meaning.Site, suggest func(string, Kind) suggestion) []sugge
 				}
 				seen[p.Name] = true
 				g := suggest(p.Name, Parameter)
-				g.detail = t.Dialect.TypeName(p.Type) + " in " + describe.FileName(site.File, t.File)
+				g.detail = t.Dialect.TypeName(p.Type) + " in " + site.File.NameOf(t.File)
 				if required {
 					g.detail += ", no default"
 				}
@@ -43,7 +42,7 @@ func registryNames(site *meaning.Site) []suggestion {
 		for _, call := range file.Snapshot.Discovery().Calls(t.File) {
 			if name := call.Type.Text; name != "" && !template.IsFileType(name) && !file.Catalog().Has(name) {
 				g := asKey(site)(name, Type)
-				g.detail = "used in " + describe.FileName(file, t.File)
+				g.detail = "used in " + file.NameOf(t.File)
 				used = append(used, g)
 			}
 		}

@@ -55,8 +55,7 @@ func placeholders(ctx context.Context, file *meaning.File, offset int, options O
 
 func placeholderItem(key *placeholder.Key, span syntax.Span) Item {
 	item := Item{Label: key.Name, Detail: "placeholder", Kind: Parameter, Filter: key.Name, Edit: edit.Edit{Span: span, Text: key.Name}}
-	f := key.Call.File
-	if values := outcome.NewEvaluator(f.Snapshot).Expr(f.Uses(), key.Value); len(values) == 1 {
+	if values := outcome.Expr(key.Call.File, key.Value); len(values) == 1 {
 		item.Documentation = item.Documentation.Value(describe.Text("Value"), values[0].Value, nil)
 	}
 	return item

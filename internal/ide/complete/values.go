@@ -167,17 +167,12 @@ func constants(schemas []*catalog.Schema) []suggestion {
 
 // indexVariable suggests, after a "%", the text that a group replaces by each member's number.
 func indexVariable(site *meaning.Site, typed string) []suggestion {
-	start := strings.LastIndex(typed, "%")
-	for above := site; above != nil && strings.Count(typed, "%")%2 == 1; above = above.Parent {
-		if above.Owner == nil || above.Owner.Group == nil {
-			continue
-		}
-		if variable := above.Owner.Group.IndexVariable(); variable != "" {
-			text := typed[:start] + variable
-			return []suggestion{{label: text, detail: "the member's number", kind: Parameter, text: scalar(word, text)}}
-		}
+	names := site.IndexVariables()
+	if len(names) == 0 || strings.Count(typed, "%")%2 == 0 {
+		return nil
 	}
-	return nil
+	text := typed[:strings.LastIndex(typed, "%")] + names[0]
+	return []suggestion{{label: text, detail: "the member's number", kind: Parameter, text: scalar(word, text)}}
 }
 
 // distinct keeps the first suggestion with each label.

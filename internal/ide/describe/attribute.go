@@ -2,9 +2,11 @@ package describe
 
 import (
 	"cmp"
+	"maps"
 	"strings"
 
 	"heat-ls/internal/catalog"
+	"heat-ls/internal/value"
 )
 
 // Attribute describes a built-in type's attribute, or what a path of keys and
@@ -30,4 +32,22 @@ func Attribute(cat *catalog.Catalog, t *catalog.Type, path []string) Description
 
 func attributeSummary(t *catalog.Type, name string) string {
 	return cmp.Or(catalog.AttributeSummary(t.Name, name), t.Attributes[name].Description)
+}
+
+// AttributeKeys returns the steps that are known to lead on from a path into an
+// attribute. The one step into a list is "0".
+func AttributeKeys(t *catalog.Type, path []string) catalog.Schemas {
+	if t.Attributes[path[0]] == nil {
+		return nil
+	}
+	keys := catalog.Schemas{}
+	switch shape := t.AttributeAt(path); {
+	case shape == nil:
+	case shape.Type == value.ListProperty:
+		keys["0"] = shape.Item
+	default:
+		maps.Copy(keys, shape.CommonKeys)
+		maps.Copy(keys, shape.Keys)
+	}
+	return keys
 }

@@ -8,6 +8,7 @@ import (
 	"heat-ls/internal/functions"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/template"
+	"heat-ls/internal/userdata/cloudconfig"
 	"heat-ls/internal/value"
 )
 
@@ -130,6 +131,21 @@ var choices = map[string]string{
 func choice(w meaning.Word) Description {
 	if summary, ok := choices[strings.ToLower(w.Name)]; ok && w.IsAllowed() {
 		return Heading(w.Name).Prose(summary)
+	}
+	return nil
+}
+
+// cloudKey describes the key of that name among some of a cloud-config, if there is one.
+func cloudKey(keys []cloudconfig.Key, name string) Description {
+	for _, key := range keys {
+		if key.Name != name {
+			continue
+		}
+		d := Heading(name, words(key.Type), words("cloud-config")).Prose(key.Summary)
+		if key.Successor != "" {
+			d = d.Paragraph(Sentence(Strong("Deprecated:"), words("use"), Code(key.Successor)))
+		}
+		return d
 	}
 	return nil
 }

@@ -122,7 +122,7 @@ func translations(t *catalog.Type, path []string) []Line {
 			lines = append(lines, Sentence(words("Translated to an item of"), target))
 		case isTarget && rule.Rule == "Resolve":
 			lines = append(lines, words("A name is translated to its ID."))
-		case isTarget && rule.Rule == "Delete" && !isTranslated(t, path):
+		case isTarget && rule.Rule == "Delete" && slices.Equal(translated(t, path), path):
 			lines = append(lines, words("Dropped in translation: it has no effect."))
 		}
 	}
@@ -135,10 +135,6 @@ func sourceOf(rule catalog.Translation) []string {
 		return append(slices.Clone(rule.Target[:len(rule.Target)-1]), rule.ValueName)
 	}
 	return rule.ValuePath
-}
-
-func isTranslated(t *catalog.Type, path []string) bool {
-	return !slices.Equal(translated(t, path), path)
 }
 
 // translated returns the property that the value at path ends up in.

@@ -6,6 +6,7 @@ import (
 
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/files"
+	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/template"
@@ -75,10 +76,7 @@ func registryLines(f *meaning.File, target stack.Target) []Line {
 	}
 	mappings := make([]Line, len(groups))
 	for i, group := range groups[:min(len(groups), maxMappings+1)] {
-		var files []string
-		for _, entry := range group {
-			files = append(files, FileName(f, entry.Place.File))
-		}
+		files := lists.Map(group, func(entry *environment.Entry) string { return f.NameOf(entry.Place.File) })
 		mappings[i] = Join(" in ", mapping(f, group[0], target.Written), Names(slices.Compact(files), 1))
 	}
 	return First(mappings, maxMappings)
@@ -88,7 +86,7 @@ func registryLines(f *meaning.File, target stack.Target) []Line {
 func mapping(f *meaning.File, entry *environment.Entry, name string) Line {
 	to, from := entry.Target, Line(nil)
 	if path, ok := f.Snapshot.TargetOf(entry); ok {
-		to = FileName(f, path)
+		to = f.NameOf(path)
 	}
 	if entry.Type != name {
 		from = Code(entry.Type)
@@ -98,7 +96,7 @@ func mapping(f *meaning.File, entry *environment.Entry, name string) Line {
 
 // File describes a template or an environment, or says why it cannot. It is empty for another kind of file.
 func File(f *meaning.File, path string) Description {
-	name := FileName(f, path)
+	name := f.NameOf(path)
 	switch file := f.Snapshot.File(path); {
 	case file.Generated:
 		return Heading(name).Prose("The file is still to be generated from its Jinja source.")
@@ -125,12 +123,7 @@ func targetSummary(f *meaning.File, target stack.Target) string {
 }
 
 func environmentFile(file *environment.File, name string) Description {
-	var parameters, types []string
-	for _, setting := range slices.Concat(file.Parameters, file.Defaults) {
-		parameters = append(parameters, setting.Name)
-	}
-	for _, entry := range file.Entries {
-		types = append(types, entry.Type)
-	}
+	parameters := lists.Map(slices.Concat(file.Parameters, file.Defaults), func(s environment.Setting) string { return s.Name })
+	types := lists.Map(file.Entries, func(e environment.Entry) string { return e.Type })
 	return Heading(name, words("environment")).Items(Labelled("Sets", Names(parameters, maxNames)), Labelled("Maps", Names(types, maxNames)))
 }

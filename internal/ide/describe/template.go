@@ -4,13 +4,17 @@ import (
 	"slices"
 	"strings"
 
+	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
 )
 
-// parameter describes a template's parameter. Owner names the template, and is ""
-// for the one at hand.
-func parameter(t *template.Template, p *template.Parameter, owner string, isSecret bool) Description {
+// parameter describes a template's parameter for the reader of f.
+func parameter(f *meaning.File, t *template.Template, name string) Description {
+	p, isSecret, owner := t.Parameters.Get(name), f.Snapshot.Secrets().Parameter(t.File, name), ""
+	if t.File != f.Path {
+		owner = f.NameOf(t.File)
+	}
 	traits := []Line{words(t.Dialect.TypeName(p.Type))}
 	if p.Default.Is(value.Null) {
 		traits = append(traits, words("no default"))

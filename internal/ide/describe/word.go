@@ -2,13 +2,11 @@ package describe
 
 import (
 	"cmp"
-	"path/filepath"
-	"strings"
 
+	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/template"
-	"heat-ls/internal/wording"
 )
 
 // Word describes what a word names, whatever the values in any stack. The word
@@ -68,7 +66,7 @@ func definition(f *meaning.File, kind meaning.Kind, name string) Description {
 	mapping, isMapping := t.Mappings.Get(name)
 	switch {
 	case kind == meaning.Parameter && t.Parameters.Get(name) != nil:
-		return parameterOf(f, t, name)
+		return parameter(f, t, name)
 	case kind == meaning.Parameter:
 		return pseudoParameter(t.Dialect, name)
 	case kind == meaning.Resource && t.Resources.Get(name) != nil:
@@ -103,7 +101,7 @@ func property(site *meaning.Site) Description {
 func MemberProperty(f *meaning.File, target stack.Target, path []string) Description {
 	switch child := f.Nested(target); {
 	case child != nil && child.Parameters.Get(path[0]) != nil:
-		return parameterOf(f, child, path[0])
+		return parameter(f, child, path[0])
 	case target.Type != "":
 		return Property(f.Catalog(), target.Schema, path)
 	}
@@ -114,7 +112,7 @@ func MemberProperty(f *meaning.File, target stack.Target, path []string) Descrip
 func MemberAttribute(f *meaning.File, target stack.Target, path []string) Description {
 	switch child := f.Nested(target); {
 	case child != nil && child.Outputs.Get(path[0]) != nil && len(path) == 1:
-		return Output(child.Outputs.Get(path[0]), FileName(f, child.File))
+		return Output(child.Outputs.Get(path[0]), f.NameOf(child.File))
 	case target.Type != "":
 		return Attribute(f.Catalog(), target.Schema, path)
 	}
@@ -128,28 +126,6 @@ func setting(f *meaning.File, declarations []meaning.Declaration) Description {
 	if len(declarations) == 0 {
 		return nil
 	}
-	var others []string
-	for _, d := range declarations[1:] {
-		others = append(others, FileName(f, d.Template.File))
-	}
-	return parameterOf(f, declarations[0].Template, declarations[0].Name).Items(Labelled("Also declared in", Names(others, maxDeclarations)))
-}
-
-func parameterOf(f *meaning.File, t *template.Template, name string) Description {
-	owner := ""
-	if t.File != f.Path {
-		owner = FileName(f, t.File)
-	}
-	return parameter(t, t.Parameters.Get(name), owner, f.Snapshot.Secrets().Parameter(t.File, name))
-}
-
-// FileName names a file for the reader of f: from its workspace folder, or else
-// from f's own.
-func FileName(f *meaning.File, path string) string {
-	for _, folder := range f.Snapshot.Folders {
-		if rest, inside := strings.CutPrefix(path, folder+string(filepath.Separator)); inside {
-			return filepath.ToSlash(rest)
-		}
-	}
-	return wording.PathFrom(filepath.Dir(f.Path), path)
+	others := lists.Map(declarations[1:], func(d meaning.Declaration) string { return f.NameOf(d.Template.File) })
+	return parameter(f, declarations[0].Template, declarations[0].Name).Items(Labelled("Also declared in", Names(others, maxDeclarations)))
 }

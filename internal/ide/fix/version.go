@@ -43,9 +43,9 @@ func (s subject) raiseVersion() []proposal {
 		trial := newChange(s.ctx, s.file.Snapshot)
 		p.make(trial)
 		if errors := s.newErrors(trial); len(errors) > 0 {
-			p.caveat = fmt.Sprintf("brings %s, the first on line %d", wording.Count(len(errors), "new error"), s.lineOf(errors[0].Place))
+			p.caveat = fmt.Sprintf("brings %s, the first on line %d", wording.Count(len(errors), "new error"), s.file.Line(errors[0].Place))
 		} else if call := t.WakenedCall(newer, s.asksFor); call != nil {
-			p.caveat = fmt.Sprintf("the data on line %d becomes a call of %s", s.lineOf(call.Place), call.Function.Name)
+			p.caveat = fmt.Sprintf("the data on line %d becomes a call of %s", s.file.Line(call.Place), call.Function.Name)
 		}
 		s.versionCaveats[version] = p.caveat
 	}
@@ -71,10 +71,6 @@ func (s subject) raiseVersion() []proposal {
 func becomesJSON(site *meaning.Site) bool {
 	isCollection := site.Function == nil && (site.Node.Is(syntax.List) || site.Node.Is(syntax.Map))
 	return isCollection && site.Call != nil && site.Parent != site.Call && site.Call.Function.Name != "repeat"
-}
-
-func (s subject) lineOf(place syntax.Place) int {
-	return s.file.Doc.Lines().Number(s.file.Doc.Range(place).Start) + 1
 }
 
 // asksFor reports whether a finding wants a newer version for a call.

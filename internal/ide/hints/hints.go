@@ -26,16 +26,15 @@ type Hint struct {
 }
 
 type finder struct {
-	ctx       context.Context
-	file      *meaning.File
-	evaluator *outcome.Evaluator
-	within    syntax.Span
-	hints     []Hint
+	ctx    context.Context
+	file   *meaning.File
+	within syntax.Span
+	hints  []Hint
 }
 
 // In returns the hints for a part of a file, in the order of the text.
 func In(ctx context.Context, snapshot *workspace.Snapshot, path string, within syntax.Span) []Hint {
-	f := &finder{ctx: ctx, file: meaning.Open(ctx, snapshot, path), evaluator: outcome.NewEvaluator(snapshot), within: within}
+	f := &finder{ctx: ctx, file: meaning.Open(ctx, snapshot, path), within: within}
 	t := f.file.Template
 	if t == nil || snapshot.File(path).Outside || !snapshot.UsesAreAll(path) {
 		return nil
@@ -69,7 +68,7 @@ func (f *finder) condition(e *functions.Expr) {
 		offset = entry.Key.Span.End
 	}
 	if f.within.Touches(offset) {
-		f.add(offset, f.evaluator.Decision(f.file.Uses(), e))
+		f.add(offset, outcome.Decision(f.file, e))
 	}
 }
 
@@ -83,7 +82,7 @@ func (f *finder) calls(exprs ...*functions.Expr) {
 			case e.Form != functions.Call:
 				return true
 			case f.isOneLine(e.Node.Span):
-				return e.Function.Role != functions.ReadsFile && !f.add(e.Node.Span.End, f.evaluator.Expr(f.file.Uses(), e))
+				return e.Function.Role != functions.ReadsFile && !f.add(e.Node.Span.End, outcome.Expr(f.file, e))
 			case e.Function.Role == functions.Chooses:
 				f.condition(e.Parts[0].Item(0))
 				f.calls(e.Parts[0].Item(1), e.Parts[0].Item(2))

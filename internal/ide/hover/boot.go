@@ -30,10 +30,10 @@ func placeholderAt(ctx context.Context, x *navigate.Index, path string, offset i
 		}
 		var source describe.Line
 		if f := key.Call.File; f.Path != path || len(uses) > 1 {
-			source = describe.Text("%s:%d", filepath.Base(f.Path), f.Doc.Lines().Number(f.Doc.Range(key.Place()).Start)+1)
+			source = describe.Text("%s:%d", filepath.Base(f.Path), f.Line(key.Place()))
 		}
-		h := &hoverer{ctx, key.Call.File, outcome.NewEvaluator(x.Snapshot)}
-		d = d.Then(describe.Heading(key.Name, kind, source).Then(h.values(h.evaluator.Expr(h.file.Uses(), key.Value))))
+		h := &hoverer{ctx, key.Call.File}
+		d = d.Then(describe.Heading(key.Name, kind, source).Then(h.values(outcome.Expr(h.file, key.Value))))
 	}
 	if len(uses) > maxKeys {
 		d = d.Paragraph(describe.Text("Other calls that replace it: %d.", len(uses)-maxKeys))
@@ -47,7 +47,7 @@ func cloudKeyInText(file *meaning.File, offset int) (Hover, bool) {
 	if !ok {
 		return Hover{}, false
 	}
-	word, ok := wordAt(inner, offset-start)
+	word, ok := inner.TypedWordAt(offset - start)
 	if !ok || !word.OnKey {
 		return Hover{}, false
 	}

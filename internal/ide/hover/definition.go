@@ -1,11 +1,11 @@
 package hover
 
 import (
-	"slices"
-
 	"heat-ls/internal/functions"
 	"heat-ls/internal/ide/describe"
+	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/outcome"
+	"heat-ls/internal/stack"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
 )
@@ -19,12 +19,8 @@ func (h *hoverer) resource(r *template.Resource) describe.Description {
 	if use == nil {
 		return d
 	}
-	var needs, members []string
-	for _, need := range use.Stack().Node(r.Name).Needs() {
-		if !slices.Contains(needs, need.Name) {
-			needs = append(needs, need.Name)
-		}
-	}
+	needs := lists.Distinct(lists.Map(use.Stack().Node(r.Name).Needs(), func(need stack.Need) string { return need.Name }))
+	var members []string
 	for _, member := range h.file.Member(r.Name).Members() {
 		if outcome.MayName(h.file.Snapshot, h.file.Path, member.Target()) {
 			members = append(members, member.TypeName)
@@ -35,7 +31,7 @@ func (h *hoverer) resource(r *template.Resource) describe.Description {
 }
 
 func (h *hoverer) output(o *template.Output) describe.Description {
-	return append(h.guarded("Set", o.Condition), h.values(h.evaluator.Expr(h.file.Uses(), o.Value))...)
+	return append(h.guarded("Set", o.Condition), h.values(outcome.Expr(h.file, o.Value))...)
 }
 
 // guarded says whether the condition of a resource or an output holds.
@@ -49,7 +45,7 @@ func (h *hoverer) guarded(verb string, condition *functions.Expr) describe.Descr
 	}
 	state := describe.Join(" ", name, describe.Text("holds"))
 	return describe.Description{}.Paragraph(describe.Sentence(describe.Text("%s only if", verb),
-		describe.Join(", ", state, verdict(h.evaluator.Decision(h.file.Uses(), condition)))))
+		describe.Join(", ", state, verdict(outcome.Decision(h.file, condition)))))
 }
 
 func verdict(outcomes []outcome.Outcome) describe.Line {

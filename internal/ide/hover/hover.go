@@ -23,9 +23,8 @@ type Hover struct {
 }
 
 type hoverer struct {
-	ctx       context.Context
-	file      *meaning.File
-	evaluator *outcome.Evaluator
+	ctx  context.Context
+	file *meaning.File
 }
 
 // At returns the hover for a cursor, if there is anything to say.
@@ -40,11 +39,11 @@ func At(ctx context.Context, snapshot *workspace.Snapshot, path string, offset i
 	if found, ok := cloudKeyInText(x.File(path), offset); ok {
 		return found, true
 	}
-	word, ok := wordAt(x.File(path), offset)
+	word, ok := x.File(path).TypedWordAt(offset)
 	if !ok {
 		return Hover{}, false
 	}
-	h := &hoverer{ctx, word.Site.File, outcome.NewEvaluator(snapshot)}
+	h := &hoverer{ctx, word.Site.File}
 	if found, ok := indexVariable(word, offset); ok {
 		return found, true
 	}
@@ -54,32 +53,17 @@ func At(ctx context.Context, snapshot *workspace.Snapshot, path string, offset i
 
 // indexVariable describes the text that a group replaces by each member's number.
 func indexVariable(w meaning.Word, offset int) (Hover, bool) {
-	for site := w.Site; site != nil && !w.OnKey && w.Kind == meaning.Data; site = site.Parent {
-		if site.Owner == nil || site.Owner.Group == nil {
-			continue
-		}
-		name := site.Owner.Group.IndexVariable()
+	if w.OnKey || w.Kind != meaning.Data {
+		return Hover{}, false
+	}
+	for _, name := range w.Site.IndexVariables() {
 		start, end := max(w.Span().Start, offset-len(name)+1), min(w.Span().End, offset+len(name))
-		if i := strings.Index(w.Site.File.Doc.Text[min(start, end):end], name); name != "" && i >= 0 {
+		if i := strings.Index(w.Site.File.Doc.Text[min(start, end):end], name); i >= 0 {
 			d := describe.Heading(name, describe.Text("placeholder")).Prose("The group puts each member's number here, counting from 0.")
 			return Hover{syntax.Span{Start: start + i, End: start + i + len(name)}, d}, true
 		}
 	}
 	return Hover{}, false
-}
-
-// wordAt also finds a word whose brackets or quotes are not closed yet.
-func wordAt(file *meaning.File, offset int) (meaning.Word, bool) {
-	word, ok := file.WordAt(offset)
-	if ok || len(file.Doc.Errors) == 0 {
-		return word, ok
-	}
-	cursor := file.Doc.Cursor(offset)
-	if cursor.Doc == nil {
-		return word, false
-	}
-	word, ok = file.Repaired(cursor.Doc).WordAt(offset)
-	return word, ok && word.Span() == cursor.Word && word.Name == file.Doc.Source(cursor.Word)
 }
 
 func (h *hoverer) word(w meaning.Word) describe.Description {
@@ -117,7 +101,7 @@ func (h *hoverer) valueOf(w meaning.Word, defined bool) describe.Description {
 	case w.Kind == meaning.Parameter && t.Parameters.Get(w.Name) != nil:
 		return h.parameter(h.file.Uses(), w.Name)
 	case w.Kind == meaning.Condition && defined:
-		return h.values(h.evaluator.Condition(h.file.Uses(), w.Name))
+		return h.values(outcome.Condition(h.file, w.Name))
 	case w.Kind == meaning.Resource && defined:
 		return h.resource(t.Resources.Get(w.Name))
 	case w.Kind == meaning.Output && defined:
@@ -150,11 +134,11 @@ func (h *hoverer) expression(site *meaning.Site) describe.Description {
 	case expr == nil:
 		return nil
 	case site.Value().Kind == meaning.Condition:
-		return h.values(h.evaluator.Decision(h.file.Uses(), expr))
+		return h.values(outcome.Decision(h.file, expr))
 	case expr.Form == functions.Constant && expr.Node.Style != syntax.Alias && !isChanged(site.Value()):
 		return nil
 	}
-	return h.values(h.evaluator.Expr(h.file.Uses(), expr))
+	return h.values(outcome.Expr(h.file, expr))
 }
 
 // step describes what a path into a parameter or an attribute has reached at a site.
@@ -163,9 +147,20 @@ func (h *hoverer) step(site *meaning.Site, described bool) describe.Description 
 		return nil
 	}
 	steps := site.Parent.Node.Items()[:site.Path.Index+1]
-	outcomes := h.evaluator.Expr(h.file.Uses(), h.file.Template.Dialect.Language.ParseWithItems(site.Call.Node, steps, site.Call.Place()))
+	outcomes := outcome.Expr(h.file, h.file.Template.Dialect.Language.ParseWithItems(site.Call.Node, steps, site.Call.Place()))
 	if described && len(outcomes) == 1 && outcome.IsBlank(outcomes[0].Value) {
 		return nil
 	}
 	return h.values(outcomes)
+}
+
+// cloudName describes the image, flavor or the like that a word names.
+func cloudName(w meaning.Word) describe.Description {
+	if w.OnKey || w.Kind != meaning.Data {
+		return nil
+	}
+	if kind, inventories := w.Site.CloudName(); kind != nil {
+		return describe.CloudName(kind, w.Name, inventories)
+	}
+	return nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/ide/describe"
+	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/outcome"
 	"heat-ls/internal/syntax"
 )
@@ -24,13 +25,9 @@ const (
 func (h *hoverer) callerNamer(outcomes []outcome.Outcome) func(*analysis.Use) describe.Line {
 	best, most := byResource, 0
 	for level := byResource; level <= byStack && most < min(len(outcomes), maxOutcomes); level++ {
-		var names []describe.Line
-		for _, o := range outcomes[:min(len(outcomes), maxOutcomes)] {
-			name := describe.Some(distinct(o.Uses, func(use *analysis.Use) describe.Line { return h.caller(use, level) }), maxCallers)
-			if !slices.ContainsFunc(names, func(other describe.Line) bool { return slices.Equal(name, other) }) {
-				names = append(names, name)
-			}
-		}
+		names := distinct(outcomes[:min(len(outcomes), maxOutcomes)], func(o outcome.Outcome) describe.Line {
+			return describe.Some(distinct(o.Uses, func(use *analysis.Use) describe.Line { return h.caller(use, level) }), maxCallers)
+		})
 		if len(names) > most {
 			best, most = level, len(names)
 		}
@@ -49,34 +46,24 @@ func (h *hoverer) caller(use *analysis.Use, level detail) describe.Line {
 		}
 	}
 	name := describe.Text("as the root")
-	if file := describe.Code(describe.FileName(h.file, top.File)); isPrivate {
+	if file := describe.Code(h.file.NameOf(top.File)); isPrivate {
 		name = describe.Join(" ", describe.Text("for"), file)
 	} else if top != use {
 		name = describe.Join(" ", describe.Text("for"), describe.Code(strings.Join(address, "/")), describe.Text("in"), file)
 	}
 	if level == byStack {
-		return describe.Join(" ", name, h.stackOf(top))
+		return describe.Join(" ", name, h.stackName(top))
 	}
 	return name
 }
 
-// stackOf names the variant or the environments that a root is used with.
-func (h *hoverer) stackOf(root *analysis.Use) describe.Line {
-	stacks := h.file.Snapshot.Discovery().Stacks(root.File)
-	for _, stack := range stacks[:min(len(stacks), maxRootStacks)] {
-		if result, err := h.file.Snapshot.Analyze(h.ctx, stack); err != nil || result.Root != root {
-			continue
-		}
-		if stack.Variant != "" {
-			return describe.Join(" ", describe.Text("of variant"), describe.Code(stack.Variant))
-		}
-		var names []string
-		for _, path := range stack.Environments {
-			names = append(names, describe.FileName(h.file, path))
-		}
-		if names != nil {
-			return describe.Join(" ", describe.Text("with"), describe.Names(names, maxCallers))
-		}
+// stackName names the variant or the environments that a root is used with.
+func (h *hoverer) stackName(root *analysis.Use) describe.Line {
+	switch stack := outcome.StackOf(h.ctx, h.file.Snapshot, root); {
+	case stack != nil && stack.Variant != "":
+		return describe.Join(" ", describe.Text("of variant"), describe.Code(stack.Variant))
+	case stack != nil && len(stack.Environments) > 0:
+		return describe.Join(" ", describe.Text("with"), describe.Names(lists.Map(stack.Environments, h.file.NameOf), maxCallers))
 	}
 	return nil
 }
@@ -108,7 +95,7 @@ func (h *hoverer) sources(o outcome.Outcome) []describe.Line {
 
 // trail says who sets a parameter: its nearest source, and its first if that is further up.
 func (h *hoverer) trail(use *analysis.Use, parameter string) describe.Line {
-	hops := h.evaluator.Trail(use, parameter)
+	hops := outcome.Trail(h.file.Snapshot, use, parameter)
 	if len(hops) == 0 {
 		return nil
 	}
@@ -142,7 +129,7 @@ func (h *hoverer) hop(hop analysis.Source, further bool) describe.Line {
 }
 
 func (h *hoverer) location(place syntax.Place) describe.Line {
-	name := describe.FileName(h.file, place.File)
+	name := h.file.NameOf(place.File)
 	if h.file.Snapshot.File(place.File).Outside {
 		return describe.Code(name)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/ide/describe"
+	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/outcome"
 	"heat-ls/internal/value"
 )
@@ -15,12 +16,11 @@ const (
 	maxLongOutcomes = 2
 	maxParameters   = 4
 	maxCallers      = 2
-	maxRootStacks   = 12
 )
 
 // parameter describes a parameter's own values, which need not name it again.
 func (h *hoverer) parameter(uses []*analysis.Use, name string) describe.Description {
-	return h.outcomes(h.evaluator.Parameter(uses, name), func(o outcome.Outcome) []describe.Line {
+	return h.outcomes(outcome.Parameter(h.file.Snapshot, uses, name), func(o outcome.Outcome) []describe.Line {
 		return distinct(o.Uses, func(use *analysis.Use) describe.Line { return h.trail(use, name) })
 	})
 }
@@ -97,13 +97,8 @@ func labelledValue(label describe.Line, o outcome.Outcome, sources []describe.Li
 	return d.Items(describe.First(sources, maxParameters)...)
 }
 
-// distinct lists the different things that say has to say about some uses.
-func distinct(uses []*analysis.Use, say func(*analysis.Use) describe.Line) []describe.Line {
-	var lines []describe.Line
-	for _, use := range uses {
-		if line := say(use); len(line) > 0 && !slices.ContainsFunc(lines, func(other describe.Line) bool { return slices.Equal(line, other) }) {
-			lines = append(lines, line)
-		}
-	}
-	return lines
+// distinct lists the different things that say has to say about some items.
+func distinct[T any](items []T, say func(T) describe.Line) []describe.Line {
+	lines := slices.DeleteFunc(lists.Map(items, say), func(line describe.Line) bool { return len(line) == 0 })
+	return lists.DistinctBy(lines, describe.Line.Plain)
 }

@@ -3,16 +3,20 @@ package meaning
 import (
 	"context"
 	"iter"
+	"path/filepath"
+	"strings"
 	"sync"
 
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/files"
+	"heat-ls/internal/settings"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 	"heat-ls/internal/template/environment"
 	"heat-ls/internal/userdata/cloudconfig"
+	"heat-ls/internal/wording"
 	"heat-ls/internal/workspace"
 )
 
@@ -93,6 +97,16 @@ func detect(doc *syntax.Document) files.Kind {
 // Catalog returns the resource types that the file is checked against.
 func (f *File) Catalog() *catalog.Catalog { return f.Snapshot.Catalog(f.Path) }
 
+// NameOf names a file for the reader of f: from its workspace folder, or else from f's own.
+func (f *File) NameOf(path string) string {
+	for _, folder := range f.Snapshot.Folders {
+		if rest, inside := strings.CutPrefix(path, folder+string(filepath.Separator)); inside {
+			return filepath.ToSlash(rest)
+		}
+	}
+	return wording.PathFrom(filepath.Dir(f.Path), path)
+}
+
 // Root returns the site of the whole document.
 func (f *File) Root() *Site {
 	root := &Site{File: f, Node: f.Doc.Root}
@@ -102,7 +116,7 @@ func (f *File) Root() *Site {
 	case files.Environment:
 		root.expectFields(environment.Sections, environmentSection)
 	case files.Settings:
-		root.expectSettings()
+		root.expectFields(settings.TopKeys, settingsField)
 	}
 	if f.isCloudConfig {
 		root.expectCloudConfig(cloudconfig.KeysAt(nil))
@@ -128,6 +142,34 @@ func (f *File) WordAt(offset int) (Word, bool) {
 		word = site.Key()
 	}
 	return word, isWord(word.Node) && word.Node.Span.Touches(offset)
+}
+
+// TypedWordAt also finds a word whose brackets or quotes are not closed yet, in a repaired file.
+func (f *File) TypedWordAt(offset int) (Word, bool) {
+	word, ok := f.WordAt(offset)
+	if ok || len(f.Doc.Errors) == 0 {
+		return word, ok
+	}
+	cursor := f.Doc.Cursor(offset)
+	if cursor.Doc == nil {
+		return word, false
+	}
+	word, ok = f.Repaired(cursor.Doc).WordAt(offset)
+	return word, ok && word.Span() == cursor.Word && word.Name == f.Doc.Source(cursor.Word)
+}
+
+// Unquoted returns the text of a key or a scalar, without its quotes.
+func (f *File) Unquoted(node *syntax.Node) syntax.Span {
+	quoted := node.Style == syntax.SingleQuoted || node.Style == syntax.DoubleQuoted
+	if text := f.Doc.Source(node.Span); quoted && len(text) >= 2 && text[0] == text[len(text)-1] {
+		return syntax.Span{Start: node.Span.Start + 1, End: node.Span.End - 1}
+	}
+	return node.Span
+}
+
+// Line returns the line of a place in the file, counted from 1.
+func (f *File) Line(place syntax.Place) int {
+	return f.Doc.Lines().Number(f.Doc.Range(place).Start) + 1
 }
 
 // Sites yields every value where it is written, parents first. It does not enter

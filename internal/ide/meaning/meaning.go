@@ -6,7 +6,12 @@
 // for a path that is not written yet.
 package meaning
 
-import "heat-ls/internal/syntax"
+import (
+	"slices"
+
+	"heat-ls/internal/syntax"
+	"heat-ls/internal/template"
+)
 
 // Kind is what a key or a scalar stands for.
 type Kind uint8
@@ -78,12 +83,13 @@ func (w Word) Place() syntax.Place {
 }
 
 // Span returns the word's text in the file, without its quotes.
-func (w Word) Span() syntax.Span {
-	span := w.Node.Span
-	if quoted := w.Node.Style == syntax.SingleQuoted || w.Node.Style == syntax.DoubleQuoted; quoted && span.End-span.Start >= 2 {
-		if text := w.Site.File.Doc.Source(span); text[0] == text[len(text)-1] {
-			return syntax.Span{Start: span.Start + 1, End: span.End - 1}
-		}
+func (w Word) Span() syntax.Span { return w.Site.File.Unquoted(w.Node) }
+
+// IsAllowed reports whether a Choice is one of its site's, in any spelling that Heat accepts.
+func (w Word) IsAllowed() bool {
+	name := w.Name
+	if w.Site.Role == template.RoleDeletionPolicy {
+		name = w.Site.dialect().DeletionPolicies[name]
 	}
-	return span
+	return slices.Contains(w.Site.Choices, name)
 }

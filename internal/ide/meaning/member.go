@@ -77,16 +77,22 @@ func (m *Member) nesting() template.Nesting {
 // Forwards reports whether the attributes of Members can be read as the member's own.
 func (m *Member) Forwards() bool { return m.nesting().Forwards }
 
-// IndexVariable returns the text that a group replaces by each member's number, or "".
-func (m *Member) IndexVariable() string {
+// IndexVariables lists the texts that the groups around a site replace by each member's number, innermost first.
+func (s *Site) IndexVariables() (names []string) {
 	const property = "index_var"
-	if m.properties()[property] == nil {
-		return ""
+	for ; s != nil; s = s.Parent {
+		if s.Owner == nil || s.Owner.Group == nil || s.Owner.Group.properties()[property] == nil {
+			continue
+		}
+		name := s.Owner.Group.properties()[property].Default.Str()
+		if given := s.Owner.Group.given.Get(property); given != nil {
+			name = given.Text
+		}
+		if name != "" {
+			names = append(names, name)
+		}
 	}
-	if given := m.given.Get(property); given != nil {
-		return given.Text
-	}
-	return m.properties()[property].Default.Str()
+	return names
 }
 
 // Members returns what a group, or a stack resource, nests.

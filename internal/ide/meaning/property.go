@@ -1,6 +1,7 @@
 package meaning
 
 import (
+	"maps"
 	"slices"
 
 	"heat-ls/internal/catalog"
@@ -46,9 +47,7 @@ func sharedProperties(owners []*Member) catalog.Schemas {
 	}
 	all := catalog.Schemas{}
 	for _, owner := range slices.Backward(owners) {
-		for name, schema := range owner.properties() {
-			all[name] = schema
-		}
+		maps.Copy(all, owner.properties())
 	}
 	return all
 }

@@ -8,12 +8,10 @@ import (
 	"heat-ls/internal/template"
 )
 
-func (s *Site) expectSettings() { s.expectFields(settings.TopKeys, settingsField) }
-
 // settingsField describes the keys of the settings file, which differ at every level.
 func settingsField(s *Site) {
-	named := func(keys template.Keys) {
-		s.expectMap(Data, func(child *Site) { child.expectFields(keys, settingsField) })
+	named := func(keys template.Keys, field func(*Site)) {
+		s.expectMap(Data, func(child *Site) { child.expectFields(keys, field) })
 	}
 	switch s.name() {
 	case "release":
@@ -23,15 +21,15 @@ func settingsField(s *Site) {
 	case "environments", "exclude":
 		s.expectListOf(FileName)
 	case "stacks":
-		named(settings.StackKeys)
+		named(settings.StackKeys, settingsField)
 	case "variants":
 		if s.Node.Is(syntax.List) {
 			s.expectListOf(FileName)
 		} else {
-			named(settings.VariantKeys)
+			named(settings.VariantKeys, settingsField)
 		}
 	case "policies":
-		s.expectMap(Data, func(policy *Site) { policy.expectFields(settings.PolicyKeys, policyField) })
+		named(settings.PolicyKeys, policyField)
 	case "parameters":
 		s.expectValues(true)
 	case "mappings":

@@ -5,6 +5,7 @@ import (
 
 	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/ide/placeholder"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 )
@@ -21,19 +22,16 @@ func (x *Index) Definition(path string, offset int) (origin syntax.Span, targets
 			targets = x.tops(x.templatesNamed(o.Word))
 		}
 		for _, symbol := range o.Symbols {
-			for _, place := range x.Declarations(symbol) {
-				targets = append(targets, x.locate(place))
-			}
+			targets = append(targets, lists.Map(x.Declarations(symbol), x.locate)...)
 		}
 		return o.Location().Span, lists.Distinct(targets)
 	}
 	if at := x.Placeholders.At(path, offset); len(at) > 0 {
-		return x.Placeholders.Span(at[0]), x.placeholderKeys(at)
+		keys := lists.Map(at, func(m placeholder.Mention) Location { return x.mentionOf(m.Key.Declaration()).Location })
+		return x.Placeholders.Span(at[0]), lists.Distinct(keys)
 	}
-	at, _ := f.Doc.At(offset)
-	site := f.At(at)
 	word, isWord := f.WordAt(offset)
-	switch node := site.Node; {
+	switch node := word.Site.Node; {
 	case isWord && word.Kind == meaning.Type && !word.OnKey:
 		targets = x.tops(x.templatesNamed(word))
 		for _, entry := range x.Wildcards(path, word.Name) {
@@ -62,7 +60,8 @@ func (x *Index) templatesNamed(word meaning.Word) []string {
 			}
 		}
 	}
-	return lists.Distinct(append(templates, x.registry().resolve(f.Path, word.Name, "").templates...))
+	mapped, _ := x.resolve(f.Path, word.Name, "")
+	return lists.Distinct(append(templates, mapped...))
 }
 
 // tops gives the start of each file that can be read.
@@ -80,7 +79,7 @@ func (x *Index) tops(paths []string) []Location {
 func (x *Index) locate(place syntax.Place) Location {
 	f := x.File(place.File)
 	if entry := f.Doc.Entry(place.Path); entry != nil {
-		return Location{f.Path, unquoted(f, entry.Key)}
+		return Location{f.Path, f.Unquoted(entry.Key)}
 	}
 	return Location{f.Path, f.Doc.Range(place)}
 }

@@ -63,13 +63,13 @@ func (x *Index) settingSymbols(word meaning.Word) []Symbol {
 		return nearest(f.Path, x.declaredIn(x.fittingRoots(f), meaning.Parameter, word.Name))
 	}
 	// Defaults are often written for a stack that cannot be seen, such as a generated one.
-	return nearest(f.Path, x.declaredIn(x.paths(), meaning.Parameter, word.Name))
+	return nearest(f.Path, x.declaredIn(x.Files(), meaning.Parameter, word.Name))
 }
 
 // fittingRoots lists the templates that Heat would accept an environment's parameters for.
 func (x *Index) fittingRoots(env *meaning.File) []string {
 	given := x.Snapshot.File(env.Path).Environment().Parameters
-	return slices.DeleteFunc(slices.Clone(x.paths()), func(path string) bool {
+	return slices.DeleteFunc(slices.Clone(x.Files()), func(path string) bool {
 		t := x.File(path).Template
 		return t == nil || slices.ContainsFunc(given, func(s environment.Setting) bool { return t.Parameters.Get(s.Name) == nil })
 	})
@@ -95,7 +95,7 @@ func isIn(folder, path string) bool {
 func (x *Index) settingsAudience(site *meaning.Site) []string {
 	f, steps := site.File, site.Path.Steps()
 	if steps[0].Key != "stacks" {
-		return slices.DeleteFunc(slices.Clone(x.paths()), func(path string) bool { return !isIn(filepath.Dir(f.Path), path) })
+		return slices.DeleteFunc(slices.Clone(x.Files()), func(path string) bool { return !isIn(filepath.Dir(f.Path), path) })
 	}
 	var roots []string
 	rootKey := (*syntax.Path)(nil).Child(steps[0]).Child(steps[1]).Key("template")
@@ -116,7 +116,7 @@ func (x *Index) registryResourceSymbols(word meaning.Word) []Symbol {
 	env, keys := word.Site.File.Path, word.Site.Path.Steps()[2:]
 	templates := x.audience(env, true)
 	if len(templates) == 0 {
-		for _, symbol := range nearest(env, x.matching(x.paths(), keys[0].Key)) {
+		for _, symbol := range nearest(env, x.matching(x.Files(), keys[0].Key)) {
 			templates = append(templates, symbol.File)
 		}
 	}

@@ -49,7 +49,7 @@ func (x *Index) Callees(path string) []Nesting {
 				i, nestings = len(nestings), append(nestings, Nesting{Caller: path, Callee: callee})
 			}
 			n := &nestings[i]
-			n.Types = lists.Distinct(append(n.Types, unquoted(f, f.Doc.Node(call.Type.Place.Path))))
+			n.Types = lists.Distinct(append(n.Types, f.Unquoted(f.Doc.Node(call.Type.Place.Path))))
 			n.Resources = lists.Distinct(append(n.Resources, call.Resource))
 		}
 	}
@@ -61,7 +61,7 @@ func (x *Index) Callers(path string) []Nesting { return x.callers()[x.Snapshot.R
 
 func (x *Index) findCallers() map[string][]Nesting {
 	callers := map[string][]Nesting{}
-	for _, path := range x.paths() {
+	for _, path := range x.Files() {
 		for _, n := range x.Callees(path) {
 			real := x.Snapshot.RealPath(n.Callee)
 			callers[real] = append(callers[real], n)

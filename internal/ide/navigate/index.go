@@ -38,25 +38,27 @@ func sortedLocations(locations []Location) []Location {
 type Index struct {
 	Snapshot     *workspace.Snapshot
 	Placeholders *placeholder.Finder
+	// Files lists the workspace's Heat files, sorted.
+	Files func() []string
 
 	ctx        context.Context
-	paths      func() []string
-	registry   func() *registry
 	callers    func() map[string][]Nesting
 	byRealPath func() map[string][]string
 	files      map[string]*meaning.File
 	audiences  map[audienceKey][]string
+	// users are by type name, and environments by file.
+	users, environments map[string][]string
 }
 
 // NewIndex returns the index of a snapshot, for the request that ctx belongs to.
 func NewIndex(ctx context.Context, snapshot *workspace.Snapshot) *Index {
 	x := &Index{
-		Snapshot: snapshot, ctx: ctx, paths: sync.OnceValue(func() []string { return snapshot.Discovery().HeatFiles() }),
+		Snapshot: snapshot, ctx: ctx, Files: sync.OnceValue(func() []string { return snapshot.Discovery().HeatFiles() }),
 		files: map[string]*meaning.File{}, audiences: map[audienceKey][]string{},
+		users: map[string][]string{}, environments: map[string][]string{},
 	}
-	x.registry, x.callers = sync.OnceValue(x.readRegistry), sync.OnceValue(x.findCallers)
+	x.callers, x.byRealPath = sync.OnceValue(x.findCallers), sync.OnceValue(x.groupByRealPath)
 	x.Placeholders = placeholder.NewFinder(x.File)
-	x.byRealPath = sync.OnceValue(x.groupByRealPath)
 	return x
 }
 
@@ -68,14 +70,6 @@ func (x *Index) File(path string) *meaning.File {
 	return x.files[path]
 }
 
-// Files lists the workspace's Heat files, sorted.
-func (x *Index) Files() []string { return x.paths() }
-
-// unquoted gives the text of a key or a scalar, without working out what it means.
-func unquoted(f *meaning.File, node *syntax.Node) syntax.Span {
-	return meaning.Word{Node: node, Site: f.Root()}.Span()
-}
-
 // Twins lists the other paths that symbolic links give a file.
 func (x *Index) Twins(path string) []string {
 	return slices.DeleteFunc(slices.Clone(x.byRealPath()[x.Snapshot.RealPath(path)]), func(other string) bool { return other == path })
@@ -83,7 +77,7 @@ func (x *Index) Twins(path string) []string {
 
 func (x *Index) groupByRealPath() map[string][]string {
 	groups := map[string][]string{}
-	for _, path := range slices.Concat(x.paths(), x.Snapshot.Discovery().Linked()) {
+	for _, path := range slices.Concat(x.Files(), x.Snapshot.Discovery().Linked()) {
 		resolved := x.Snapshot.RealPath(path)
 		groups[resolved] = append(groups[resolved], path)
 	}

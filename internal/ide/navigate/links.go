@@ -35,7 +35,7 @@ func (x *Index) Links(path string) []Link {
 			link.Target = ""
 		}
 		if link.Text != "" && f.Doc.Node(link.Place.Path).Is(syntax.String) {
-			link.Span = unquoted(f, f.Doc.Node(link.Place.Path))
+			link.Span = f.Unquoted(f.Doc.Node(link.Place.Path))
 			links = append(links, link)
 		}
 	}

@@ -109,7 +109,7 @@ func (x *Index) Search(query string) []Match {
 			visit(path, heading.Children)
 		}
 	}
-	for _, path := range x.paths() {
+	for _, path := range x.Files() {
 		visit(path, x.Outline(path))
 	}
 	for _, matches := range ranks {

@@ -97,7 +97,7 @@ func (x *Index) Selections(path string, offset int) []syntax.Span {
 	}
 	if node != nil {
 		add(node.Span)
-		add(unquoted(f, node))
+		add(f.Unquoted(node))
 	}
 	slices.Reverse(spans)
 	return spans

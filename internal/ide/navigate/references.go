@@ -5,9 +5,22 @@ import (
 	"slices"
 
 	"heat-ls/internal/files"
+	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/meaning"
-	"heat-ls/internal/syntax"
+	"heat-ls/internal/ide/placeholder"
 )
+
+// Mention is where a name, a placeholder or a file is written.
+type Mention struct {
+	Location
+	Declares bool
+}
+
+func (o Occurrence) mention() Mention { return Mention{o.Location(), o.Word.Defines} }
+
+func (x *Index) mentionOf(m placeholder.Mention) Mention {
+	return Mention{Location{m.Place.File, x.Placeholders.Span(m)}, m.Declares}
+}
 
 // References lists where the name or the file at a cursor is written. On its
 // version a template stands for itself.
@@ -18,22 +31,20 @@ func (x *Index) References(path string, offset int, withDeclarations bool) []Loc
 	if word, ok := x.File(path).WordAt(offset); ok && word.Site.Value().Kind == meaning.Version {
 		return x.fileReferences(path)
 	}
-	at, ok := x.At(path, offset)
-	if !ok {
-		return x.placeholderReferences(path, offset, withDeclarations)
-	}
-	var occurrences []Occurrence
-	if at.Symbols[0].Kind == meaning.Type {
-		occurrences = x.FamilyOf(at.Symbols).Occurrences
+	var mentions []Mention
+	if at, ok := x.At(path, offset); !ok {
+		mentions = lists.Map(x.Placeholders.Family(x.Placeholders.At(path, offset)), x.mentionOf)
+	} else if at.Symbols[0].Kind == meaning.Type {
+		mentions = lists.Map(x.FamilyOf(at.Symbols).Occurrences, Occurrence.mention)
 	} else {
 		for _, symbols := range byName(at.Symbols) {
-			occurrences = append(occurrences, x.throughLinks(symbols)...)
+			mentions = append(mentions, lists.Map(x.throughLinks(symbols), Occurrence.mention)...)
 		}
 	}
 	var locations []Location
-	for _, o := range occurrences {
-		if withDeclarations || !o.Word.Defines {
-			locations = append(locations, o.Location())
+	for _, m := range mentions {
+		if withDeclarations || !m.Declares {
+			locations = append(locations, m.Location)
 		}
 	}
 	return sortedLocations(locations)
@@ -67,7 +78,7 @@ func (x *Index) fileReferences(target string) []Location {
 		return nil
 	}
 	var locations []Location
-	for _, path := range x.paths() {
+	for _, path := range x.Files() {
 		for _, link := range x.Links(path) {
 			if link.Target == target {
 				locations = append(locations, Location{path, link.Span})
@@ -82,30 +93,25 @@ func (x *Index) fileReferences(target string) []Location {
 	return sortedLocations(locations)
 }
 
-// Highlight is an occurrence in the file that has the cursor.
-type Highlight struct {
-	Span     syntax.Span
-	Declares bool
-}
-
 // Highlights lists where the name or the file at a cursor is written in the same file.
-func (x *Index) Highlights(path string, offset int) []Highlight {
-	var highlights []Highlight
+func (x *Index) Highlights(path string, offset int) []Mention {
+	var highlights []Mention
 	if at, ok := x.LinkAt(path, offset); ok {
 		for _, link := range x.Links(path) {
 			if link.Target == at.Target && (link.Target != "" || link.Text == at.Text) {
-				highlights = append(highlights, Highlight{Span: link.Span})
+				highlights = append(highlights, Mention{Location: Location{path, link.Span}})
 			}
 		}
 	} else if at, ok := x.At(path, offset); ok {
 		s := x.newSearch(at.Symbols[0])
 		s.read(path, s.mentions)
-		for _, o := range s.of(at.Symbols) {
-			highlights = append(highlights, Highlight{o.Location().Span, o.Word.Defines})
-		}
+		highlights = lists.Map(s.of(at.Symbols), Occurrence.mention)
 	} else {
-		highlights = x.placeholderHighlights(path, offset)
+		for _, m := range x.Placeholders.At(path, offset) {
+			inFile := slices.DeleteFunc(m.Key.Mentions(), func(m placeholder.Mention) bool { return m.Place.File != path })
+			highlights = append(highlights, lists.Map(inFile, x.mentionOf)...)
+		}
 	}
-	slices.SortStableFunc(highlights, func(a, b Highlight) int { return a.Span.Start - b.Span.Start })
-	return slices.CompactFunc(highlights, func(a, b Highlight) bool { return a.Span == b.Span })
+	slices.SortStableFunc(highlights, func(a, b Mention) int { return a.Span.Start - b.Span.Start })
+	return slices.CompactFunc(highlights, func(a, b Mention) bool { return a.Span == b.Span })
 }

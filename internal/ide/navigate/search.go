@@ -23,8 +23,7 @@ type candidate struct {
 }
 
 // find lists the occurrences in the wanted words of a file. It enters aliases and merges.
-func (x *Index) find(path string, wanted func(candidate) bool) []Occurrence {
-	f := x.File(path)
+func (x *Index) find(f *meaning.File, wanted func(candidate) bool) []Occurrence {
 	var found []Occurrence
 	try := func(c candidate) {
 		if !wanted(c) || x.ctx.Err() != nil {
@@ -61,16 +60,12 @@ func (x *Index) find(path string, wanted func(candidate) bool) []Occurrence {
 }
 
 // At returns the name that a cursor touches, with all that it means anywhere.
-func (x *Index) At(path string, offset int) (Occurrence, bool) {
-	word, ok := x.File(path).WordAt(offset)
-	var found []Occurrence
-	if ok {
-		found = x.find(path, func(c candidate) bool { return c.node == word.Node })
-	} else if word, ok := halfTypedWord(x.File(path), offset); ok {
-		found = x.Occurrences(word)
+func (x *Index) At(path string, offset int) (at Occurrence, ok bool) {
+	word, ok := x.File(path).TypedWordAt(offset)
+	if !ok {
+		return at, false
 	}
-	var at Occurrence
-	for _, o := range found {
+	for _, o := range x.find(word.Site.File, func(c candidate) bool { return c.node == word.Node }) {
 		switch {
 		case !o.Location().Span.Touches(offset):
 		case at.Symbols == nil:
@@ -80,25 +75,6 @@ func (x *Index) At(path string, offset int) (Occurrence, bool) {
 		}
 	}
 	return at, at.Symbols != nil
-}
-
-// halfTypedWord gives the word at a cursor in text that the tree has lost, such as an open bracket.
-func halfTypedWord(f *meaning.File, offset int) (meaning.Word, bool) {
-	if len(f.Doc.Errors) == 0 {
-		return meaning.Word{}, false
-	}
-	cursor := f.Doc.Cursor(offset)
-	if cursor.Doc == nil {
-		return meaning.Word{}, false
-	}
-	site := f.Repaired(cursor.Doc).At(cursor.Path)
-	word := site.Value()
-	if cursor.OnKey {
-		word = site.Entry(f.Doc.Source(cursor.Word)).Key()
-	}
-	word.Name = f.Doc.Source(cursor.Word)
-	word.Node = &syntax.Node{Kind: syntax.Broken, Span: cursor.Word}
-	return word, word.Name != ""
 }
 
 // search gathers the occurrences of one kind and name, file by file.
@@ -128,7 +104,7 @@ func (s *search) readWorkspace() {
 	if s.kind == meaning.Condition || s.kind == meaning.Mapping {
 		return
 	}
-	for _, path := range s.paths() {
+	for _, path := range s.Files() {
 		if t := s.File(path).Template; t == nil || s.kind == meaning.Type {
 			s.readWhole(path)
 		} else if !s.whole[path] {
@@ -138,7 +114,7 @@ func (s *search) readWorkspace() {
 }
 
 func (s *search) read(path string, wanted func(candidate) bool) {
-	s.byFile[path] = slices.DeleteFunc(s.find(path, wanted), func(o Occurrence) bool {
+	s.byFile[path] = slices.DeleteFunc(s.find(s.File(path), wanted), func(o Occurrence) bool {
 		return o.Symbols[0].Kind != s.kind || o.Name != s.name && !o.IsPattern
 	})
 }

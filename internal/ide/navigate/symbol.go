@@ -32,7 +32,7 @@ var sectionRoles = map[meaning.Kind]template.Role{
 func (x *Index) Declarations(symbol Symbol) []syntax.Place {
 	var places []syntax.Place
 	if symbol.Kind == meaning.Type {
-		for _, entry := range x.registry().Registry().Named(symbol.Name) {
+		for _, entry := range x.registry().Named(symbol.Name) {
 			if entry.Place.File == symbol.File {
 				places = append(places, entry.Place.AsKey())
 			}
@@ -99,11 +99,11 @@ func (x *Index) Occurrences(word meaning.Word) []Occurrence {
 	case meaning.RegistryResource:
 		whole.Symbols, whole.IsPattern = x.registryResourceSymbols(word), environment.IsPattern(word.Name)
 	case meaning.Type:
-		whole.Symbols = x.registry().symbols(f.Path, word.Name)
+		whole.Symbols = x.TypeSymbols(f.Path, word.Name)
 	default:
 		// A type's name also travels as data, such as a parameter's default.
 		if word.Kind == meaning.Data && f.Kind != files.Foreign && strings.Contains(word.Name, "::") {
-			whole.Symbols = x.registry().symbols(f.Path, word.Name)
+			whole.Symbols = x.TypeSymbols(f.Path, word.Name)
 		}
 	}
 	if len(whole.Symbols) == 0 {
@@ -176,7 +176,8 @@ func (x *Index) templatesOf(f *meaning.File, members []*meaning.Member) []string
 			continue
 		}
 		// The type is computed, or the group has an alias for its own.
-		templates = append(templates, x.registry().resolve(f.Path, m.TypeName, m.Resource).templates...)
+		mapped, _ := x.resolve(f.Path, m.TypeName, m.Resource)
+		templates = append(templates, mapped...)
 		for _, use := range f.Uses() {
 			if group := use.Stack().Node(m.Resource); group != nil {
 				for _, member := range group.Samples() {
@@ -193,10 +194,10 @@ func (x *Index) templatesOf(f *meaning.File, members []*meaning.Member) []string
 // callees lists the templates that a call may nest, also under environments that
 // belong to no known stack. A file may be missing.
 func (x *Index) callees(call discover.Call) []string {
-	if named := x.registry().resolve(call.File, call.Type.Text, call.Resource).templates; len(named) > 0 {
+	if named, _ := x.resolve(call.File, call.Type.Text, call.Resource); len(named) > 0 {
 		return named
 	}
-	if len(x.registry().Registry().Named(call.Type.Text)) > 0 && len(x.registry().Registry().Matching(call.Type.Text)) == 0 {
+	if len(x.registry().Named(call.Type.Text)) > 0 && len(x.registry().Matching(call.Type.Text)) == 0 {
 		return nil // the entries are for other resources
 	}
 	return x.Snapshot.Discovery().Callees(call)

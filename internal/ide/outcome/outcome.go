@@ -8,9 +8,9 @@ import (
 
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/functions"
+	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/syntax"
-	"heat-ls/internal/template"
 	"heat-ls/internal/template/environment"
 	"heat-ls/internal/value"
 	"heat-ls/internal/workspace"
@@ -30,45 +30,39 @@ type Outcome struct {
 // IsBlank reports whether a value tells nothing but that it comes with deployment.
 func IsBlank(v value.Value) bool { return v.IsUnknown() && v.Marks() == 0 && v.Alternatives() == nil }
 
-// Evaluator serves one request.
-type Evaluator struct{ snapshot *workspace.Snapshot }
-
-// NewEvaluator returns an evaluator for the templates of a snapshot.
-func NewEvaluator(snapshot *workspace.Snapshot) *Evaluator { return &Evaluator{snapshot} }
-
-// Expr gives the distinct values of an expression that is written in the uses' template.
-func (e *Evaluator) Expr(uses []*analysis.Use, expr *functions.Expr) []Outcome {
-	return e.collect(uses, func(s *scope) value.Value { return s.secrets.Hide(expr.Eval(s)) })
+// Expr gives the distinct values of an expression that is written in a template, in all its uses.
+func Expr(f *meaning.File, expr *functions.Expr) []Outcome {
+	return collect(f.Snapshot, f.Uses(), func(s *scope) value.Value { return s.secrets.Hide(expr.Eval(s)) })
 }
 
 // Value gives an expression's value in one stack of a tree, for printing with value.Render.
-func (e *Evaluator) Value(in *stack.Stack, expr *functions.Expr) value.Value {
-	s := e.newScope(analysis.UseOf(in))
+func Value(snapshot *workspace.Snapshot, in *stack.Stack, expr *functions.Expr) value.Value {
+	s := newScope(snapshot, analysis.UseOf(in))
 	return s.secrets.Redact(in.Identify(expr.Eval(s)), in)
 }
 
 // Decision gives the distinct answers of a condition: a name, a boolean or a call.
-func (e *Evaluator) Decision(uses []*analysis.Use, condition *functions.Expr) []Outcome {
-	return e.collect(uses, func(s *scope) value.Value {
+func Decision(f *meaning.File, condition *functions.Expr) []Outcome {
+	return collect(f.Snapshot, f.Uses(), func(s *scope) value.Value {
 		answer := functions.Decide(condition, s).Value()
 		return answer.Marked(s.marks)
 	})
 }
 
 // Condition gives the distinct values of a named condition.
-func (e *Evaluator) Condition(uses []*analysis.Use, name string) []Outcome {
-	return e.collect(uses, func(s *scope) value.Value { return s.Condition(value.NewString(name), syntax.Place{}) })
+func Condition(f *meaning.File, name string) []Outcome {
+	return collect(f.Snapshot, f.Uses(), func(s *scope) value.Value { return s.Condition(value.NewString(name), syntax.Place{}) })
 }
 
 // Parameter gives the distinct values of a parameter.
-func (e *Evaluator) Parameter(uses []*analysis.Use, name string) []Outcome {
-	return e.collect(uses, func(s *scope) value.Value {
+func Parameter(snapshot *workspace.Snapshot, uses []*analysis.Use, name string) []Outcome {
+	return collect(snapshot, uses, func(s *scope) value.Value {
 		return s.Parameter(value.NewString(name), syntax.Place{File: s.template.File})
 	})
 }
 
 // collect leaves out the uses that Heat never creates, unless there are no others.
-func (e *Evaluator) collect(uses []*analysis.Use, evaluate func(*scope) value.Value) []Outcome {
+func collect(snapshot *workspace.Snapshot, uses []*analysis.Use, evaluate func(*scope) value.Value) []Outcome {
 	anyLive := slices.ContainsFunc(uses, func(u *analysis.Use) bool { return !u.Dormant })
 	var outcomes []Outcome
 	byHash := map[uint64]int{}
@@ -76,12 +70,12 @@ func (e *Evaluator) collect(uses []*analysis.Use, evaluate func(*scope) value.Va
 		if use.Dormant && anyLive {
 			continue
 		}
-		s := e.newScope(use)
+		s := newScope(snapshot, use)
 		v := evaluate(s)
 		shown := v
 		if !v.Known() || v.DeepMarks() != 0 {
 			in := use.Stack()
-			shown = e.present(s.secrets.Redact(in.Identify(v), in), in)
+			shown = present(snapshot, s.secrets.Redact(in.Identify(v), in), in)
 		}
 		i, seen := byHash[shown.Hash()]
 		if !seen {
@@ -91,10 +85,6 @@ func (e *Evaluator) collect(uses []*analysis.Use, evaluate func(*scope) value.Va
 		outcomes[i].Uses = append(outcomes[i].Uses, use)
 	}
 	return outcomes
-}
-
-func (e *Evaluator) template(use *analysis.Use) *template.Template {
-	return e.snapshot.File(use.File).Template()
 }
 
 // MayName reports whether the type of a group's member can be shown. A computed one
@@ -107,4 +97,35 @@ func MayName(source analysis.Files, file string, member stack.Target) bool {
 		!slices.ContainsFunc(member.Entries, func(entry *environment.Entry) bool {
 			return entry.Place.File != "" && source.File(entry.Place.File).Outside
 		})
+}
+
+// present makes a redacted value say as much as is known of it, and nothing of what is
+// hidden: not even whether two secrets are equal. Values that read alike come out equal.
+func present(snapshot *workspace.Snapshot, v value.Value, in *stack.Stack) value.Value {
+	if text, ok := value.Spelled(v); ok {
+		return value.NewString(text)
+	}
+	switch {
+	case v.Marks()&value.Hidden != 0:
+		return value.NewUnknown(value.Any).Marked(value.Hidden)
+	case v.Known() && v.DeepMarks() == 0:
+		return v
+	case !v.IsUnknown():
+		return v.MapItems(func(item value.Value) value.Value { return present(snapshot, item, in) })
+	case v.Alternatives() == nil:
+		return v.SameAs(value.NewUnknown(value.Any).Named(v.Symbol()))
+	}
+	var shown []string
+	var distinct []value.Value
+	for _, alternative := range v.Alternatives() {
+		alternative = present(snapshot, snapshot.Secrets().Redact(alternative, in), in)
+		text := value.Show(alternative)
+		if alternative.Is(value.Absent) {
+			text = "nothing"
+		}
+		if !slices.ContainsFunc(distinct, func(other value.Value) bool { return other.Hash() == alternative.Hash() }) {
+			shown, distinct = append(shown, text), append(distinct, alternative)
+		}
+	}
+	return value.NewEither(distinct...).Named(strings.Join(shown, " or "))
 }

@@ -9,6 +9,7 @@ import (
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
+	"heat-ls/internal/workspace"
 )
 
 // scope watches the reads of one evaluation, and marks the secrets among them that analysis does not.
@@ -27,8 +28,8 @@ type reading struct {
 	marks value.Mark
 }
 
-func (e *Evaluator) newScope(use *analysis.Use) *scope {
-	return &scope{use.Scope(), &reading{secrets: e.snapshot.Secrets(), template: e.template(use), conditions: map[string]value.Mark{}}}
+func newScope(snapshot *workspace.Snapshot, use *analysis.Use) *scope {
+	return &scope{use.Scope(), &reading{secrets: snapshot.Secrets(), template: snapshot.File(use.File).Template(), conditions: map[string]value.Mark{}}}
 }
 
 func (s *scope) Parameter(name value.Value, at syntax.Place) value.Value {

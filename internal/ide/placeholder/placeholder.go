@@ -9,6 +9,7 @@ import (
 
 	"heat-ls/internal/files"
 	"heat-ls/internal/functions"
+	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/syntax"
 )
@@ -70,14 +71,15 @@ var callPlaces = files.Derive(func(file *files.File) (places []syntax.Place) {
 	return places
 })
 
-// Around lists a file, and then the others that share a stack with it.
+// Around lists the templates that share a stack with a file, itself first.
 func (x *Finder) Around(path string) []string {
-	others := map[string]bool{}
-	for _, root := range x.open(path).Snapshot.Discovery().Reaching(path) {
+	snapshot, others := x.open(path).Snapshot, map[string]bool{}
+	for _, root := range snapshot.Discovery().Reaching(path) {
 		maps.Copy(others, root.Reach)
 	}
 	delete(others, path)
-	return append([]string{path}, slices.Sorted(maps.Keys(others))...)
+	all := append([]string{path}, slices.Sorted(maps.Keys(others))...)
+	return slices.DeleteFunc(all, func(path string) bool { return snapshot.Kind(path) != files.Template })
 }
 
 // Reading lists the calls that search some text of a file, among those with a key that is wanted.
@@ -87,14 +89,8 @@ func (x *Finder) Reading(path string, wanted func(name string) bool) []*Call {
 	})
 }
 
-func (x *Finder) callsAround(path string) (calls []*Call) {
-	snapshot := x.open(path).Snapshot
-	for _, other := range x.Around(path) {
-		if snapshot.Kind(other) == files.Template {
-			calls = append(calls, x.Calls(other)...)
-		}
-	}
-	return calls
+func (x *Finder) callsAround(path string) []*Call {
+	return slices.Concat(lists.Map(x.Around(path), x.Calls)...)
 }
 
 // Span returns the text of a mention in its file.
@@ -107,7 +103,7 @@ func (x *Finder) Span(m Mention) syntax.Span {
 		return f.Doc.Range(m.Place)
 	}
 	key := f.Doc.Anchored(f.Doc.Entry(m.Place.Path).Key)
-	span := meaning.Word{Node: key, Site: f.Root()}.Span()
+	span := f.Unquoted(key)
 	if f.Doc.Source(span) != key.Text {
 		return span
 	}
@@ -152,6 +148,9 @@ func (x *Finder) At(path string, offset int) []Mention {
 // Family lists all mentions of the keys that have to keep one name with some others,
 // because they replace the same text or are written once.
 func (x *Finder) Family(start []Mention) []Mention {
+	if len(start) == 0 {
+		return nil
+	}
 	type location struct {
 		file string
 		span syntax.Span
@@ -162,7 +161,7 @@ func (x *Finder) Family(start []Mention) []Mention {
 	joined, covered, searched := map[*Key]bool{}, map[location]bool{}, map[string]bool{}
 	join := func(key *Key) {
 		joined[key] = true
-		for _, m := range key.mentions() {
+		for _, m := range key.Mentions() {
 			family, covered[location{m.Place.File, x.Span(m)}] = append(family, m), true
 			if searched[m.Place.File] {
 				continue
@@ -179,7 +178,7 @@ func (x *Finder) Family(start []Mention) []Mention {
 		size = len(joined)
 		for _, key := range candidates {
 			isMerged := func(other *Key) bool { return joined[other] && other.Name == name }
-			if !joined[key] && (slices.ContainsFunc(key.mentions(), shares) || slices.ContainsFunc(key.Call.Keys, isMerged)) {
+			if !joined[key] && (slices.ContainsFunc(key.Mentions(), shares) || slices.ContainsFunc(key.Call.Keys, isMerged)) {
 				join(key)
 			}
 		}
@@ -203,7 +202,8 @@ func (k *Key) Uses() []Mention {
 	return uses
 }
 
-func (k *Key) mentions() []Mention { return append(k.Uses(), k.Declaration()) }
+// Mentions lists the uses, and then the declaration.
+func (k *Key) Mentions() []Mention { return append(k.Uses(), k.Declaration()) }
 
 // Within lists the spans of a template's own text that its calls replace. It evaluates nothing.
 func Within(f *meaning.File) (spans []syntax.Span) {

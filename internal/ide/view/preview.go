@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"heat-ls/internal/analysis"
-	"heat-ls/internal/discover"
 	"heat-ls/internal/files"
 	"heat-ls/internal/ide/lists"
+	"heat-ls/internal/ide/outcome"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
 	"heat-ls/internal/workspace"
@@ -49,7 +49,7 @@ func NewPreview(ctx context.Context, snapshot *workspace.Snapshot, use *analysis
 	if len(resources) > 0 {
 		comment("As nested by " + filepath.Base(root.File) + ": " + strings.Join(resources, " > "))
 	}
-	if stack := stackOf(ctx, snapshot, root); stack != nil && stack.Variant != "" {
+	if stack := outcome.StackOf(ctx, snapshot, root); stack != nil && stack.Variant != "" {
 		comment("In the variant " + stack.Variant)
 	} else if stack != nil && len(stack.Environments) > 0 {
 		comment("With " + baseNames(stack.Environments) + ", which heat-ls found to fit")
@@ -79,18 +79,6 @@ func callChain(snapshot *workspace.Snapshot, use *analysis.Use) (root *analysis.
 	}
 	slices.Reverse(resources)
 	return root, resources
-}
-
-func stackOf(ctx context.Context, snapshot *workspace.Snapshot, root *analysis.Use) *discover.Stack {
-	for _, stack := range snapshot.Discovery().Stacks(root.File) {
-		if stack.Root != root.File {
-			break
-		}
-		if result, err := snapshot.Analyze(ctx, stack); err == nil && result.Root == root {
-			return stack
-		}
-	}
-	return nil
 }
 
 func baseNames(paths []string) string { return strings.Join(lists.Map(paths, filepath.Base), ", ") }

@@ -13,7 +13,6 @@ import (
 	"heat-ls/internal/diag"
 	"heat-ls/internal/functions"
 	"heat-ls/internal/ide/outcome"
-	"heat-ls/internal/secret"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
@@ -37,7 +36,7 @@ type Resolved struct {
 // If a dotted path is given, the definitions that lie off it are left out.
 func Resolve(snapshot *workspace.Snapshot, in *stack.Stack, dotted string) Resolved {
 	t, use := in.Template, analysis.UseOf(in)
-	r := &resolver{in: in, use: use, secrets: snapshot.Secrets(), evaluator: outcome.NewEvaluator(snapshot)}
+	r := &resolver{in: in, use: use, snapshot: snapshot}
 	names := t.Dialect.SectionNames
 	r.Value = r.rebuild(template.Part{Node: t.Doc.Root, Place: syntax.Place{File: t.File}}, func(section string, part template.Part) (value.Value, bool) {
 		return r.rebuild(part, func(name string, part template.Part) (value.Value, bool) {
@@ -62,15 +61,14 @@ func Resolve(snapshot *workspace.Snapshot, in *stack.Stack, dotted string) Resol
 
 type resolver struct {
 	Resolved
-	in        *stack.Stack
-	use       *analysis.Use
-	secrets   *secret.Secrets
-	evaluator *outcome.Evaluator
-	size      int
+	in       *stack.Stack
+	use      *analysis.Use
+	snapshot *workspace.Snapshot
+	size     int
 }
 
 func (r *resolver) written(part template.Part) value.Value {
-	return r.secrets.Hide(value.FromNode(part.Node).Written(part.Place))
+	return r.snapshot.Secrets().Hide(value.FromNode(part.Node).Written(part.Place))
 }
 
 // rebuild converts a map with what f gives for each entry that it keeps, and any
@@ -82,7 +80,7 @@ func (r *resolver) rebuild(part template.Part, f func(name string, part template
 	var result value.MapBuilder
 	for _, entry := range part.Node.Entries() {
 		inner := part.Key(entry.Name)
-		if v, keep := f(entry.Name, inner); keep && !v.Is(value.Absent) && !r.secrets.At(inner.Place.AsKey()) {
+		if v, keep := f(entry.Name, inner); keep && !v.Is(value.Absent) && !r.snapshot.Secrets().At(inner.Place.AsKey()) {
 			result.Set(entry.Name, v)
 		}
 	}
@@ -109,7 +107,7 @@ func (r *resolver) definition(whole template.Part, condition *functions.Expr, pa
 		if r.TooLarge = r.size > value.MaxRendered; r.TooLarge {
 			return value.NewUnknown(value.Any), true
 		}
-		return r.evaluator.Value(r.in, parts[i]), true
+		return outcome.Value(r.snapshot, r.in, parts[i]), true
 	})
 }
 
@@ -135,7 +133,7 @@ func with(m value.Value, key string, v value.Value) value.Value {
 
 // parameter adds to a declaration the value in force, and where that comes from.
 func (r *resolver) parameter(name string, declared value.Value) value.Value {
-	trail := r.evaluator.Trail(r.use, name)
+	trail := outcome.Trail(r.snapshot, r.use, name)
 	if !declared.Is(value.Map) || declared.Marks() != 0 || len(trail) == 0 {
 		return declared
 	}
@@ -155,7 +153,7 @@ func (r *resolver) parameter(name string, declared value.Value) value.Value {
 	if v.Marks()&value.Failed != 0 {
 		v = value.NewUnknown(value.Any).Like(v)
 	}
-	return with(with(declared, "value", r.secrets.Redact(v, r.in)), "source", value.NewString(source))
+	return with(with(declared, "value", r.snapshot.Secrets().Redact(v, r.in)), "source", value.NewString(source))
 }
 
 // ResolveNode is Resolve for a resource or a member that nests no template.
