@@ -25,7 +25,8 @@ const (
 // ServerName tells a server from the others that a file has a part in.
 type ServerName struct {
 	// Stack is a variant, or a root with the environments that were found for it.
-	Stack, Address string
+	Stack   string `json:"stack"`
+	Address string `json:"address"`
 }
 
 // Server is one that has user data.
@@ -54,7 +55,7 @@ func Servers(ctx context.Context, snapshot *workspace.Snapshot, path string) ([]
 				return servers, nil
 			}
 			s := Server{ServerName{stackName(snapshot, found), node.Address}, assembler.Of(node)}
-			if s.data != nil && !isPrivate(node) && s.has(func(place syntax.Place) bool { return place.File == path }) {
+			if s.data != nil && IsVisible(snapshot, node) && s.has(func(place syntax.Place) bool { return place.File == path }) {
 				servers = append(servers, s)
 			}
 		}
@@ -108,9 +109,6 @@ func stackName(snapshot *workspace.Snapshot, found *discover.Stack) string {
 	}
 	return name
 }
-
-// isPrivate reports whether a node's address has a name from outside the workspace.
-func isPrivate(n *stack.Node) bool { return n != nil && (n.Stack.Outside || isPrivate(n.Parent)) }
 
 // has reports whether a wanted place defines the server, nests it, or is part of its user data.
 func (s Server) has(wanted func(syntax.Place) bool) bool {

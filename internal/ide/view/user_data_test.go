@@ -56,3 +56,17 @@ func TestNothingAboutABootScriptShowsASecret(t *testing.T) {
 		t.Error("no script was shown")
 	}
 }
+
+func TestServersLeaveOutANameThatIsSecret(t *testing.T) {
+	const resources = `heat_template_version: wallaby
+resources: &all
+  vault: {type: OS::Nova::Server, properties: {flavor: f, image: i, user_data: hello}}
+`
+	for text, want := range map[string]int{resources: 1, resources + "parameters:\n  p: {type: json, hidden: true, default: *all}\n": 0} {
+		path := filepath.Join(t.TempDir(), "main.yaml")
+		snapshot := workspace.New([]string{filepath.Dir(path)}, workspace.Options{}).SetBuffer(path, text)
+		if servers, err := view.Servers(t.Context(), snapshot, path); err != nil || len(servers) != want {
+			t.Errorf("got %v and %v, want %d servers for\n%s", servers, err, want, text)
+		}
+	}
+}
