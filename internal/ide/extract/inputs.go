@@ -32,26 +32,30 @@ func expressionsOf(r *template.Resource) []*functions.Expr {
 	return append([]*functions.Expr{r.Condition}, r.Values()...)
 }
 
-// subjectOf returns the name that a call reads first. It is nil if that is computed.
-func subjectOf(call *functions.Expr) *functions.Expr {
-	name := cmp.Or(call.Parts[0].Item(0), call.Parts[0])
-	if !name.Node.Is(syntax.String) {
-		return nil
+// subjectOf returns what a call reads first: a name, unless that is computed.
+func subjectOf(call *syntax.Node) *syntax.Node {
+	argument := call.Entries()[0].Value
+	if items := argument.Items(); len(items) > 0 {
+		return items[0]
 	}
-	return name
+	return argument
+}
+
+func mayReadResource(role functions.Role) bool {
+	return role == functions.ReadsResource || role == functions.ReadsAttribute || role == functions.ReadsEither
 }
 
 // readsResource reports whether a call reads a resource, and which.
 func (m *move) readsResource(call *functions.Expr) (*template.Resource, bool) {
-	role, subject := call.Function.Role, subjectOf(call)
-	if role != functions.ReadsResource && role != functions.ReadsAttribute && role != functions.ReadsEither {
+	subject := subjectOf(call.Node)
+	if !mayReadResource(call.Function.Role) {
 		return nil, false
 	}
-	if subject == nil {
+	if !subject.Is(syntax.String) {
 		m.fail("%s reads a resource whose name is computed", call.Function.Name)
 		return nil, false
 	}
-	r := m.Resources.Get(subject.Node.Text)
+	r := m.Resources.Get(subject.Text)
 	return r, r != nil
 }
 
@@ -74,7 +78,7 @@ func (m *move) readInput(e *functions.Expr) bool {
 	if e.Form != functions.Call {
 		return true
 	}
-	role, subject := e.Function.Role, subjectOf(e)
+	role, subject := e.Function.Role, subjectOf(e.Node)
 	switch r, ok := m.readsResource(e); {
 	case ok && m.moves(r.Name):
 		return true
@@ -84,12 +88,12 @@ func (m *move) readInput(e *functions.Expr) bool {
 		m.pass(e, nil)
 	case !role.MayReadParameter():
 		return true
-	case subject == nil:
+	case !subject.Is(syntax.String):
 		m.fail("%s reads a parameter whose name is computed", e.Function.Name)
-	case m.Parameters.Get(subject.Node.Text) == nil && subject.Node.Text != "OS::project_id": // a nested stack has an ID and a name of its own
+	case m.Parameters.Get(subject.Text) == nil && subject.Text != "OS::project_id": // a nested stack has an ID and a name of its own
 		m.pass(e, nil)
 	default:
-		m.passParameter(m.Parameters.Get(subject.Node.Text))
+		m.passParameter(m.Parameters.Get(subject.Text))
 		return true
 	}
 	return false

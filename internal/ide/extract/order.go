@@ -15,7 +15,7 @@ func (m *move) needs(r *template.Resource) []string {
 	names := m.unread(r)
 	for _, e := range expressionsOf(r) {
 		for _, ref := range functions.References(e) {
-			if ref.Role == functions.ReadsResource || ref.Role == functions.ReadsAttribute || ref.Role == functions.ReadsEither {
+			if mayReadResource(ref.Role) {
 				names = append(names, ref.Name)
 			}
 		}

@@ -6,7 +6,6 @@ import (
 
 	"heat-ls/internal/functions"
 	"heat-ls/internal/ide/edit"
-	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 )
 
@@ -43,7 +42,7 @@ func (m *move) readOutput(call *functions.Expr, r *template.Resource) {
 	path := []edit.Value{edit.String(m.nest), edit.String(m.outputFor(call, r, words))}
 	doc := m.outer.Doc()
 	written := doc.Node(call.Place.Path)
-	if written == nil || written.Get(call.Function.Name) == nil || subjectNode(written).Text != r.Name {
+	if written == nil || written.Get(call.Function.Name) == nil || subjectOf(written).Text != r.Name {
 		return // an alias of a call that has been changed
 	}
 	if steps := written.Entries()[0].Value.Items(); len(steps) > len(words) {
@@ -57,14 +56,6 @@ func (m *move) readOutput(call *functions.Expr, r *template.Resource) {
 	if call.Function.Name != m.Dialect.AttributeFunction {
 		m.check(m.outer.Reword(argument.AsKey(), m.Dialect.AttributeFunction))
 	}
-}
-
-func subjectNode(call *syntax.Node) *syntax.Node {
-	argument := call.Entries()[0].Value
-	if items := argument.Items(); len(items) > 0 {
-		return items[0]
-	}
-	return argument
 }
 
 func (m *move) outputFor(call *functions.Expr, r *template.Resource, words []string) string {

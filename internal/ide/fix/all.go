@@ -10,6 +10,7 @@ import (
 	"heat-ls/internal/analysis/lint"
 	"heat-ls/internal/diag"
 	"heat-ls/internal/ide/edit"
+	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/report"
 	"heat-ls/internal/syntax"
@@ -139,10 +140,6 @@ func (s subject) mayBeSafe() bool {
 	return s.fails() || s.Code == diag.DeprecatedProperty || s.Code == lint.UnusedCondition
 }
 
-func (s subject) is(other report.Finding) bool {
-	return s.Code == other.Code && s.Place.Equal(other.Place)
-}
-
 // draft makes some of a file's fixes, and leaves the rest to the next round. If none can be made, all are refused.
 func (r *run) draft(path string, fixes []candidate) *batch {
 	b := &batch{path: path, fixes: fixes}
@@ -270,10 +267,7 @@ func (r *run) objectedTo(result *workspace.Snapshot, batches []*batch) (harm, er
 
 // raisingFindings finds the batches that add to the errors and warnings of the stacks that their files are part of.
 func (r *run) raisingFindings(result *workspace.Snapshot, batches []*batch) (harm, error) {
-	var paths []string
-	for _, b := range batches {
-		paths = append(paths, b.path)
-	}
+	paths := lists.Map(batches, func(b *batch) string { return b.path })
 	added, total := map[string]int{}, 0
 	for snapshot, sign := range map[*workspace.Snapshot]int{r.Snapshot: -1, result: 1} {
 		checked, err := snapshot.Check(r.ctx, paths, nil)

@@ -7,6 +7,7 @@ import (
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/ide/edit"
+	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/syntax"
 )
 
@@ -57,10 +58,7 @@ func (s subject) mendLine() []proposal {
 	doc := s.file.Doc
 	line := doc.Lines().Around(s.Span.Start)
 	closers, end := unclosed(doc.Source(line))
-	var edits []edit.Edit
-	for _, closer := range closers {
-		edits = append(edits, edit.Insertion(line.Start+closer.Span.Start, closer.Text))
-	}
+	edits := lists.Map(closers, func(closer edit.Edit) edit.Edit { return closer.Shifted(line.Start) })
 	title := "Close the brackets"
 	match := bareCall.FindStringSubmatchIndex(doc.Source(line)[:end])
 	if match != nil && s.file.Template != nil {

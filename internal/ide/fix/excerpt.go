@@ -27,7 +27,7 @@ func windowAround(doc *syntax.Document, path *syntax.Path) (w window, steps []sy
 	all, n := path.Steps(), doc.Root
 	for depth, step := range all {
 		entry := n.Entry(step.Key)
-		if entry == nil || step.Index >= 0 || n.Style == syntax.Alias {
+		if entry == nil || step.IsIndex() || n.Style == syntax.Alias {
 			break
 		}
 		if w.holder == nil || n.Len() > w.holder.Len() {

@@ -7,6 +7,7 @@ package fix
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"sync"
 
@@ -76,10 +77,8 @@ func At(ctx context.Context, snapshot *workspace.Snapshot, path string, span syn
 				continue
 			}
 			fix := Fix{Title: p.title, Kind: p.kind, Finding: finding, Preferred: first && p.kind == Mend && p.caveat == "", Caveat: p.caveat, Edits: c.edits()}
-			if first = false; p.caveat != "" {
-				fix.Title += " (" + p.caveat + ")"
-			}
-			if !slices.ContainsFunc(fixes, fix.repeats) {
+			first = false
+			if !slices.ContainsFunc(fixes, func(other Fix) bool { return maps.EqualFunc(fix.Edits, other.Edits, slices.Equal) }) {
 				fixes = append(fixes, fix)
 			}
 		}
@@ -98,13 +97,13 @@ func At(ctx context.Context, snapshot *workspace.Snapshot, path string, span syn
 		path, onKey := file.Doc.At(span.Start)
 		offer(nil, slices.Concat(extractions(file.At(path), onKey), threadings(file.At(path), onKey)))
 	}
+	for i, fix := range fixes {
+		if fix.Caveat != "" {
+			fixes[i].Title += " (" + fix.Caveat + ")"
+		}
+	}
 	slices.SortStableFunc(fixes, func(a, b Fix) int { return int(a.Kind) - int(b.Kind) })
 	return fixes, ctx.Err()
-}
-
-func (f Fix) repeats(other Fix) bool {
-	return slices.Equal(f.Edits.Files(), other.Edits.Files()) &&
-		!slices.ContainsFunc(f.Edits.Files(), func(file string) bool { return !slices.Equal(f.Edits[file], other.Edits[file]) })
 }
 
 // subject is a finding to mend, in its file.

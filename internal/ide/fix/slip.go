@@ -10,6 +10,7 @@ import (
 
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/diag"
+	"heat-ls/internal/report"
 	"heat-ls/internal/syntax"
 )
 
@@ -63,10 +64,7 @@ func (s subject) hasRival(written, meant string) bool {
 	distance := diag.Edits(strings.ToLower(written), strings.ToLower(meant))
 	for _, names := range []*diag.NameIndex{s.spellings().declared(), vocabularyOf(s.file.Catalog()).index} {
 		for _, name := range names.Within(written, distance) {
-			if name == written || name == meant {
-				continue
-			}
-			if s.isMendedBy(name) {
+			if name != written && name != meant && s.isMendedBy(name) {
 				return true
 			}
 		}
@@ -86,7 +84,8 @@ func (s subject) isMendedBy(name string) bool {
 		if c.reword(s.Place, name); c.err != nil {
 			return false
 		}
-		mends = !s.persistsInPlace(c)
+		// The word may be a key of the finding's path, so only its offset tells it again.
+		mends = !slices.ContainsFunc(s.findingsAfter(c), func(f report.Finding) bool { return f.Code == s.Code && f.Span.Start == s.Span.Start })
 		s.spellings().trials[trial] = mends
 	}
 	return mends

@@ -31,9 +31,18 @@ type spellings struct {
 	trials map[rivalTrial]bool
 }
 
+// namesIn counts the runs of letters, digits and the marks that join them, comments included.
 var namesIn = files.Derive(func(file *files.File) map[string]int {
+	const joins = "-.:"
+	parts := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(joins+"_", r)
+	}
 	counts := map[string]int{}
-	eachName(file.Text, func(name string) { counts[name]++ })
+	for name := range strings.FieldsFuncSeq(file.Text, parts) {
+		if name = strings.Trim(name, joins); name != "" {
+			counts[name]++
+		}
+	}
 	return counts
 })
 
@@ -101,17 +110,4 @@ func giversOf(snapshot *workspace.Snapshot, path string) []string {
 		paths = append(paths, file.Path)
 	}
 	return paths
-}
-
-// eachName visits the runs of letters, digits and the marks that join them, comments included.
-func eachName(text string, visit func(string)) {
-	const joins = "-.:"
-	parts := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(joins+"_", r)
-	}
-	for name := range strings.FieldsFuncSeq(text, parts) {
-		if name = strings.Trim(name, joins); name != "" {
-			visit(name)
-		}
-	}
 }

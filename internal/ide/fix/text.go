@@ -25,7 +25,10 @@ func (s subject) mendText() []proposal {
 		return offer(repair.Title, func(c *change) { c.reword(s.Place, repair.Text) })
 	case repair.Action == diag.Set && repair.At.Path != nil:
 		title := fmt.Sprintf("Set %s to %s%s", repair.At.Path.Step.Key, repair.Text, whereIn(repair.At.File, s.file))
-		return offer(title, func(c *change) { c.put(repair.At, edit.String(repair.Text), repair.At.Path.Step.Key, s.keyAround()) })
+		// A new key goes before the one that the finding stands on or under.
+		return offer(title, func(c *change) {
+			c.put(repair.At, edit.String(repair.Text), repair.At.Path.Step.Key, s.site().Key().Name)
+		})
 	case repair.Action == diag.PutInList && node != nil:
 		return offer("Put it in a list", func(c *change) { c.put(s.Place, edit.List(edit.Copy(doc, node))) })
 	case repair.Action == diag.KeepLines && node != nil && node.Style == syntax.Folded:
@@ -43,12 +46,4 @@ func (s subject) mendText() []proposal {
 		return offer(repair.Title, func(c *change) { c.reword(start, moved) })
 	}
 	return nil
-}
-
-// keyAround is the key that the finding stands on or under, before which a new key goes.
-func (s subject) keyAround() string {
-	if s.Place.Path == nil {
-		return ""
-	}
-	return s.Place.Path.Step.Key
 }

@@ -7,10 +7,15 @@ import (
 	"heat-ls/internal/report"
 )
 
+// findingsAfter lists those of the finding's file, with a change made.
+func (s subject) findingsAfter(c *change) []report.Finding {
+	findings, _ := c.result().Findings(s.ctx, s.file.Path) // the caller sees that the request has ended
+	return findings
+}
+
 // newErrors lists the errors that the finding's file has only after a change.
 func (s subject) newErrors(c *change) []report.Finding {
-	after, _ := c.result().Findings(s.ctx, s.file.Path) // the caller sees that the request has ended
-	return slices.DeleteFunc(slices.Clone(after), func(f report.Finding) bool {
+	return slices.DeleteFunc(slices.Clone(s.findingsAfter(c)), func(f report.Finding) bool {
 		return f.Severity != diag.Error || slices.ContainsFunc(s.all, func(old report.Finding) bool {
 			return old.Severity == diag.Error && old.Code == f.Code && old.Place.Path.Equal(f.Place.Path)
 		})
@@ -19,14 +24,7 @@ func (s subject) newErrors(c *change) []report.Finding {
 
 // persists reports whether a change leaves the finding where it is.
 func (s subject) persists(c *change) bool {
-	after, _ := c.result().Findings(s.ctx, s.file.Path)
-	return slices.ContainsFunc(after, s.is)
-}
-
-// persistsInPlace is persists for a change of the finding's own word, which may be a key of its path.
-func (s subject) persistsInPlace(c *change) bool {
-	after, _ := c.result().Findings(s.ctx, s.file.Path)
-	return slices.ContainsFunc(after, func(f report.Finding) bool { return f.Code == s.Code && f.Span.Start == s.Span.Start })
+	return slices.ContainsFunc(s.findingsAfter(c), func(f report.Finding) bool { return f.Code == s.Code && f.Place.Equal(s.Place) })
 }
 
 // firstToFit tries choices in turn, and returns the first whose type suits all that

@@ -32,7 +32,6 @@ func withUpgrades(ctx context.Context, file *meaning.File, offset int, findings 
 			if offer.Caution != "" {
 				fix.Caveat += "; " + offer.Caution
 			}
-			fix.Title += " (" + fix.Caveat + ")"
 		}
 		fixes = append(fixes, fix)
 	}

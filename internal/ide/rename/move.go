@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"heat-ls/internal/files"
+	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/navigate"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
@@ -23,12 +24,9 @@ type Move struct{ From, To string }
 // cannot follow it gets a note and no refusal.
 func Files(ctx context.Context, snapshot *workspace.Snapshot, moves []Move) Result {
 	m := mover{snapshot, moves}
-	x, texts, result := navigate.NewIndex(ctx, snapshot), rewriter{}, Result{}
-	note := func(format string, args ...any) {
-		if text := fmt.Sprintf(format, args...); !slices.Contains(result.Notes, text) {
-			result.Notes = append(result.Notes, text)
-		}
-	}
+	x, texts := navigate.NewIndex(ctx, snapshot), rewriter{}
+	var notes []string
+	note := func(format string, args ...any) { notes = append(notes, fmt.Sprintf(format, args...)) }
 	for _, path := range x.Files() {
 		for _, link := range x.Links(path) {
 			text, ok := m.follow(link)
@@ -47,8 +45,7 @@ func Files(ctx context.Context, snapshot *workspace.Snapshot, moves []Move) Resu
 	for _, path := range slices.Sorted(maps.Keys(d.refusals)) {
 		note("%s is left as it is: %v.", snapshot.ShortPath(path), d.refusals[path])
 	}
-	result.Edits = d.edits
-	return result
+	return Result{d.edits, lists.Distinct(notes)}
 }
 
 type mover struct {

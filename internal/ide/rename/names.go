@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/ide/navigate"
@@ -14,7 +13,7 @@ import (
 
 // checkOldName refuses a name that is not the workspace's to change.
 func (r *renaming) checkOldName() error {
-	snapshot, cursor := r.index.Snapshot, r.at.Word.Site.File.Path
+	snapshot, cursor := r.index.Snapshot, r.cursor
 	for _, symbol := range r.Symbols {
 		switch {
 		case snapshot.File(symbol.File).Outside:
@@ -70,22 +69,9 @@ func (r *renaming) checkTypeName(name string) error {
 	return nil
 }
 
-// checkSpelling refuses what is no name of any kind.
-func checkSpelling(name string) error {
-	switch {
-	case name == "":
-		return errors.New("the new name is empty")
-	case strings.ContainsFunc(name, unicode.IsControl):
-		return errors.New("a name cannot hold a line break or another control character")
-	}
-	return nil
-}
-
 // checkNewName refuses a name that cannot be had, or that is taken.
 func (r *renaming) checkNewName() error {
-	switch err := checkSpelling(r.to); {
-	case err != nil:
-		return err
+	switch {
 	case r.kind == meaning.Resource && strings.Contains(r.to, "/"):
 		return errors.New(`a resource's name cannot hold "/"`)
 	case r.kind == meaning.Output && (r.to == "show" || strings.HasPrefix(r.to, template.MemberPrefix)):

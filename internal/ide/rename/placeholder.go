@@ -1,10 +1,8 @@
 package rename
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -19,49 +17,40 @@ import (
 
 // placeholderRenaming is the keys that replace one text, and that text, on their way to a new name.
 type placeholderRenaming struct {
-	ctx      context.Context
-	index    *navigate.Index
-	family   []placeholder.Mention
-	from, to string
+	*attempt
+	family []placeholder.Mention
 	// paths are the files to edit, and calls all that search a text of theirs.
 	paths []string
 	calls []*placeholder.Call
 }
 
-// placeholderAt leaves the cursor to a declared name that is there too.
-func placeholderAt(x *navigate.Index, path string, offset int) []placeholder.Mention {
-	if _, isName := x.At(path, offset); isName {
-		return nil
-	}
-	return x.Placeholders.At(path, offset)
-}
-
 // startPlaceholder makes the checks that hold for any new name.
-func startPlaceholder(ctx context.Context, x *navigate.Index, at []placeholder.Mention) (*placeholderRenaming, error) {
-	r := &placeholderRenaming{ctx: ctx, index: x, family: x.Placeholders.Family(at), from: at[0].Key.Name}
+func (a *attempt) startPlaceholder(at []placeholder.Mention) error {
+	x := a.index
+	r := &placeholderRenaming{attempt: a, family: x.Placeholders.Family(at)}
+	a.from, a.span, a.finish = at[0].Key.Name, x.Placeholders.Span(at[0]), r.rename
 	for _, m := range r.family {
 		switch path := m.Place.File; {
 		case m.Declares && x.Snapshot.Secrets().At(m.Place):
-			return nil, errors.New("this placeholder is part of a secret; rename it by hand")
+			return errors.New("this placeholder is part of a secret; rename it by hand")
 		case !m.Key.Call.IsWhole():
-			return nil, fmt.Errorf("the call at %s replaces more than can be followed", r.whereCall(m.Key.Call))
+			return fmt.Errorf("the call at %s replaces more than can be followed", r.whereCall(m.Key.Call))
 		case !m.IsWritten():
-			return nil, fmt.Errorf("%q is also replaced in text that is computed at %s", r.from, r.where(m))
+			return fmt.Errorf("%q is also replaced in text that is computed at %s", r.from, r.where(m))
 		case path != at[0].Place.File && x.Snapshot.Excluded(path):
-			return nil, fmt.Errorf("%q is also in %s, which the settings exclude", r.from, x.Snapshot.ShortPath(path))
+			return fmt.Errorf("%q is also in %s, which the settings exclude", r.from, x.Snapshot.ShortPath(path))
 		case m.Place.Part == syntax.AtOffsets && (!x.File(path).Doc.IsPlainText() || len(x.Twins(path)) > 0):
-			return nil, fmt.Errorf("%s is also used in another way than as this text", x.Snapshot.ShortPath(path))
+			return fmt.Errorf("%s is also used in another way than as this text", x.Snapshot.ShortPath(path))
 		case !slices.Contains(r.paths, path):
 			r.paths = append(r.paths, path)
 			r.calls = append(r.calls, x.Placeholders.Reading(path, func(string) bool { return true })...)
 		}
 	}
-	for _, check := range []func() error{r.checkComputedKeys, r.checkUnreadText, ctx.Err} {
-		if err := check(); err != nil {
-			return nil, err
-		}
-	}
-	return r, nil
+	return firstRefusal(r.checkComputedKeys, r.checkUnreadText, r.ctx.Err)
+}
+
+func (r *placeholderRenaming) checkUnreadText() error {
+	return r.checkRead(r.templatesAround(), "", "")
 }
 
 // checkComputedKeys refuses text that a call searches for keys which cannot be seen.
@@ -78,94 +67,61 @@ func (r *placeholderRenaming) checkComputedKeys() error {
 	return nil
 }
 
-// checkUnreadText refuses a name that a syntax error keeps out of a template's tree.
-func (r *placeholderRenaming) checkUnreadText() error {
-	for _, f := range r.templatesAround() {
-		for offset := 0; len(f.Doc.Errors) > 0; offset += len(r.from) {
-			i := strings.Index(f.Doc.Text[offset:], r.from)
-			if i < 0 {
-				break
-			}
-			if offset += i; !isRead(f, offset) {
-				return fmt.Errorf("%s has %q in text that cannot be read", where(r.index.Snapshot, f.Path, offset), r.from)
-			}
-		}
-	}
-	return nil
-}
-
 // templatesAround lists the templates that may read an edited script, and those that are edited.
-func (r *placeholderRenaming) templatesAround() (templates []*meaning.File) {
+func (r *placeholderRenaming) templatesAround() []string {
 	paths := slices.Clone(r.paths)
 	for _, path := range r.paths {
 		if r.index.File(path).Doc.IsPlainText() {
 			paths = append(paths, r.index.Placeholders.Around(path)...)
 		}
 	}
-	for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
-		if r.index.Snapshot.Kind(path) == files.Template && !r.index.Snapshot.File(path).Outside {
-			templates = append(templates, r.index.File(path))
-		}
-	}
-	return templates
+	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(paths))), func(path string) bool {
+		return r.index.Snapshot.Kind(path) != files.Template || r.index.Snapshot.File(path).Outside
+	})
 }
 
-func (r *placeholderRenaming) rename(cursor, name string) (Result, error) {
-	if r.to = strings.TrimSpace(name); r.to == r.from {
-		return Result{}, nil
-	}
-	if err := checkSpelling(r.to); err != nil {
-		return Result{}, err
-	}
+func (r *placeholderRenaming) rename() (Result, error) {
+	var templates []string
 	for _, m := range r.family {
+		if m.Declares {
+			templates = append(templates, m.Place.File)
+		}
 		if i := slices.IndexFunc(m.Key.Call.Keys, func(k *placeholder.Key) bool { return k.Name == r.to }); i >= 0 {
 			return Result{}, fmt.Errorf("the placeholder at %s is already named %q", r.where(m.Key.Call.Keys[i].Declaration()), r.to)
 		}
 	}
-	edits, after, err := r.rewrite(cursor)
+	edits, after, err := r.rewrite()
 	if err != nil {
 		return Result{}, err
 	}
 	if err := r.checkReplacements(after); err != nil {
 		return Result{}, err
 	}
-	var templates []string
-	for _, m := range r.family {
-		if m.Declares {
-			templates = append(templates, m.Place.File)
-		}
-	}
-	if err := checkFindings(r.ctx, r.index.Snapshot, after, templates); err != nil {
+	if err := r.checkFindings(after, templates); err != nil {
 		return Result{}, err
 	}
 	return Result{edits, r.notes()}, nil
 }
 
-func (r *placeholderRenaming) rewrite(cursor string) (edit.Set, *workspace.Snapshot, error) {
+func (r *placeholderRenaming) rewrite() (edit.Set, *workspace.Snapshot, error) {
 	texts, scripts := rewriter{}, edit.Set{}
 	words := map[string]map[*syntax.Node][]meaning.Word{}
 	for _, m := range r.family {
 		f := r.index.File(m.Place.File)
 		if m.Place.Part == syntax.AtOffsets {
-			if e := (edit.Edit{Span: m.Place.Span, Text: r.to}); !slices.Contains(scripts[f.Path], e) {
-				scripts[f.Path] = append(scripts[f.Path], e)
-			}
+			scripts.Add(f.Path, edit.Edit{Span: m.Place.Span, Text: r.to})
 			continue
 		}
 		if words[f.Path] == nil {
 			words[f.Path] = wordsWith(f, r.from)
 		}
-		node := f.Doc.Node(m.Place.Path)
-		if m.Place.Part == syntax.OnKey {
-			node = f.Doc.Entry(m.Place.Path).Key
-		}
-		for _, word := range words[f.Path][f.Doc.Anchored(node)] {
+		for _, word := range words[f.Path][f.Doc.Anchored(edit.Word(f.Doc, m.Place))] {
 			texts.replace(word, m.Place.Span, r.to)
 		}
 	}
-	d := texts.apply(r.index, cursor)
-	if len(d.refusals) > 0 {
-		return nil, nil, d.refusals[slices.Min(slices.Collect(maps.Keys(d.refusals)))]
+	d := texts.apply(r.index, r.cursor)
+	if err := d.refusal(); err != nil {
+		return nil, nil, err
 	}
 	edited := map[string]string{}
 	for path, edits := range scripts {
@@ -228,13 +184,13 @@ func (r *placeholderRenaming) notes() []string {
 	if i := slices.IndexFunc(r.family, func(m placeholder.Mention) bool { return m.Key.Call.HasComputedText() }); i >= 0 {
 		return []string{fmt.Sprintf("The call at %s is handed some of its text. Only the values that the workspace gives it are changed.", r.whereCall(r.family[i].Key.Call))}
 	}
-	for _, f := range r.templatesAround() {
-		for _, link := range r.index.Links(f.Path) {
+	for _, path := range r.templatesAround() {
+		for _, link := range r.index.Links(path) {
 			replacesIn := func(m placeholder.Mention) bool {
-				return m.Declares && m.Place.File == f.Path && link.Place.Path.Within(m.Key.Call.Expr.Place.Path)
+				return m.Declares && m.Place.File == path && link.Place.Path.Within(m.Key.Call.Expr.Place.Path)
 			}
 			if !link.IsType && slices.Contains(r.paths, link.Target) && !slices.ContainsFunc(r.family, replacesIn) {
-				return []string{fmt.Sprintf("%s is also read at %s, where %q is not replaced.", r.index.Snapshot.ShortPath(link.Target), where(r.index.Snapshot, f.Path, link.Span.Start), r.to)}
+				return []string{fmt.Sprintf("%s is also read at %s, where %q is not replaced.", r.index.Snapshot.ShortPath(link.Target), where(r.index.Snapshot, path, link.Span.Start), r.to)}
 			}
 		}
 	}

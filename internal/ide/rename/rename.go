@@ -13,8 +13,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"heat-ls/internal/ide/edit"
+	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/ide/navigate"
 	"heat-ls/internal/syntax"
@@ -33,49 +35,78 @@ var nouns = map[meaning.Kind]string{
 	meaning.Output: "output", meaning.Mapping: "mapping", meaning.Type: "type",
 }
 
-// renaming is one family of symbols on its way to a new name.
-type renaming struct {
+// attempt is what the renames of symbols and of placeholders share.
+type attempt struct {
 	ctx   context.Context
 	index *navigate.Index
-	navigate.Family
-	at       navigate.Occurrence
-	kind     meaning.Kind
+	// cursor is the user's file, and span the name in it.
+	cursor   string
+	span     syntax.Span
 	from, to string
+	// finish makes the rename, once to is set.
+	finish func() (Result, error)
 }
 
 // Prepare returns the name at a cursor and its text, or why it cannot be renamed.
 func Prepare(ctx context.Context, snapshot *workspace.Snapshot, path string, offset int) (string, syntax.Span, error) {
-	x := navigate.NewIndex(ctx, snapshot)
-	if at := placeholderAt(x, path, offset); len(at) > 0 {
-		if _, err := startPlaceholder(ctx, x, at); err != nil {
-			return "", syntax.Span{}, err
-		}
-		return at[0].Key.Name, x.Placeholders.Span(at[0]), nil
-	}
-	r, err := start(ctx, x, path, offset)
-	if err != nil {
-		return "", syntax.Span{}, err
-	}
-	return r.from, r.at.Location().Span, nil
+	a, err := start(ctx, snapshot, path, offset)
+	return a.from, a.span, err
 }
 
 // Symbol gives the name at a cursor a new one. An error says why it is refused.
 func Symbol(ctx context.Context, snapshot *workspace.Snapshot, path string, offset int, name string) (Result, error) {
-	x := navigate.NewIndex(ctx, snapshot)
-	if at := placeholderAt(x, path, offset); len(at) > 0 {
-		r, err := startPlaceholder(ctx, x, at)
-		if err != nil {
-			return Result{}, err
-		}
-		return r.rename(path, name)
-	}
-	r, err := start(ctx, x, path, offset)
-	if err != nil {
+	a, err := start(ctx, snapshot, path, offset)
+	switch a.to = strings.TrimSpace(name); {
+	case err != nil || a.to == a.from:
 		return Result{}, err
+	case a.to == "":
+		return Result{}, errors.New("the new name is empty")
+	case strings.ContainsFunc(a.to, unicode.IsControl):
+		return Result{}, errors.New("a name cannot hold a line break or another control character")
 	}
-	if r.to = strings.TrimSpace(name); r.to == r.from {
-		return Result{}, nil
+	return a.finish()
+}
+
+// start makes the checks that hold for any new name. A declared name goes before a placeholder that is there too.
+func start(ctx context.Context, snapshot *workspace.Snapshot, path string, offset int) (*attempt, error) {
+	x := navigate.NewIndex(ctx, snapshot)
+	a := &attempt{ctx: ctx, index: x, cursor: path}
+	at, isName := x.At(path, offset)
+	if !isName {
+		if mentions := x.Placeholders.At(path, offset); len(mentions) > 0 {
+			return a, a.startPlaceholder(mentions)
+		}
 	}
+	switch _, isLink := x.LinkAt(path, offset); {
+	case isLink:
+		return a, errors.New("rename or move the file itself, and what refers to it will follow")
+	case !isName:
+		return a, errors.New("only a parameter, resource, condition, output, mapping, placeholder or registry name that the workspace declares can be renamed")
+	case at.IsPattern:
+		return a, fmt.Errorf("%q is a pattern, not a name", at.Name)
+	}
+	r := &renaming{a, x.FamilyOf(at.Symbols), at.Symbols[0].Kind}
+	a.from, a.span, a.finish = at.Name, at.Location().Span, r.rename
+	return a, firstRefusal(r.checkOldName, r.checkUnreadText, r.checkComputedNames, ctx.Err)
+}
+
+func firstRefusal(checks ...func() error) error {
+	for _, check := range checks {
+		if err := check(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// renaming is one family of symbols on its way to a new name.
+type renaming struct {
+	*attempt
+	navigate.Family
+	kind meaning.Kind
+}
+
+func (r *renaming) rename() (Result, error) {
 	if err := r.checkNewName(); err != nil {
 		return Result{}, err
 	}
@@ -85,38 +116,17 @@ func Symbol(ctx context.Context, snapshot *workspace.Snapshot, path string, offs
 			texts.replace(o.Word, syntax.Span{Start: o.Offset, End: o.Offset + len(o.Name)}, r.to)
 		}
 	}
-	d := texts.apply(r.index, path)
-	if len(d.refusals) > 0 {
-		return Result{}, d.refusals[slices.Min(slices.Collect(maps.Keys(d.refusals)))]
+	d := texts.apply(r.index, r.cursor)
+	if err := d.refusal(); err != nil {
+		return Result{}, err
 	}
 	if err := r.checkMeanings(d.after); err != nil {
 		return Result{}, err
 	}
-	if err := checkFindings(ctx, snapshot, d.after, slices.Collect(maps.Keys(texts))); err != nil {
+	if err := r.checkFindings(d.after, slices.Collect(maps.Keys(texts))); err != nil {
 		return Result{}, err
 	}
 	return Result{d.edits, r.notes(d.after)}, nil
-}
-
-// start makes the checks that hold for any new name.
-func start(ctx context.Context, x *navigate.Index, path string, offset int) (*renaming, error) {
-	at, ok := x.At(path, offset)
-	if _, isLink := x.LinkAt(path, offset); isLink {
-		return nil, errors.New("rename or move the file itself, and what refers to it will follow")
-	}
-	switch {
-	case !ok:
-		return nil, errors.New("only a parameter, resource, condition, output, mapping, placeholder or registry name that the workspace declares can be renamed")
-	case at.IsPattern:
-		return nil, fmt.Errorf("%q is a pattern, not a name", at.Name)
-	}
-	r := &renaming{ctx: ctx, index: x, Family: x.FamilyOf(at.Symbols), at: at, kind: at.Symbols[0].Kind, from: at.Name}
-	for _, check := range []func() error{r.checkOldName, r.checkUnreadText, r.checkComputedNames, ctx.Err} {
-		if err := check(); err != nil {
-			return nil, err
-		}
-	}
-	return r, nil
 }
 
 func (r *renaming) notes(after *workspace.Snapshot) []string {
@@ -126,10 +136,7 @@ func (r *renaming) notes(after *workspace.Snapshot) []string {
 	}
 	if r.kind != meaning.Type && len(r.Symbols) > 1 {
 		const maxNamed = 4
-		var files []string
-		for _, symbol := range r.Symbols[:min(len(r.Symbols), maxNamed)] {
-			files = append(files, r.index.Snapshot.ShortPath(symbol.File))
-		}
+		files := lists.Map(r.Symbols[:min(len(r.Symbols), maxNamed)], func(s navigate.Symbol) string { return r.index.Snapshot.ShortPath(s.File) })
 		list := strings.Join(files, ", ")
 		if more := len(r.Symbols) - len(files); more > 0 {
 			list += fmt.Sprintf(" and %d more", more)

@@ -48,6 +48,14 @@ type draft struct {
 	refusals map[string]error
 }
 
+// refusal gives the first by file, or nil.
+func (d draft) refusal() error {
+	if len(d.refusals) == 0 {
+		return nil
+	}
+	return d.refusals[slices.Min(slices.Collect(maps.Keys(d.refusals)))]
+}
+
 // apply rewrites each file that can be. One that links give several paths is edited
 // once, by the path that the editor is likeliest to have it open under.
 func (w rewriter) apply(x *navigate.Index, cursor string) draft {

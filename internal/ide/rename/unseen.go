@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"heat-ls/internal/files"
 	"heat-ls/internal/functions"
@@ -13,28 +14,33 @@ import (
 	"heat-ls/internal/value"
 )
 
-// checkUnreadText refuses a name that also stands in text which a syntax error, or
-// Jinja markup, keeps out of the tree.
+// checkUnreadText looks for the name as a whole word, in the files that may use it.
 func (r *renaming) checkUnreadText() error {
-	snapshot, paths := r.index.Snapshot, r.neighbours()
+	paths := r.neighbours()
 	switch r.kind {
 	case meaning.Type:
 		paths = r.index.Files()
 	case meaning.Parameter, meaning.Resource:
 		for _, symbol := range r.Symbols {
-			paths = append(paths, snapshot.Discovery().EnvironmentsOf(symbol.File)...)
+			paths = append(paths, r.index.Snapshot.Discovery().EnvironmentsOf(symbol.File)...)
 		}
 	default:
 	}
-	asWord := regexp.MustCompile(`(?:^|[^\pL\pN_-])(` + regexp.QuoteMeta(r.from) + `)(?:$|[^\pL\pN_:-]|:(?:$|[^:]))`)
-	for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
-		f := r.index.File(path)
-		if len(f.Doc.Errors) == 0 || snapshot.File(path).Outside {
+	return r.checkRead(slices.Compact(slices.Sorted(slices.Values(paths))), `(?:^|[^\pL\pN_-])`, `(?:$|[^\pL\pN_:-]|:(?:$|[^:]))`)
+}
+
+// checkRead refuses a name that also stands, between two patterns, in text which a
+// syntax error or Jinja markup keeps out of the tree.
+func (a *attempt) checkRead(paths []string, before, after string) error {
+	name := regexp.MustCompile(before + "(" + regexp.QuoteMeta(strings.ToValidUTF8(a.from, "\uFFFD")) + ")" + after)
+	for _, path := range paths {
+		f := a.index.File(path)
+		if len(f.Doc.Errors) == 0 || f.Snapshot.File(path).Outside {
 			continue
 		}
-		for _, match := range asWord.FindAllStringSubmatchIndex(f.Doc.Text, -1) {
+		for _, match := range name.FindAllStringSubmatchIndex(f.Doc.Text, -1) {
 			if offset := match[2]; !isRead(f, offset) {
-				return fmt.Errorf("%s has %q in text that cannot be read", where(snapshot, path, offset), r.from)
+				return fmt.Errorf("%s has %q in text that cannot be read", where(f.Snapshot, path, offset), a.from)
 			}
 		}
 	}

@@ -1,7 +1,6 @@
 package rename
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
@@ -60,12 +59,12 @@ func positionOf(o navigate.Occurrence) string {
 }
 
 // checkFindings refuses edits that bring an error or a warning to any stack of the edited files.
-func checkFindings(ctx context.Context, snapshot, after *workspace.Snapshot, edited []string) error {
-	before, err := snapshot.Check(ctx, edited, nil)
+func (a *attempt) checkFindings(after *workspace.Snapshot, edited []string) error {
+	before, err := a.index.Snapshot.Check(a.ctx, edited, nil)
 	if err != nil {
 		return err
 	}
-	now, err := after.Check(ctx, edited, nil)
+	now, err := after.Check(a.ctx, edited, nil)
 	if err != nil {
 		return err
 	}
@@ -77,7 +76,7 @@ func checkFindings(ctx context.Context, snapshot, after *workspace.Snapshot, edi
 	}
 	allowed := map[key]int{}
 	for _, f := range before.Findings {
-		allowed[key{where(snapshot, f.Place.File, f.Span.Start), f.Code, f.Severity}]++
+		allowed[key{where(a.index.Snapshot, f.Place.File, f.Span.Start), f.Code, f.Severity}]++
 	}
 	for _, f := range now.Findings {
 		k := key{where(after, f.Place.File, f.Span.Start), f.Code, f.Severity}
