@@ -6,6 +6,7 @@ import (
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
+	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/navigate"
 	"heat-ls/internal/syntax"
 )
@@ -57,9 +58,5 @@ func (r *request) templateItem(path string, names []string) protocol.CallHierarc
 }
 
 func (r *request) typeRanges(n navigate.Nesting) []protocol.Range {
-	ranges := make([]protocol.Range, len(n.Types))
-	for i, span := range n.Types {
-		ranges[i] = r.rangeOf(n.Caller, span)
-	}
-	return ranges
+	return lists.Map(n.Types, func(span syntax.Span) protocol.Range { return r.rangeOf(n.Caller, span) })
 }

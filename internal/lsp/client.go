@@ -4,6 +4,10 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"heat-ls/internal/ide/describe"
 )
 
 // client holds the client's capabilities as they came, since glsp's types stop at LSP 3.16.
@@ -33,4 +37,13 @@ func (c client) lists(path string, value any) bool {
 		return slices.Contains(values, any(float64(wanted.Int())))
 	}
 	return slices.Contains(values, any(wanted.String()))
+}
+
+// markup renders a description as Markdown if the client lists that among the
+// formats at a capability's path, and else as plain text.
+func (r *request) markup(capability string, d describe.Description) protocol.MarkupContent {
+	if r.client.lists(capability, protocol.MarkupKindMarkdown) {
+		return protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: d.Markdown()}
+	}
+	return protocol.MarkupContent{Kind: protocol.MarkupKindPlainText, Value: d.Plain()}
 }

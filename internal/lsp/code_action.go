@@ -36,13 +36,15 @@ func init() {
 
 // codeActionParams leaves out the client's diagnostics, which may be stale. Our own findings count.
 type codeActionParams struct {
-	TextDocument protocol.TextDocumentIdentifier
-	Range        protocol.Range
-	Context      struct {
+	rangeParams
+	Context struct {
 		Only        []string
 		TriggerKind int
 	}
 }
+
+// allows reports whether the client asks for a kind, or for any.
+func (p *codeActionParams) allows(kind string) bool { return len(p.Context.Only) == 0 || p.names(kind) }
 
 // names reports whether the client asks for a kind, or for one that includes it.
 func (p *codeActionParams) names(kind string) bool {
@@ -53,7 +55,7 @@ func (r *request) codeActions(params *codeActionParams) ([]protocol.CodeAction, 
 	path := pathOf(params.TextDocument.URI)
 	var kinds []fix.Kind
 	for kind, name := range actionKinds {
-		if len(params.Context.Only) == 0 || params.names(name) {
+		if params.allows(name) {
 			kinds = append(kinds, kind)
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"heat-ls/internal/ide/complete"
-	"heat-ls/internal/ide/edit"
 )
 
 func init() {
@@ -73,12 +72,9 @@ type offeredItem struct {
 }
 
 func (r *request) completionItem(path string, item complete.Item) protocol.CompletionItem {
-	textEdit := func(e edit.Edit) protocol.TextEdit {
-		return protocol.TextEdit{Range: r.rangeOf(path, e.Span), NewText: e.Text}
-	}
-	result := protocol.CompletionItem{Label: item.Label, Kind: new(completionKinds[item.Kind]), FilterText: &item.Filter, TextEdit: textEdit(item.Edit)}
-	for _, e := range item.Also {
-		result.AdditionalTextEdits = append(result.AdditionalTextEdits, textEdit(e))
+	result := protocol.CompletionItem{
+		Label: item.Label, Kind: new(completionKinds[item.Kind]), FilterText: &item.Filter,
+		TextEdit: r.textEdits(path, item.Edit)[0], AdditionalTextEdits: r.textEdits(path, item.Also...),
 	}
 	if item.Detail != "" {
 		result.Detail = &item.Detail

@@ -24,7 +24,7 @@ type diagnoser struct {
 }
 
 func newDiagnoser() diagnoser {
-	return diagnoser{editedTurn: newTurn(), affectedTurn: newTurn(), ledger: newLedger()}
+	return diagnoser{editedTurn: newTurn(), affectedTurn: newTurn(), ledger: &ledger{shown: map[string]publication{}, visited: map[string]bool{}}}
 }
 
 // diagnose brings the client's diagnostics up to date with the workspace.
@@ -52,7 +52,10 @@ func (s *server) startRound() {
 		if ctx.Err() != nil {
 			return
 		}
-		if s.refreshLenses(); s.settings.notifyAnalyzed {
+		if s.planner.Active() { // a lens follows other files, the settings and Git
+			s.refresh("codeLens")
+		}
+		if s.settings.notifyAnalyzed {
 			s.notify("heat-ls/analyzed", struct{}{})
 		}
 	})
@@ -75,15 +78,15 @@ func (s *server) diagnoseEdited(ctx context.Context, st state) {
 // diagnoseAffected publishes all that differs from the last finished round, open files first.
 func (s *server) diagnoseAffected(ctx context.Context, st state) {
 	d := &s.diagnoser
-	due := d.ledger.unfinished()
-	if d.finished == nil || !sameSetUp(d.finished, st.snapshot) {
-		d.finished, due = nil, append(due, d.ledger.shownPaths()...)
+	if d.finished != nil && !sameSetUp(d.finished, st.snapshot) {
+		d.finished = nil
 	}
-	due = append(due, st.snapshot.Affected(d.finished)...)
-	slices.Sort(due)
-	due = slices.Compact(due)
-	open := slices.DeleteFunc(st.openPaths(), func(path string) bool { return !sortedHas(due, path) })
-	closed := slices.DeleteFunc(due, func(path string) bool { return st.documents[path] != nil })
+	due := d.ledger.unsettled(d.finished == nil)
+	for _, path := range st.snapshot.Affected(d.finished) {
+		due[path] = true
+	}
+	open := slices.DeleteFunc(st.openPaths(), func(path string) bool { return !due[path] })
+	closed := slices.DeleteFunc(slices.Sorted(maps.Keys(due)), func(path string) bool { return st.documents[path] != nil })
 
 	began := time.Now()
 	for _, path := range slices.Concat(open, closed) {
@@ -123,7 +126,20 @@ func (st state) openPaths() []string {
 	})
 }
 
-func sortedHas(paths []string, path string) bool {
-	_, found := slices.BinarySearch(paths, path)
-	return found
+// refreshOverlays has the client ask again for inlay hints and semantic tokens if
+// some of the open files were affected from outside since an earlier snapshot, which
+// may be nil. After an edit to the file itself, it asks anyway.
+func (s *server) refreshOverlays(since, now *workspace.Snapshot, affected []string) {
+	if !slices.ContainsFunc(affected, func(path string) bool { return since == nil || since.File(path).Text == now.File(path).Text }) {
+		return
+	}
+	s.refresh("inlayHint")
+	s.refresh("semanticTokens")
+}
+
+// refresh has the client ask again for what a feature shows, if it can be told to.
+func (s *server) refresh(feature string) {
+	if s.client.supports("workspace." + feature + ".refreshSupport") {
+		s.background("refresh", func() { s.call("workspace/"+feature+"/refresh", nil, nil) })
+	}
 }

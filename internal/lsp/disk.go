@@ -32,10 +32,11 @@ type diskWatch struct {
 	// lastChange is zero except during a burst.
 	lastChange  time.Time
 	lastRecheck time.Time
-	// rechecks counts the look that is running and the one that waits for it.
-	rechecks int
-	// everywhere says that the next look also covers what the client watches.
-	everywhere bool
+	// waiting says that a look has yet to start, and everywhere that it also covers what the client watches.
+	waiting, everywhere bool
+
+	// looking is held by the look that runs.
+	looking sync.Mutex
 
 	// registering keeps the changes to outside in order.
 	registering sync.Mutex
@@ -61,10 +62,8 @@ func (s *server) watchOutside() {
 	}
 	s.disk.registering.Lock()
 	defer s.disk.registering.Unlock()
-	snapshot, given := s.workspace.Snapshot(), s.givenFolders()
-	outside := slices.DeleteFunc(slices.Concat(snapshot.Folders, snapshot.Discovery().MappedFolders()), func(folder string) bool {
-		return slices.ContainsFunc(given, func(own string) bool { _, below := files.Below(own, folder); return below })
-	})
+	snapshot, given := s.workspace.Snapshot(), files.NewPathSet(s.givenFolders()...)
+	outside := slices.DeleteFunc(slices.Concat(snapshot.Folders, snapshot.Discovery().MappedFolders()), given.Holds)
 	if slices.Equal(outside, s.disk.outside) {
 		return
 	}
@@ -142,36 +141,24 @@ func (s *server) startRecheck(everywhere bool) {
 	defer s.disk.mu.Unlock()
 	s.disk.everywhere = s.disk.everywhere || everywhere
 	s.disk.lastRecheck = time.Now()
-	if s.disk.rechecks = min(s.disk.rechecks+1, 2); s.disk.rechecks > 1 {
-		return
+	if !s.disk.waiting {
+		s.disk.waiting = true
+		s.background("looking for changes on disk", s.lookAtDisk)
 	}
-	s.work.start(func() {
-		for again := true; again; again = s.disk.endRecheck() {
-			_ = s.guard("looking for changes on disk", func() {
-				if _, changed := s.workspace.Recheck(s.foldersToSkip()...); changed {
-					s.diagnose()
-				}
-			})
-		}
-	})
 }
 
-// foldersToSkip gives those that the look which now starts can leave to the client.
-func (s *server) foldersToSkip() []string {
+func (s *server) lookAtDisk() {
+	s.disk.looking.Lock()
+	defer s.disk.looking.Unlock()
 	s.disk.mu.Lock()
 	everywhere := s.disk.everywhere
-	s.disk.everywhere = false
+	s.disk.waiting, s.disk.everywhere = false, false
 	s.disk.mu.Unlock()
-	if everywhere {
-		return nil
+	var leftToClient []string
+	if !everywhere {
+		leftToClient = s.givenFolders()
 	}
-	return s.givenFolders()
-}
-
-// endRecheck reports whether another look was asked for meanwhile.
-func (d *diskWatch) endRecheck() bool {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.rechecks--
-	return d.rechecks > 0
+	if _, changed := s.workspace.Recheck(leftToClient...); changed {
+		s.diagnose()
+	}
 }

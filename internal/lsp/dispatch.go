@@ -95,7 +95,7 @@ func (s *server) Handle(ctx context.Context, _ *jsonrpc2.Conn, message *jsonrpc2
 func (s *server) dispatchNotification(message *jsonrpc2.Request) {
 	if message.Method == "exit" {
 		_ = s.conn.Close()
-	} else if handler := notificationHandlers[message.Method]; handler != nil && s.currentPhase() == running {
+	} else if handler := notificationHandlers[message.Method]; handler != nil && s.phase.Load() == running {
 		if err := handler(s, message.Params); err != nil {
 			s.log(protocol.MessageTypeWarning, "ignoring %s: %v", message.Method, err)
 		}
@@ -105,7 +105,7 @@ func (s *server) dispatchNotification(message *jsonrpc2.Request) {
 func (s *server) dispatchRequest(message *jsonrpc2.Request) {
 	var result any
 	var err error
-	switch phase, handler := s.currentPhase(), requestHandlers[message.Method]; {
+	switch phase, handler := s.phase.Load(), requestHandlers[message.Method]; {
 	case phase == starting && message.Method == "initialize":
 		result, err = s.initialize(message.Params)
 	case phase == starting:

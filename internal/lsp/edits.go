@@ -4,6 +4,7 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"heat-ls/internal/ide/edit"
+	"heat-ls/internal/ide/lists"
 )
 
 // workspaceEdit converts edits, tied to the versions of open files where the
@@ -22,18 +23,14 @@ func (r *request) editsAs(versioned bool, set edit.Set) (*protocol.WorkspaceEdit
 		if err != nil {
 			return nil, err
 		}
-		change := protocol.TextDocumentEdit{}
-		change.TextDocument.URI, change.TextDocument.Version = r.uri(file), r.version(file)
-		for _, e := range edits {
-			plain := protocol.TextEdit{Range: r.rangeOf(file, e.Span), NewText: e.Text}
-			if versioned {
-				change.Edits = append(change.Edits, plain)
-			} else {
-				result.Changes[r.uri(file)] = append(result.Changes[r.uri(file)], plain)
-			}
-		}
-		if change.Edits != nil {
+		switch plain := r.textEdits(file, edits...); {
+		case len(plain) == 0:
+		case versioned:
+			change := protocol.TextDocumentEdit{Edits: lists.Map(plain, func(e protocol.TextEdit) any { return e })}
+			change.TextDocument.URI, change.TextDocument.Version = r.uri(file), r.version(file)
 			result.DocumentChanges = append(result.DocumentChanges, change)
+		default:
+			result.Changes[r.uri(file)] = plain
 		}
 	}
 	return result, nil

@@ -22,7 +22,7 @@ const (
 // stacks twice, so a cursor that merely passes over a name does not start it.
 func (r *request) extraction(path string, params *codeActionParams) ([]protocol.CodeAction, error) {
 	span, kind := r.span(path, params.Range), protocol.CodeActionKindRefactorExtract
-	wanted := (len(params.Context.Only) == 0 || params.names(kind)) && (span.Start < span.End || params.Context.TriggerKind != triggeredByCursor)
+	wanted := params.allows(kind) && (span.Start < span.End || params.Context.TriggerKind != triggeredByCursor)
 	if !wanted || !r.client.lists("workspace.workspaceEdit.resourceOperations", protocol.ResourceOperationKindCreate) || !filepath.IsAbs(path) {
 		return nil, nil
 	}

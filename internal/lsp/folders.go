@@ -108,9 +108,7 @@ func (s *server) load() {
 		defer end()
 		_, err := s.workspace.Load(ctx, func(share float64) {
 			s.giveWay(ctx)
-			if report != nil {
-				report(share)
-			}
+			report(share)
 		})
 		if err == nil {
 			s.diagnose()

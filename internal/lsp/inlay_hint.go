@@ -20,12 +20,6 @@ func init() {
 	handle(inlayHintMethod, (*request).inlayHints)
 }
 
-// rangeParams are those of a request about a part of a document.
-type rangeParams struct {
-	TextDocument protocol.TextDocumentIdentifier
-	Range        protocol.Range
-}
-
 // inlayHint is from LSP 3.17, which glsp lacks.
 type inlayHint struct {
 	Position    protocol.Position `json:"position"`

@@ -8,10 +8,9 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 )
 
-type phase uint8
-
+// The phases of a server.
 const (
-	starting phase = iota
+	starting = iota
 	running
 	shutDown
 )
@@ -39,7 +38,7 @@ func (s *server) initialize(raw *json.RawMessage) (any, error) {
 	}
 	s.setFolders(params.WorkspaceFolders, nil)
 	s.startSettings(params.InitializationOptions)
-	s.setPhase(running)
+	s.phase.Store(running)
 	return map[string]any{
 		"capabilities": capabilitiesFor(s.client),
 		"serverInfo":   protocol.InitializeResultServerInfo{Name: serverName, Version: &s.version},
@@ -77,19 +76,7 @@ func (s *server) register(capability, method string, options any) bool {
 
 // shutdown lets the requests before it finish, since the client may exit as soon as it is answered.
 func (s *server) shutdown() {
-	s.setPhase(shutDown)
+	s.phase.Store(shutDown)
 	finish(&s.urgent, &s.answers)
 	s.stopWork()
-}
-
-func (s *server) currentPhase() phase {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.phase
-}
-
-func (s *server) setPhase(next phase) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.phase = next
 }

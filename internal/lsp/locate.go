@@ -6,6 +6,7 @@ import (
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
+	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/locate"
 	"heat-ls/internal/stack"
 )
@@ -49,11 +50,7 @@ func locateMessage(r *request, params *locateParams) (map[string][]locateMatch, 
 	}
 	matches := []locateMatch{}
 	for _, m := range locate.Find(r.snapshot, roots, params.Text) {
-		match := locateMatch{convert(m.Step), m.Note == "", m.Note, []locateStep{}}
-		for _, s := range m.Trail {
-			match.Trail = append(match.Trail, convert(s))
-		}
-		matches = append(matches, match)
+		matches = append(matches, locateMatch{convert(m.Step), m.Note == "", m.Note, lists.Map(m.Trail, convert)})
 	}
 	return map[string][]locateMatch{"matches": matches}, nil
 }

@@ -1,10 +1,9 @@
 package lsp
 
 import (
-	"errors"
-
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
+	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/navigate"
 )
 
@@ -20,32 +19,6 @@ func init() {
 }
 
 func (r *request) index() *navigate.Index { return navigate.NewIndex(r.ctx, r.snapshot) }
-
-// awaitWorkspace moves a request that must see every file on to the state in which
-// the folders have been read.
-func (r *request) awaitWorkspace() error {
-	if r.snapshot.Loaded() {
-		return nil
-	}
-	if err := r.server.work.wait(r.ctx); err != nil {
-		return err
-	}
-	return r.catchUp()
-}
-
-// catchUp moves a request on to the present state, unless the user has typed since.
-func (r *request) catchUp() error {
-	r.server.mu.Lock()
-	present := r.server.state()
-	r.server.mu.Unlock()
-	for path, then := range r.documents {
-		if now := present.documents[path]; now != nil && now.version != then.version {
-			return errors.New("a file was edited while the workspace was being read; try again")
-		}
-	}
-	r.state = present
-	return nil
-}
 
 func (r *request) definition(params *protocol.TextDocumentPositionParams) (any, error) {
 	path, offset := r.at(*params)
@@ -69,11 +42,7 @@ func (r *request) references(params *protocol.ReferenceParams) ([]protocol.Locat
 }
 
 func (r *request) locations(found []navigate.Location) []protocol.Location {
-	locations := make([]protocol.Location, len(found))
-	for i, l := range found {
-		locations[i] = r.location(l.File, l.Span)
-	}
-	return locations
+	return lists.Map(found, func(l navigate.Location) protocol.Location { return r.location(l.File, l.Span) })
 }
 
 func (r *request) documentHighlight(params *protocol.TextDocumentPositionParams) ([]protocol.DocumentHighlight, error) {

@@ -68,13 +68,6 @@ func (r *request) afterDiagnostics(work func(ctx context.Context)) error {
 	}
 }
 
-// refreshLenses has the client ask again, since a lens follows other files, the settings and Git.
-func (s *server) refreshLenses() {
-	if s.planner.Active() && s.client.supports("workspace.codeLens.refreshSupport") {
-		s.background("refresh", func() { s.call("workspace/codeLens/refresh", nil, nil) })
-	}
-}
-
 var gitReference = regexp.MustCompile(`/\.git/(HEAD|logs/HEAD|packed-refs|refs/.*)$`)
 
 // noticeCommits starts a round, after which the editor asks for plans again, if a revision

@@ -7,7 +7,7 @@ const progressStep = 5
 // client. Report takes the share that is done, one call at a time.
 func (s *server) startProgress(token, title string) (report func(share float64), end func()) {
 	if !s.client.supports("window.workDoneProgress") {
-		return nil, func() {}
+		return func(float64) {}, func() {}
 	}
 	percentages := make(chan int, 100/progressStep)
 	s.background("progress", func() {

@@ -32,20 +32,17 @@ type publication struct {
 	Diagnostics []protocol.Diagnostic `json:"diagnostics"`
 }
 
-func newLedger() *ledger {
-	return &ledger{shown: map[string]publication{}, visited: map[string]bool{}}
-}
-
-func (l *ledger) shownPaths() []string {
+// unsettled gives the files that were visited, and on request all that show something.
+func (l *ledger) unsettled(withShown bool) map[string]bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return slices.Collect(maps.Keys(l.shown))
-}
-
-func (l *ledger) unfinished() []string {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return slices.Collect(maps.Keys(l.visited))
+	paths := maps.Clone(l.visited)
+	if withShown {
+		for path := range l.shown {
+			paths[path] = true
+		}
+	}
+	return paths
 }
 
 // finish notes the end of a round, unless a newer one has begun.

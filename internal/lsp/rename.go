@@ -5,6 +5,7 @@ import (
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
+	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/rename"
 )
 
@@ -52,26 +53,13 @@ func (r *request) willRenameFiles(params *protocol.RenameFilesParams) (*protocol
 	if err := r.awaitDisk(); err != nil {
 		return nil, err
 	}
-	moves := make([]rename.Move, len(params.Files))
-	for i, file := range params.Files {
-		moves[i] = rename.Move{From: pathOf(file.OldURI), To: pathOf(file.NewURI)}
-	}
+	moves := lists.Map(params.Files, func(file protocol.FileRename) rename.Move {
+		return rename.Move{From: pathOf(file.OldURI), To: pathOf(file.NewURI)}
+	})
 	result := rename.Files(r.ctx, r.snapshot, moves)
 	r.tellNotes(result)
 	if len(result.Edits) == 0 {
 		return nil, nil
 	}
 	return r.workspaceEdit(result.Edits)
-}
-
-// awaitDisk is awaitWorkspace with a fresh look at the disk. Edits for a closed file
-// carry no version, so those made from a stale text would damage it.
-func (r *request) awaitDisk() error {
-	if err := r.awaitWorkspace(); err != nil {
-		return err
-	}
-	if _, changed := r.server.workspace.Recheck(); changed {
-		r.server.diagnose()
-	}
-	return r.catchUp()
 }

@@ -2,11 +2,14 @@ package lsp
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"heat-ls/internal/files"
+	"heat-ls/internal/ide/edit"
+	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/workspace"
 )
@@ -17,6 +20,16 @@ type request struct {
 	server *server
 	client client
 	state
+}
+
+// documentParams are those of a request about a document, and rangeParams about a part of one.
+type documentParams struct {
+	TextDocument protocol.TextDocumentIdentifier
+}
+
+type rangeParams struct {
+	documentParams
+	Range protocol.Range
 }
 
 // state is a snapshot with the documents that were open in it. It converts
@@ -77,6 +90,12 @@ func (st state) location(path string, span syntax.Span) protocol.Location {
 	return protocol.Location{URI: st.uri(path), Range: st.rangeOf(path, span)}
 }
 
+func (st state) textEdits(path string, edits ...edit.Edit) []protocol.TextEdit {
+	return lists.Map(edits, func(e edit.Edit) protocol.TextEdit {
+		return protocol.TextEdit{Range: st.rangeOf(path, e.Span), NewText: e.Text}
+	})
+}
+
 func (st state) linesOf(path string) *syntax.Lines { return linesOf(st.snapshot.File(path)) }
 
 // linesOf does without the tree, which a script has no need of.
@@ -88,4 +107,42 @@ func (st state) unseenUnits(path string, line int) int {
 		return 1
 	}
 	return 0
+}
+
+// awaitWorkspace moves a request that must see every file on to the state in which
+// the folders have been read.
+func (r *request) awaitWorkspace() error {
+	if r.snapshot.Loaded() {
+		return nil
+	}
+	if err := r.server.work.wait(r.ctx); err != nil {
+		return err
+	}
+	return r.catchUp()
+}
+
+// awaitDisk is awaitWorkspace with a fresh look at the disk. Edits for a closed file
+// carry no version, so those made from a stale text would damage it.
+func (r *request) awaitDisk() error {
+	if err := r.awaitWorkspace(); err != nil {
+		return err
+	}
+	if _, changed := r.server.workspace.Recheck(); changed {
+		r.server.diagnose()
+	}
+	return r.catchUp()
+}
+
+// catchUp moves a request on to the present state, unless the user has typed since.
+func (r *request) catchUp() error {
+	r.server.mu.Lock()
+	present := r.server.state()
+	r.server.mu.Unlock()
+	for path, then := range r.documents {
+		if now := present.documents[path]; now != nil && now.version != then.version {
+			return errors.New("a file was edited while the workspace was being read; try again")
+		}
+	}
+	r.state = present
+	return nil
 }

@@ -17,9 +17,7 @@ func init() {
 	handle("textDocument/semanticTokens/range", (*request).tokensInRange)
 }
 
-func (r *request) allTokens(params *struct {
-	TextDocument protocol.TextDocumentIdentifier
-}) (protocol.SemanticTokens, error) {
+func (r *request) allTokens(params *documentParams) (protocol.SemanticTokens, error) {
 	path := pathOf(params.TextDocument.URI)
 	return r.tokensIn(path, syntax.Span{End: len(r.snapshot.File(path).Text)}), nil
 }

@@ -13,6 +13,7 @@ import (
 	"log"
 	"runtime/debug"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/sourcegraph/jsonrpc2"
@@ -38,6 +39,7 @@ type server struct {
 	workspace *workspace.Workspace
 	// client is set by "initialize", and never changes afterwards.
 	client client
+	phase  atomic.Int32
 
 	// ctx ends at shutdown, and with it all background work.
 	ctx      context.Context
@@ -53,8 +55,7 @@ type server struct {
 	planner   planner
 	rulePages sync.Map // diag.Code to *rulePage
 
-	mu        sync.Mutex // guards the rest, and keeps documents in step with the workspace
-	phase     phase
+	mu        sync.Mutex           // guards the rest, and keeps documents in step with the workspace
 	documents map[string]*document // by path; replaced, never written to
 	cancels   map[jsonrpc2.ID]context.CancelFunc
 	// round is that of the latest diagnostics.
@@ -84,7 +85,7 @@ func Serve(ctx context.Context, stdin io.Reader, stdout io.Writer, version strin
 
 	hangUp()
 	finish(&s.work, &s.urgent, &s.answers)
-	if s.currentPhase() == shutDown {
+	if s.phase.Load() == shutDown {
 		return 0
 	}
 	return 1

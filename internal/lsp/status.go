@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	protocol "github.com/tliron/glsp/protocol_3_16"
-
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/files"
 	"heat-ls/internal/syntax"
@@ -14,10 +12,6 @@ import (
 )
 
 func init() { handle("heat-ls/status", status) }
-
-type documentParams struct {
-	TextDocument protocol.TextDocumentIdentifier
-}
 
 type statusResult struct {
 	Version string `json:"version"`

@@ -3,6 +3,7 @@ package lsp
 import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
+	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/view"
 )
 
@@ -14,16 +15,7 @@ func init() {
 
 // scripts lists the files that an editor is to attach the server to, beside Heat's own.
 func scripts(r *request, _ *struct{}) ([]protocol.DocumentUri, error) {
-	uris := []protocol.DocumentUri{}
-	for _, path := range r.snapshot.Discovery().Scripts() {
-		uris = append(uris, r.uri(path))
-	}
-	return uris, nil
-}
-
-type serverEntry struct {
-	Stack   string `json:"stack"`
-	Address string `json:"address"`
+	return lists.Map(r.snapshot.Discovery().Scripts(), r.uri), nil
 }
 
 type serversParams struct {
@@ -31,7 +23,7 @@ type serversParams struct {
 	Position *protocol.Position
 }
 
-func servers(r *request, params *serversParams) ([]serverEntry, error) {
+func servers(r *request, params *serversParams) ([]view.ServerName, error) {
 	if err := r.awaitWorkspace(); err != nil {
 		return nil, err
 	}
@@ -40,19 +32,15 @@ func servers(r *request, params *serversParams) ([]serverEntry, error) {
 	if params.Position != nil {
 		found = view.ServersAt(r.snapshot, found, path, r.offset(path, *params.Position))
 	}
-	entries := []serverEntry{}
-	for _, s := range found {
-		entries = append(entries, serverEntry(s.ServerName))
-	}
-	return entries, err
+	return lists.Map(found, func(s view.Server) view.ServerName { return s.ServerName }), err
 }
 
 type userDataParams struct {
 	documentParams
-	Server serverEntry
+	Server view.ServerName
 }
 
 func userData(r *request, params *userDataParams) (map[string]string, error) {
-	text, err := view.UserData(r.ctx, r.snapshot, pathOf(params.TextDocument.URI), view.ServerName(params.Server))
+	text, err := view.UserData(r.ctx, r.snapshot, pathOf(params.TextDocument.URI), params.Server)
 	return map[string]string{"text": text}, err
 }
