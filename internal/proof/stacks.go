@@ -137,9 +137,7 @@ func (c *comparison) properties(a, b *stack.Node, succeeds bool) {
 	}
 	names, read := slices.Concat(written.Keys(), b.AsWritten().Keys()), (*stack.Node).Property
 	if succeeds || a.Schema == nil || a.Schema.AnyProperties || a.External {
-		read = func(n *stack.Node, name string) value.Value {
-			return n.AsWritten().Field(name)
-		}
+		read = func(n *stack.Node, name string) value.Value { return n.AsWritten().Field(name) }
 	}
 	nesting := template.NestingOf(a.Type)
 	for _, name := range names {

@@ -30,8 +30,6 @@ type Input struct {
 type Pass struct {
 	Input
 	*stack.Index
-	// Root is the top of the tree.
-	Root *stack.Stack
 
 	ctx   context.Context
 	found []diag.Diagnostic
@@ -44,7 +42,7 @@ func Register(rule func(*Pass)) { registered = append(registered, rule) }
 
 // Run applies every rule. Its result is of no use once ctx has ended.
 func Run(ctx context.Context, in Input) []diag.Diagnostic {
-	p := &Pass{Input: in, Index: stack.NewIndex(in.Root), Root: in.Root, ctx: ctx}
+	p := &Pass{Input: in, Index: stack.NewIndex(in.Root), ctx: ctx}
 	for _, rule := range registered {
 		if !p.Cancelled() {
 			rule(p)

@@ -198,14 +198,30 @@ func (n *Node) Child(name string) *Node {
 	return n.MemberNamed(name)
 }
 
+// At returns the node at an address of the tree that n is in, or nil.
+func (n *Node) At(address string) *Node {
+	if found, rest := n.Stack.Root().Find(address); rest == "" {
+		return found
+	}
+	return nil
+}
+
 // Referent returns the node that a value is the reference of, or nil.
 func (n *Node) Referent(v value.Value) *Node {
 	if address, ok := v.Reference(); ok {
-		if found, rest := n.Stack.Root().Find(address); rest == "" {
-			return found
-		}
+		return n.At(address)
 	}
 	return nil
+}
+
+// Source returns the node that a value is an attribute of, or nil. Whole says that it is all of the attribute.
+func (n *Node) Source(v value.Value) (source *Node, attribute string, whole bool) {
+	if t := v.Term(); t != nil && t.Kind == value.AttributeTerm && t.Arguments.Len() > 0 {
+		if source = n.At(t.Address); source != nil {
+			return source, t.Attribute(), t.Arguments.Len() == 1
+		}
+	}
+	return nil, "", false
 }
 
 // Properties gives the properties that are written, translated and converted.

@@ -12,7 +12,7 @@ const maxParts = 1000
 
 // Setting gives the part's filename, subtype or type, which is "" if it is not set.
 func (p Part) Setting(key string) (text string, known bool) {
-	v, _ := p.Item.Get(key)
+	v := p.Item.Field(key)
 	return v.Str(), p.Item.Is(value.Map) && v.Known()
 }
 

@@ -54,9 +54,8 @@ func (c *Content) compose(depth int, spell func(*Content) string, hide func(valu
 			continue // Heat drops it
 		}
 		subtype := cmp.Or(string(leaf.Subtype()), "<unknown>")
-		name, _ := leaf.Item.Get("filename")
-		given, _ := leaf.Item.Get("subtype")
-		if name = hide(name); (name.Marks()|hide(given).Marks())&value.Hidden != 0 {
+		name := hide(leaf.Item.Field("filename"))
+		if (name.Marks()|hide(leaf.Item.Field("subtype")).Marks())&value.Hidden != 0 {
 			subtype = "<hidden>"
 		}
 		fmt.Fprintf(&out, "--%s\nContent-Type: text/%s\n", boundary, subtype)

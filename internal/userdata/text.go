@@ -119,19 +119,23 @@ const curlCommand = "curl -i -X POST -H 'X-Auth-Token: " + standin.Word + "' -H 
 func (a *Assembler) TextOf(n *stack.Node, v value.Value) *Text {
 	var b Builder
 	for _, piece := range n.Text(v) {
-		source, attribute := Attribute(n, piece.Value)
-		switch config := a.attributeText(source, attribute, piece); {
+		source, attribute, whole := n.Source(piece.Value)
+		var config *Content
+		if whole && attribute == "config" && piece.Searched == nil { // unless more was replaced in it
+			config = a.Config(source)
+		}
+		switch {
 		case piece.Value.Known():
 			b.Add(Segment{Piece: piece}, piece.Value.Str())
-		case IsNullAttribute(source, attribute):
+		case whole && IsNullAttribute(source, attribute):
 			piece.Value = value.NewString("").Like(piece.Value)
 			b.Add(Segment{Piece: piece}, "")
-		case attribute == "curl_cli" && source.Type == Handle:
+		case whole && attribute == "curl_cli" && source.Type == Handle:
 			b.Add(Segment{Piece: piece, Signals: source}, curlCommand)
-		case config != nil && b.text.Len()+len(config.String) <= MaxSize:
-			for _, s := range config.Segments {
+		case config != nil && config.Text != nil && b.text.Len()+len(config.Text.String) <= MaxSize:
+			for _, s := range config.Text.Segments {
 				s.Inserted = slices.Concat(s.Inserted, piece.Inserted)
-				b.Add(s, config.String[s.Span.Start:s.Span.End])
+				b.Add(s, config.Text.String[s.Span.Start:s.Span.End])
 			}
 		case piece.Inserted == nil && strings.HasSuffix(b.text.String(), "\n"):
 			b.Add(Segment{Piece: piece}, standin.Word+"\n") // what is joined in here may be whole lines
@@ -142,30 +146,9 @@ func (a *Assembler) TextOf(n *stack.Node, v value.Value) *Text {
 	return b.Text()
 }
 
-// attributeText gives the text behind a piece that is a config's attribute, unless more was replaced in it.
-func (a *Assembler) attributeText(source *stack.Node, attribute string, piece value.Piece) *Text {
-	if attribute != "config" || piece.Searched != nil {
-		return nil
-	}
-	if content := a.Config(source); content != nil {
-		return content.Text
-	}
-	return nil
-}
-
-// Attribute tells which node's whole attribute one of n's values is, if it is one.
-func Attribute(n *stack.Node, v value.Value) (source *stack.Node, name string) {
-	if t := v.Term(); t != nil && t.Kind == value.AttributeTerm && t.Arguments.Len() == 1 {
-		if found, rest := n.Stack.Root().Find(t.Address); found != nil && rest == "" {
-			return found, t.Arguments.Index(0).Str()
-		}
-	}
-	return nil, ""
-}
-
-// IsNullAttribute reports whether an attribute of a node, which may be nil, is one that a handle has only with a token.
+// IsNullAttribute reports whether an attribute of a node is one that a handle has only with a token.
 func IsNullAttribute(n *stack.Node, name string) bool {
-	if n == nil || n.Type != Handle || name != "curl_cli" && name != "token" && name != "endpoint" {
+	if n.Type != Handle || name != "curl_cli" && name != "token" && name != "endpoint" {
 		return false
 	}
 	transport := n.Property("signal_transport").Str()

@@ -107,8 +107,8 @@ func KeyOf(n *stack.Node, property string) syntax.Place {
 
 // Content gives what one of n's values comes to, where Heat takes a text or a config's ID.
 func (a *Assembler) Content(n *stack.Node, v value.Value, place syntax.Place) *Content {
-	source, attribute := Attribute(n, v)
-	if attribute != "config" {
+	source, attribute, whole := n.Source(v)
+	if !whole || attribute != "config" {
 		source = n.Referent(v)
 	}
 	if config := a.Config(source); config != nil {

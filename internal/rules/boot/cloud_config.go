@@ -29,10 +29,7 @@ type field struct {
 	path *syntax.Path
 }
 
-func (f field) get(key string) field {
-	v, _ := f.Get(key)
-	return field{v, f.path.Key(key)}
-}
+func (f field) get(key string) field { return field{f.Field(key), f.path.Key(key)} }
 
 func (f field) items() (items []field) {
 	for i, item := range f.Items() {

@@ -47,9 +47,8 @@ func (p *pass) checkDeployments() {
 			}
 		case softwareComponent:
 			for _, item := range config.Property("configs").Items() {
-				text, _ := item.Get("config")
-				tool, _ := item.Get("tool")
-				t.checkDeployed(p.Content(config, text, text.Place(config.Place)), tool)
+				text := item.Field("config")
+				t.checkDeployed(p.Content(config, text, text.Place(config.Place)), item.Field("tool"))
 			}
 		}
 		if slices.Contains(singleDeployments, n.Type) && n.Position < 0 && config.Stack == n.Stack {
@@ -87,8 +86,7 @@ func (t *taker) checkGroup(config *stack.Node, c *userdata.Content) {
 // namesIn lists the names of a config's inputs or outputs.
 func namesIn(list value.Value) (names []string) {
 	for _, item := range list.Items() {
-		name, _ := item.Get("name")
-		names = append(names, name.Str())
+		names = append(names, item.Field("name").Str())
 	}
 	return names
 }

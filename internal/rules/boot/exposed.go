@@ -77,8 +77,7 @@ func hiddenReads(v value.Value, places []syntax.Place) []syntax.Place {
 	case origin != nil && (origin.Source == value.Parameter || origin.Source == value.Attribute):
 		return append(places, origin.Place)
 	case origin != nil && origin.Source == value.Computed && origin.Arguments != nil:
-		text, _ := origin.Arguments.Get("template")
-		params, _ := origin.Arguments.Get("params")
+		text, params := origin.Arguments.Field("template"), origin.Arguments.Field("params")
 		if !text.Is(value.String) || !params.Is(value.Map) || params.Marks()&value.Hidden != 0 {
 			return hiddenReads(*origin.Arguments, places)
 		}

@@ -63,8 +63,7 @@ func (r reading) follow(v value.Value, rest []string, at *syntax.Path, above val
 		item, _ := v.At(syntax.Step{Index: max(index, 0)})
 		r.follow(item, rest[1:], at.Item(index), above)
 	default:
-		inner, _ := v.Get(rest[0])
-		r.follow(inner, rest[1:], at.Key(rest[0]), above)
+		r.follow(v.Field(rest[0]), rest[1:], at.Key(rest[0]), above)
 	}
 }
 

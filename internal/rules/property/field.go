@@ -9,6 +9,7 @@ import (
 	"heat-ls/internal/diag"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/syntax"
+	"heat-ls/internal/template"
 	"heat-ls/internal/value"
 )
 
@@ -55,7 +56,7 @@ func (f Field) Key(name string) Field {
 	if f.IsUnknown() {
 		inner.Value = value.NewUnknown(value.Any)
 	} else {
-		inner.Value, _ = f.Get(name)
+		inner.Value = f.Field(name)
 	}
 	return inner
 }
@@ -131,16 +132,6 @@ func (f Field) Target(types ...string) *stack.Node {
 	return nil
 }
 
-// Source returns the node that f is an attribute of, with the attribute's name; or nil.
-func (f Field) Source() (*stack.Node, string) {
-	if t := f.Term(); t != nil && t.Kind == value.AttributeTerm && t.Arguments.Len() > 0 {
-		if source, rest := f.Node.Stack.Root().Find(t.Address); rest == "" {
-			return source, t.Arguments.Index(0).Str()
-		}
-	}
-	return nil, ""
-}
-
 // locate gives a finding the place of f, or of the nearest thing around it that is written.
 func (f Field) locate(d diag.Diagnostic) diag.Diagnostic {
 	for at := &f; at != nil; at = at.parent {
@@ -179,7 +170,7 @@ func (f Field) Subject() diag.Text {
 // Remote returns the nearest stack resource above a node that is made in another region or cloud, or nil.
 func Remote(n *stack.Node) *stack.Node {
 	for n = n.Parent; n != nil; n = n.Parent {
-		if n.Type == "OS::Heat::Stack" && n.Property("context").Truth() != value.No {
+		if n.Type == template.RemoteStack && n.Property("context").Truth() != value.No {
 			break
 		}
 	}

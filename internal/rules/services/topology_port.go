@@ -80,7 +80,7 @@ func (t *topology) addPort(p *port) {
 // portAt returns the port that a value is the ID of, or nil.
 func (t *topology) portAt(id field) *port {
 	n := id.Target(portType)
-	if source, attribute := id.Source(); source != nil && source.Type == balancerType && attribute == "vip_port_id" {
+	if source, attribute, _ := id.Node.Source(id.Value); source != nil && source.Type == balancerType && attribute == "vip_port_id" {
 		n = source
 	} else if source != nil && source.Type == serverType && attribute == "addresses" {
 		if ports := t.serverPorts(source); len(ports) == 1 {

@@ -76,7 +76,7 @@ func (c *checker) checkTraffic() {
 }
 
 func (c *checker) checkMemberTraffic(member *stack.Node) {
-	source, _ := property.Of(member, "address").Source()
+	source, _, _ := member.Source(member.Property("address"))
 	pool := property.Of(member, "pool").Target(poolType)
 	if source == nil || pool == nil || !pool.Property("protocol").Is(value.String) || pool.Property("protocol").Str() == "SCTP" {
 		return
@@ -155,7 +155,7 @@ func (s *subnet) mayHaveOwnRouter() bool {
 // waitHandleIn returns user data if that is made from a wait condition's handle, and otherwise the zero field.
 func waitHandleIn(data field) field {
 	for term := range data.Terms() {
-		if n, rest := data.Node.Stack.Root().Find(term.Address); n != nil && rest == "" && strings.HasSuffix(n.Type, "::WaitConditionHandle") {
+		if n := data.Node.At(term.Address); n != nil && strings.HasSuffix(n.Type, "::WaitConditionHandle") {
 			return data
 		}
 	}
