@@ -1,6 +1,7 @@
 package userdata
 
 import (
+	"slices"
 	"strings"
 
 	"heat-ls/internal/userdata/standin"
@@ -69,12 +70,7 @@ func KindOf(text string) Kind {
 
 // IsHandled reports whether something on the server takes a part of this subtype.
 func (k Kind) IsHandled() bool {
-	for _, h := range Headers {
-		if h.Kind == k {
-			return true
-		}
-	}
-	return k.IsScript() || k == "x-cfninitdata" || k == "upstart-job"
+	return slices.ContainsFunc(Headers, func(h Header) bool { return h.Kind == k }) || k.IsScript() || k == "x-cfninitdata" || k == "upstart-job"
 }
 
 // IsScript reports whether a part of this subtype is saved and started as a program.

@@ -52,16 +52,9 @@ func (p Part) Kind() Kind {
 	return p.Subtype()
 }
 
-// Leaf is a part that reaches the server as one.
-type Leaf struct {
-	Part
-	// Through is the part with the message that it was taken out of, or nil.
-	Through *Part
-}
-
 // Leaves lists a message's parts after Heat has split the messages in it.
-func (c *Content) Leaves() []Leaf {
-	var leaves []Leaf
+func (c *Content) Leaves() []Part {
+	var leaves []Part
 	steps := 0
 	var add func(parts []Part, through *Part)
 	add = func(parts []Part, through *Part) {
@@ -69,7 +62,7 @@ func (c *Content) Leaves() []Leaf {
 			if steps++; parts[i].Splits() && parts[i].Parts != nil {
 				add(parts[i].Parts, &parts[i])
 			} else {
-				leaves = append(leaves, Leaf{parts[i], through})
+				leaves = append(leaves, Part{parts[i].Content, parts[i].Item, parts[i].Message, through})
 			}
 		}
 	}

@@ -13,15 +13,22 @@ import (
 
 // The resource types that take part.
 const (
-	SoftwareConfig = "OS::Heat::SoftwareConfig"
-	CloudConfig    = "OS::Heat::CloudConfig"
-	MultipartMime  = "OS::Heat::MultipartMime"
-	Handle         = "OS::Heat::WaitConditionHandle"
-	novaServer     = "OS::Nova::Server"
+	SoftwareConfig    = "OS::Heat::SoftwareConfig"
+	CloudConfig       = "OS::Heat::CloudConfig"
+	MultipartMime     = "OS::Heat::MultipartMime"
+	StructuredConfig  = "OS::Heat::StructuredConfig"
+	SoftwareComponent = "OS::Heat::SoftwareComponent"
+	Handle            = "OS::Heat::WaitConditionHandle"
+	novaServer        = "OS::Nova::Server"
 )
 
-// ServerTypes are the types that have user data.
-var ServerTypes = []string{novaServer, "AWS::EC2::Instance", "AWS::AutoScaling::LaunchConfiguration"}
+// The types that have user data, that hold a config, that run one on one server, and that take signals.
+var (
+	ServerTypes     = []string{novaServer, "AWS::EC2::Instance", "AWS::AutoScaling::LaunchConfiguration"}
+	ConfigTypes     = []string{SoftwareConfig, StructuredConfig, CloudConfig, MultipartMime, SoftwareComponent}
+	DeploymentTypes = []string{"OS::Heat::SoftwareDeployment", "OS::Heat::StructuredDeployment"}
+	HandleTypes     = []string{Handle, "OS::Heat::UpdateWaitConditionHandle", "AWS::CloudFormation::WaitConditionHandle"}
+)
 
 // MaxSize is the size in bytes of the largest text that is checked. By default Heat takes no larger request.
 const MaxSize = 1 << 20
@@ -69,6 +76,8 @@ type Part struct {
 	// Item is the map with its filename, subtype and type, which is a value of Message.
 	Item    value.Value
 	Message *stack.Node
+	// Through is set by Leaves, to the part with the message that this one was taken out of.
+	Through *Part
 }
 
 // Assembler works on one tree of stacks, and assembles each config once. The zero Assembler is ready.
@@ -157,12 +166,15 @@ func (a *Assembler) Config(n *stack.Node) *Content {
 			if !ok {
 				config = value.NewUnknown(value.String)
 			}
-			c.Parts = append(c.Parts, Part{a.Content(n, config, config.Place(c.Place)), item, n})
+			c.Parts = append(c.Parts, Part{Content: a.Content(n, config, config.Place(c.Place)), Item: item, Message: n})
 		}
 	}
 	a.configs[n] = c
 	return c
 }
+
+// WithOptions lists the content, and then all that it may be.
+func (c *Content) WithOptions() []*Content { return append([]*Content{c}, c.Options...) }
 
 // Kind tells what cloud-init takes the content for, by itself.
 func (c *Content) Kind() Kind {

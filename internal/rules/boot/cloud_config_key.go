@@ -1,6 +1,7 @@
 package boot
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -49,11 +50,7 @@ func (k *checker) checkKeys(c config, top field) {
 	}
 	for _, file := range top.get("write_files").items() {
 		for _, key := range unknownKeys(file) {
-			meant := fileKeySynonyms[key]
-			if meant == "" {
-				meant = diag.NearMiss(key, cloudconfig.Names(file.path))
-			}
-			report(file, key, meant, " of a file")
+			report(file, key, cmp.Or(fileKeySynonyms[key], diag.NearMiss(key, cloudconfig.Names(file.path))), " of a file")
 		}
 	}
 }

@@ -15,17 +15,14 @@ import (
 var codeDeploymentGroup = diag.Define("deployment-group", diag.Warning, "A deployed script has no group, so nothing on the server runs it.")
 
 const (
-	softwareComponent = "OS::Heat::SoftwareComponent"
-	ungrouped         = "Heat::Ungrouped"
-	scriptGroup       = "script"
+	ungrouped   = "Heat::Ungrouped"
+	scriptGroup = "script"
 )
 
-var (
-	singleDeployments = []string{"OS::Heat::SoftwareDeployment", "OS::Heat::StructuredDeployment"}
-	deploymentTypes   = append([]string{
-		"OS::Heat::SoftwareDeploymentGroup", "OS::Heat::SoftwareDeployments", "OS::Heat::StructuredDeploymentGroup", "OS::Heat::StructuredDeployments",
-	}, singleDeployments...)
-)
+// deploymentTypes has the groups of deployments too.
+var deploymentTypes = append([]string{
+	"OS::Heat::SoftwareDeploymentGroup", "OS::Heat::SoftwareDeployments", "OS::Heat::StructuredDeploymentGroup", "OS::Heat::StructuredDeployments",
+}, userdata.DeploymentTypes...)
 
 // isForAnotherHook reports whether a config's group may name a tool that does more than start the text.
 func isForAnotherHook(group value.Value) bool {
@@ -45,13 +42,13 @@ func (p *pass) checkDeployments() {
 				t.checkDeployed(c, config.Property("group"))
 				t.checkGroup(config, c)
 			}
-		case softwareComponent:
+		case userdata.SoftwareComponent:
 			for _, item := range config.Property("configs").Items() {
 				text := item.Field("config")
 				t.checkDeployed(p.Content(config, text, text.Place(config.Place)), item.Field("tool"))
 			}
 		}
-		if slices.Contains(singleDeployments, n.Type) && n.Position < 0 && config.Stack == n.Stack {
+		if slices.Contains(userdata.DeploymentTypes, n.Type) && n.Position < 0 && config.Stack == n.Stack {
 			p.checkOutputsRead(n, config)
 		}
 	}
@@ -59,7 +56,7 @@ func (p *pass) checkDeployments() {
 
 func (t *taker) checkDeployed(c *userdata.Content, group value.Value) {
 	t.taken[c], t.around, t.texts = true, c, nil
-	for _, option := range append([]*userdata.Content{c}, c.Options...) {
+	for _, option := range c.WithOptions() {
 		if option.Text == nil || isForAnotherHook(group) {
 			continue
 		}
@@ -93,7 +90,7 @@ func namesIn(list value.Value) (names []string) {
 
 // checkOutputsRead finds each get_attr of an output that a deployment's config does not declare.
 func (p *pass) checkOutputsRead(deployment, config *stack.Node) {
-	if config.Schema == nil || config.Type != userdata.SoftwareConfig && config.Type != softwareComponent && config.Type != "OS::Heat::StructuredConfig" {
+	if config.Schema == nil || config.Type != userdata.SoftwareConfig && config.Type != userdata.SoftwareComponent && config.Type != userdata.StructuredConfig {
 		return
 	}
 	outputs := config.Property("outputs")

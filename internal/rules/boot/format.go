@@ -17,7 +17,7 @@ func (t *taker) checkFormat(u *userdata.UserData) {
 	var d diag.Diagnostic
 	if u.OnlyID {
 		d = diag.New(codeFormat, u.Place, "the format %s looks no config up, so the server is sent only an ID", u.Format)
-	} else if slices.ContainsFunc(append([]*userdata.Content{u.Content}, u.Options...), isOnlyForCloudInit) {
+	} else if slices.ContainsFunc(u.WithOptions(), isOnlyForCloudInit) {
 		d = diag.New(codeFormat, u.Place, "the format %s starts user data as a program, so cloud-init never reads this", u.Format)
 	} else {
 		return

@@ -49,10 +49,9 @@ func (t *taker) checkHeader(c *userdata.Content, by starter) (readable bool) {
 	}
 	for _, check := range headerChecks {
 		if d, span := check(text, by); d.Code != "" {
-			readable, d = d.Repair.Action != diag.KeepLines, placed(d, c.Text, span)
-			t.reportIn(c, d)
+			t.reportIn(c, placed(d, c.Text, span))
 			t.taken[c] = true
-			return readable
+			return d.Repair.Action != diag.KeepLines
 		}
 	}
 	return true
@@ -76,11 +75,10 @@ func displacedHeader(text string, by starter) (d diag.Diagnostic, span syntax.Sp
 	if kind := userdata.KindOf(text); kind != userdata.Foreign && kind != userdata.Script || brokenJinja.MatchString(text) {
 		return d, span
 	}
-	start, obstacle := 0, "white space"
+	start, obstacle, isFirst := 0, "white space", true
 	if strings.HasPrefix(text, byteOrderMark) {
 		start, obstacle = len(byteOrderMark), "a byte order mark"
 	}
-	var above []string
 	for start < len(text) {
 		span = firstLine(text[start:])
 		span = syntax.Span{Start: start + span.Start, End: start + span.End}
@@ -99,12 +97,12 @@ func displacedHeader(text string, by starter) (d diag.Diagnostic, span syntax.Sp
 		if line != "---" && !strings.HasPrefix(line, "#") {
 			break
 		}
-		if above = append(above, line); line == "---" {
+		if line == "---" {
 			obstacle = `"---"`
-		} else if len(above) == 1 {
+		} else if isFirst {
 			obstacle = "a comment"
 		}
-		start = span.End
+		start, isFirst = span.End, false
 	}
 	return diag.Diagnostic{}, span
 }

@@ -17,7 +17,7 @@ var codeMimePart = diag.Define("mime-part", diag.Warning, "A part of a Multipart
 func (t *taker) checkMessage(message *userdata.Content, repacked bool) {
 	t.taken[message] = true
 	leaves := message.Leaves()
-	hasHandler := slices.ContainsFunc(leaves, func(leaf userdata.Leaf) bool {
+	hasHandler := slices.ContainsFunc(leaves, func(leaf userdata.Part) bool {
 		return leaf.Content.Kind() == userdata.PartHandler || leaf.Kind() == userdata.PartHandler
 	})
 	scripts := map[string]userdata.Part{}
@@ -25,11 +25,11 @@ func (t *taker) checkMessage(message *userdata.Content, repacked bool) {
 		if leaf.Through != nil {
 			t.taken[leaf.Through.Content] = true
 		}
-		if t.checkPartType(leaf.Part, hasHandler) {
+		if t.checkPartType(leaf, hasHandler) {
 			t.checkContent(leaf.Content, leaf.Content.Kind())
 			continue
 		}
-		for _, c := range append([]*userdata.Content{leaf.Content}, leaf.Options...) {
+		for _, c := range leaf.WithOptions() {
 			option := leaf
 			option.Content = c
 			if c.Text != nil && option.Retyped() && !t.checkHeader(c, cloudInit) {
@@ -43,9 +43,9 @@ func (t *taker) checkMessage(message *userdata.Content, repacked bool) {
 		if name, _ := leaf.Setting("filename"); name != "" && leaf.Kind() == userdata.Script {
 			if earlier, ok := scripts[name]; ok && earlier.Content != leaf.Content {
 				d := diag.New(codeMimePart, nowhere, "an earlier script has this file name too, and is overwritten before it runs")
-				t.reportPart(leaf.Part, "filename", d.Relating(earlier.Item.Field("filename").Place(earlier.Place), "the earlier script"))
+				t.reportPart(leaf, "filename", d.Relating(earlier.Item.Field("filename").Place(earlier.Place), "the earlier script"))
 			}
-			scripts[name] = leaf.Part
+			scripts[name] = leaf
 		}
 	}
 	t.checkOverwriting(leaves)
@@ -96,7 +96,7 @@ func (t *taker) checkPartType(part userdata.Part, hasHandler bool) bool {
 }
 
 // checkRepacking finds text that Heat encodes as base64 and then packs again as if it were plain.
-func (t *taker) checkRepacking(leaf userdata.Leaf) {
+func (t *taker) checkRepacking(leaf userdata.Part) {
 	at := firstNonASCII(leaf.Text.String)
 	if at < 0 {
 		return
@@ -107,7 +107,7 @@ func (t *taker) checkRepacking(leaf userdata.Leaf) {
 		cause = "type: multipart"
 	}
 	d := diag.New(codeMimePart, nowhere, "this character is not ASCII, so Heat encodes the whole part, and with %s never decodes it", cause).Advising("write the part in ASCII")
-	d = placed(d, leaf.Text, syntax.Span{Start: at, End: at + size}).Relating(leaf.Part.Item.Field("config").Place(leaf.Place), "the part")
+	d = placed(d, leaf.Text, syntax.Span{Start: at, End: at + size}).Relating(leaf.Item.Field("config").Place(leaf.Place), "the part")
 	if leaf.Through != nil {
 		d = d.Relating(leaf.Through.Item.Field("type").Place(leaf.Through.Place), "it is packed again here")
 	}

@@ -16,7 +16,7 @@ var codeOverwritten = diag.Define("cloud-config-overwritten", diag.Warning, "A k
 const appending = "dict(recurse_array,no_replace)+list(append)"
 
 // checkOverwriting follows cloud-init as it merges the cloud-configs of one message.
-func (t *taker) checkOverwriting(leaves []userdata.Leaf) {
+func (t *taker) checkOverwriting(leaves []userdata.Part) {
 	type given struct {
 		config
 		field

@@ -82,15 +82,11 @@ type tally struct {
 
 // countSignals gives the most signals with different ids that a handle can get, if all who can send one are known.
 func (p *pass) countSignals(s *spread) (most int64, known bool) {
-	if p.Folded {
+	isVague := func(n *stack.Node) bool { return valuesOf(n).Identity() == 0 }
+	if p.Folded || slices.ContainsFunc(s.signallers, isVague) {
 		return 0, false
 	}
 	count, seen := &tally{ids: map[uint64]bool{}}, map[*stack.Node]bool{}
-	for _, signaller := range s.signallers {
-		if valuesOf(signaller).Identity() == 0 {
-			return 0, false
-		}
-	}
 	for queue := slices.Clone(s.carriers); len(queue) > 0; queue = queue[1:] {
 		for _, n := range p.readersOf(queue[0]) {
 			switch {
@@ -100,7 +96,7 @@ func (p *pass) countSignals(s *spread) (most int64, known bool) {
 			case slices.Contains(carrierTypes, n.Type):
 				s.carriers, queue = append(s.carriers, n), append(queue, n)
 			case n.Nested() != nil || n.Type == template.ResourceGroup:
-				if n.Nested() != nil && slices.ContainsFunc(n.Nested().Nodes(), func(inner *stack.Node) bool { return valuesOf(inner).Identity() == 0 }) {
+				if n.Nested() != nil && slices.ContainsFunc(n.Nested().Nodes(), isVague) {
 					return 0, false
 				}
 			case !p.countServer(n, s, count):
@@ -109,8 +105,7 @@ func (p *pass) countSignals(s *spread) (most int64, known bool) {
 			seen[n] = true
 		}
 	}
-	most = int64(len(count.ids)) + count.anonymous
-	return most, len(s.lines) > 0
+	return int64(len(count.ids)) + count.anonymous, len(s.lines) > 0
 }
 
 // isCounted reports whether the number of a node's copies is known.
@@ -142,7 +137,7 @@ func (p *pass) countServer(n *stack.Node, s *spread, count *tally) bool {
 		}
 	}
 	for _, r := range readings {
-		script, uses := r.Text, 0
+		script := r.Text
 		if r.kind == userdata.Config {
 			c, top := p.configOf(r.Content)
 			script = c.commands(top.get("runcmd"))
@@ -159,10 +154,7 @@ func (p *pass) countServer(n *stack.Node, s *spread, count *tally) bool {
 			}
 			continue
 		}
-		if r.Text != nil {
-			uses = s.usesIn(r.Text)
-		}
-		if uses > s.usesIn(script) || !count.add(script, s) {
+		if r.Text != nil && s.usesIn(r.Text) > s.usesIn(script) || !count.add(script, s) {
 			return false
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"heat-ls/internal/functions"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/syntax"
+	"heat-ls/internal/template"
 	"heat-ls/internal/userdata"
 	"heat-ls/internal/value"
 )
@@ -14,10 +15,9 @@ import (
 var codeNeverSignalled = diag.Define("never-signalled", diag.Warning, "A wait condition cannot get the signals that it waits for.")
 
 var (
-	waitTypes   = []string{"OS::Heat::WaitCondition", "AWS::CloudFormation::WaitCondition"}
-	handleTypes = []string{userdata.Handle, "OS::Heat::UpdateWaitConditionHandle", "AWS::CloudFormation::WaitConditionHandle"}
+	waitTypes = []string{"OS::Heat::WaitCondition", "AWS::CloudFormation::WaitCondition"}
 	// carrierTypes hold a value for other resources, and do nothing with it.
-	carrierTypes = []string{userdata.SoftwareConfig, userdata.CloudConfig, userdata.MultipartMime, softwareComponent, "OS::Heat::StructuredConfig", "OS::Heat::Value"}
+	carrierTypes = append([]string{"OS::Heat::Value"}, userdata.ConfigTypes...)
 )
 
 // waitProperty gives a property by the name that either type of wait condition has for it.
@@ -31,7 +31,7 @@ func waitProperty(wait *stack.Node, heat, amazon string) value.Value {
 func (p *pass) checkWaitConditions() {
 	for _, wait := range p.distinct(waitTypes...) {
 		switch handle := wait.Referent(waitProperty(wait, "handle", "Handle")); {
-		case handle == nil || !slices.Contains(handleTypes, handle.Type) || handle.External || handle.Exists == value.No || p.stopped():
+		case handle == nil || !slices.Contains(userdata.HandleTypes, handle.Type) || handle.External || handle.Exists == value.No || p.stopped():
 		case handle.Stack != wait.Stack || wait.Position >= 0 || isDamaged(wait.Stack) || wait.Stack.IsInCycle(wait):
 		case handle.Type == userdata.Handle && !needsSignal(handle.Property("signal_transport")):
 		default:
@@ -56,21 +56,18 @@ type spread struct {
 	carriers, signallers []*stack.Node
 	// dropped are those that name the handle, yet get nothing of it.
 	dropped []*stack.Node
-	// escapes says that an output hands it out.
-	escapes bool
 	// lines are the commands that signal, once they have been counted.
 	lines []diag.Related
 }
 
-func (p *pass) spreadOf(handle *stack.Node) *spread {
+func spreadOf(handle *stack.Node) *spread {
 	s := &spread{handle: handle, carriers: []*stack.Node{handle}}
 	for i := 0; i < len(s.carriers); i++ {
-		carrier := s.carriers[i]
-		for _, n := range p.needersOf(carrier) {
+		for _, n := range handle.Stack.Needers(s.carriers[i]) {
 			switch {
-			case slices.Contains(waitTypes, n.Type) || slices.Contains(s.carriers, n) || slices.Contains(s.signallers, n):
+			case n.Exists == value.No || slices.Contains(waitTypes, n.Type) || slices.Contains(s.carriers, n) || slices.Contains(s.signallers, n):
 			case !s.reaches(n):
-				if names(carrier, n.Definition.Properties, n.Definition.Metadata) {
+				if s.mentionIn(n) != nowhere && !slices.Contains(s.dropped, n) {
 					s.dropped = append(s.dropped, n)
 				}
 			case slices.Contains(carrierTypes, n.Type):
@@ -79,54 +76,60 @@ func (p *pass) spreadOf(handle *stack.Node) *spread {
 				s.signallers = append(s.signallers, n)
 			}
 		}
-		for _, output := range handle.Stack.Template.Outputs.All {
-			s.escapes = s.escapes || names(carrier, output.Value) || s.isIn(handle.Stack.Output(output.Name))
-		}
 	}
 	return s
-}
-
-// needersOf lists the siblings that may exist and that wait for n directly.
-func (p *pass) needersOf(n *stack.Node) []*stack.Node {
-	return slices.DeleteFunc(slices.Clone(n.Stack.Needers(n)), func(needer *stack.Node) bool { return needer.Exists == value.No })
-}
-
-func names(n *stack.Node, expressions ...*functions.Expr) bool {
-	return slices.ContainsFunc(expressions, func(e *functions.Expr) bool {
-		return slices.ContainsFunc(functions.References(e), func(r functions.Reference) bool {
-			return r.Name == n.Name && (r.Role == functions.ReadsResource || r.Role == functions.ReadsEither || r.Role == functions.ReadsAttribute)
-		})
-	})
 }
 
 // reaches reports whether a node may be given the means to signal.
 func (s *spread) reaches(n *stack.Node) bool {
 	v := valuesOf(n)
-	return s.isIn(v) || v.Identity() == 0 && slices.ContainsFunc(s.carriers, func(c *stack.Node) bool { return names(c, n.Definition.Properties, n.Definition.Metadata) })
+	return s.isIn(v) || v.Identity() == 0 && s.mentionIn(n) != nowhere
+}
+
+// escapes reports whether an output hands them out.
+func (s *spread) escapes() bool {
+	return slices.ContainsFunc(s.handle.Stack.Template.Outputs.All, func(output *template.Output) bool {
+		return mention(s.carriers, output.Value) != nowhere || s.isIn(s.handle.Stack.Output(output.Name))
+	})
+}
+
+// mention returns where some expressions first read one of some resources, or nowhere.
+func mention(resources []*stack.Node, expressions ...*functions.Expr) syntax.Place {
+	for _, e := range expressions {
+		for _, r := range functions.References(e) {
+			readsResource := r.Role == functions.ReadsResource || r.Role == functions.ReadsEither || r.Role == functions.ReadsAttribute
+			if readsResource && slices.ContainsFunc(resources, func(n *stack.Node) bool { return n.Name == r.Name }) {
+				return r.Place
+			}
+		}
+	}
+	return nowhere
+}
+
+// mentionIn returns where a node's definition names a carrier, or nowhere.
+func (s *spread) mentionIn(n *stack.Node) syntax.Place {
+	return mention(s.carriers, n.Definition.Properties, n.Definition.Metadata)
 }
 
 func (s *spread) isIn(v value.Value) bool {
 	for term := range v.Terms() {
-		if s.isMeans(term) {
+		holds := func(c *stack.Node) bool {
+			return c.Address == term.Address && !userdata.IsNullAttribute(c, term.Attribute())
+		}
+		if term.ReadsResource() && slices.ContainsFunc(s.carriers, holds) {
 			return true
 		}
 	}
 	return false
 }
 
-func (s *spread) isMeans(term *value.Term) bool {
-	return term.ReadsResource() && slices.ContainsFunc(s.carriers, func(c *stack.Node) bool {
-		return c.Address == term.Address && !userdata.IsNullAttribute(c, term.Attribute())
-	})
-}
-
 func (p *pass) checkSignalled(wait, handle *stack.Node) {
-	s := p.spreadOf(handle)
+	s := spreadOf(handle)
 	never := func(format string, args ...any) diag.Diagnostic {
 		return diag.New(codeNeverSignalled, wait.Place, "%q waits until its timeout: %s", wait.Name, diag.Textf(format, args...))
 	}
 	switch {
-	case s.escapes:
+	case s.escapes():
 	case len(s.signallers) == 0:
 		d := never("no server or output is told how to signal %q", handle.Name).Relating(handle.Place, "the handle")
 		for _, n := range s.dropped {
@@ -135,7 +138,7 @@ func (p *pass) checkSignalled(wait, handle *stack.Node) {
 			} else {
 				d.Advice = diag.Textf("the placeholder for it is not in the text")
 			}
-			d = d.Relating(mentionIn(n, s.carriers), "%s gets nothing of it", n.Name)
+			d = d.Relating(s.mentionIn(n), "%s gets nothing of it", n.Name)
 		}
 		for _, n := range s.carriers[1:] {
 			d = d.Relating(n.Place, "no server is given this")
@@ -156,16 +159,6 @@ func (p *pass) checkSignalled(wait, handle *stack.Node) {
 			}
 		}
 	}
-}
-
-// mentionIn returns where a node first names one of some others.
-func mentionIn(n *stack.Node, others []*stack.Node) syntax.Place {
-	for _, r := range functions.References(n.Definition.Properties) {
-		if slices.ContainsFunc(others, func(other *stack.Node) bool { return other.Name == r.Name }) {
-			return r.Place
-		}
-	}
-	return n.Place
 }
 
 // waitingAt returns the need by which n surely waits for a sibling, or nowhere.

@@ -1,6 +1,9 @@
 package references
 
-import "heat-ls/internal/template"
+import (
+	"heat-ls/internal/template"
+	"heat-ls/internal/userdata"
+)
 
 // kind is a sort of thing that a property takes the ID of.
 type kind struct {
@@ -10,13 +13,6 @@ type kind struct {
 	// named says that a reference may be a name which the author chose, and so could be any other thing's too.
 	named bool
 }
-
-var (
-	configTypes = []string{
-		"OS::Heat::SoftwareConfig", "OS::Heat::StructuredConfig", "OS::Heat::CloudConfig", "OS::Heat::MultipartMime", "OS::Heat::SoftwareComponent",
-	}
-	handleTypes = []string{"OS::Heat::WaitConditionHandle", "OS::Heat::UpdateWaitConditionHandle", "AWS::CloudFormation::WaitConditionHandle"}
-)
 
 const handle = "heat.handle"
 
@@ -53,11 +49,11 @@ var kinds = map[string]kind{
 
 	"heat.floating_ip":      {noun: "a floating IP", types: []string{"OS::Neutron::FloatingIP", "OS::Nova::FloatingIP"}},
 	"heat.server_group":     {noun: "a server group", types: []string{"OS::Nova::ServerGroup"}},
-	"heat.config":           {noun: "a software config", types: configTypes},
+	"heat.config":           {noun: "a software config", types: userdata.ConfigTypes},
 	"heat.scaling_group":    {noun: "a scaling group", types: []string{template.AutoScalingGroup, "AWS::AutoScaling::AutoScalingGroup"}},
 	"heat.group":            {noun: "a group", types: []string{template.ResourceGroup, template.ResourceChain}},
 	"heat.router_interface": {noun: "a router interface", types: []string{"OS::Neutron::RouterInterface"}},
-	handle:                  {noun: "a wait condition handle", types: handleTypes},
+	handle:                  {noun: "a wait condition handle", types: userdata.HandleTypes},
 }
 
 // slot is a place in a type's properties that takes one kind of thing. In a path, "*" is each item.

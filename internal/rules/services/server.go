@@ -10,6 +10,7 @@ import (
 	"heat-ls/internal/diag"
 	"heat-ls/internal/rules/property"
 	"heat-ls/internal/stack"
+	"heat-ls/internal/userdata"
 	"heat-ls/internal/value"
 )
 
@@ -191,7 +192,7 @@ func leastSize(f field, followsConfigs bool, configs map[*stack.Node]int) int {
 			size += len(piece.Value.Str())
 		}
 	}
-	config := f.Target("OS::Heat::SoftwareConfig", "OS::Heat::CloudConfig", "OS::Heat::MultipartMime")
+	config := f.Target(userdata.SoftwareConfig, userdata.CloudConfig, userdata.MultipartMime)
 	if config == nil || !followsConfigs {
 		return size
 	}

@@ -2,11 +2,11 @@ package services
 
 import (
 	"slices"
-	"strings"
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/rules/property"
 	"heat-ls/internal/stack"
+	"heat-ls/internal/userdata"
 	"heat-ls/internal/value"
 )
 
@@ -62,7 +62,7 @@ func (c *checker) checkTraffic() {
 		c.checkMemberTraffic(n)
 	}
 	signals := map[*stack.Node]field{}
-	for _, n := range c.OfType("OS::Heat::SoftwareDeployment", "OS::Heat::StructuredDeployment") {
+	for _, n := range c.OfType(userdata.DeploymentTypes...) {
 		if server := property.Of(n, "server"); noneOf("NO_SIGNAL")(n.Property("signal_transport")) {
 			signals[server.Target(serverType)] = server
 		}
@@ -155,7 +155,7 @@ func (s *subnet) mayHaveOwnRouter() bool {
 // waitHandleIn returns user data if that is made from a wait condition's handle, and otherwise the zero field.
 func waitHandleIn(data field) field {
 	for term := range data.Terms() {
-		if n := data.Node.At(term.Address); n != nil && strings.HasSuffix(n.Type, "::WaitConditionHandle") {
+		if n := data.Node.At(term.Address); n != nil && slices.Contains(userdata.HandleTypes, n.Type) {
 			return data
 		}
 	}

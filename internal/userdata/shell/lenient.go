@@ -2,6 +2,7 @@ package shell
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	sh "mvdan.cc/sh/v3/syntax"
@@ -43,15 +44,8 @@ func describe(err error, text string) (offset int, message string) {
 }
 
 func isAboutArithmetic(message string) bool {
-	if strings.HasPrefix(message, "`[[`") {
-		return false
-	}
-	for _, mark := range []string{"arithmetic", "an expression", "must follow a name", "ternary", "((`", "`[` with", "`$[`", "subscript"} {
-		if strings.Contains(message, mark) {
-			return true
-		}
-	}
-	return false
+	marks := []string{"arithmetic", "an expression", "must follow a name", "ternary", "((`", "`[` with", "`$[`", "subscript"}
+	return !strings.HasPrefix(message, "`[[`") && slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(message, mark) })
 }
 
 // mask blanks out the innermost (( )) or [ ] around an offset, if there is one.
