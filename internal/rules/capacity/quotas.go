@@ -24,7 +24,7 @@ type quota struct {
 var quotas = []quota{
 	{"instances", "servers", serverType}, {"cores", "cores", ""}, {"ram", "MiB of memory", ""},
 	{"key_pairs", "key pairs", "OS::Nova::KeyPair"}, {"server_groups", "server groups", "OS::Nova::ServerGroup"},
-	{"volumes", "volumes", volumeType}, {"gigabytes", "GiB of volumes", ""},
+	{"volumes", "volumes", ""}, {"gigabytes", "GiB of volumes", ""},
 	{"network", "networks", "OS::Neutron::Net"}, {"subnet", "subnets", "OS::Neutron::Subnet"}, {"port", "ports", "OS::Neutron::Port"},
 	{"router", "routers", "OS::Neutron::Router"}, {"floatingip", "floating IPs", "OS::Neutron::FloatingIP"},
 	{"security_group", "security groups", "OS::Neutron::SecurityGroup"}, {"security_group_rule", "security group rules", "OS::Neutron::SecurityGroupRule"},
@@ -33,7 +33,7 @@ var quotas = []quota{
 // usage returns a measure for [stack.Stack.Total] of what nodes take from a project's quotas.
 // What the services add by themselves, such as DHCP ports, is left out.
 func usage(pulled *inventory.Inventory) func(*stack.Node, stack.Totals) {
-	sizes := map[string]func(*stack.Node) (stack.Range, bool){"cores": Cores(pulled), "ram": Memory(pulled), "gigabytes": stack.VolumeSize}
+	sizes := map[string]func(*stack.Node) (stack.Range, bool){"cores": Cores(pulled), "ram": Memory(pulled)}
 	return func(n *stack.Node, sums stack.Totals) {
 		if n.External || n.Type == "" || property.Remote(n) != nil {
 			return
@@ -46,9 +46,17 @@ func usage(pulled *inventory.Inventory) func(*stack.Node, stack.Totals) {
 				sums.Add(name, size)
 			}
 		}
+		if count, size := stack.Volumes(n); count.Max > 0 {
+			sums.Add("volumes", count)
+			sums.Add("gigabytes", size)
+		}
 		switch n.Type {
 		case serverType:
-			addServer(n, sums)
+			for _, item := range property.At(n, "networks", "*") {
+				if item.Key("port").IsUnset() && item.Key("allocate_network").IsUnset() { // then one is made for it
+					sums.Add("port", stack.Exactly(1))
+				}
+			}
 		case "OS::Neutron::SecurityGroup":
 			distinct := map[uint64]bool{}
 			for _, rule := range property.At(n, "rules", "*") {
@@ -83,20 +91,6 @@ func ofFlavor(pulled *inventory.Inventory, key string, read func(inventory.Flavo
 			return stack.RangeOf(made.Property(key)), true
 		}
 		return stack.Range{Max: stack.Unbounded}, true
-	}
-}
-
-// addServer counts the ports and volumes that Nova makes for a server.
-func addServer(n *stack.Node, sums stack.Totals) {
-	for _, item := range property.At(n, "networks", "*") {
-		if item.Key("port").IsUnset() && item.Key("allocate_network").IsUnset() {
-			sums.Add("port", stack.Exactly(1))
-		}
-	}
-	for _, item := range property.At(n, "block_device_mapping_v2", "*") {
-		if item.Key("image").IsSet() || item.Key("snapshot_id").IsSet() {
-			sums.Add("volumes", stack.Exactly(1))
-		}
 	}
 }
 
