@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -29,10 +30,8 @@ func (c *check) count() {
 		})[""]
 	}
 	wanted := *c.policy.Count
-	for _, n := range c.All {
-		if isOpaque(n) && c.mayHide(n) && found.Max < wanted.Min {
-			return // it has been reported as undecided
-		}
+	if found.Max < wanted.Min && slices.ContainsFunc(c.All, c.mayHide) {
+		return // it has been reported as undecided
 	}
 	report := c.undecided
 	switch {

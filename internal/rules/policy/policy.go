@@ -22,18 +22,18 @@ var (
 	codeUndecided = diag.Define("policy-undecided", diag.Warning, "A policy cannot be decided with the values that are known, or selects nothing.")
 )
 
-func init() {
-	rules.Register(func(p *rules.Pass) {
-		work := 0.0
-		for i := range p.Settings.Policies {
-			if policy := &p.Settings.Policies[i]; policy.HoldsFor(p.Variant) {
-				(&check{Pass: p, policy: policy, work: &work, reported: map[string]bool{}}).run()
-			} else if p.Variant == "" && isForRoot(p, policy) {
-				(&check{Pass: p, policy: policy, reported: map[string]bool{}}).undecided(nil,
-					diag.New(codeUndecided, p.Root.Template.VersionPlace.AsKey(), "it is for variants of this stack, and -e takes their place").Advising("use --variant"))
-			}
+func init() { rules.Register(checkAll) }
+
+func checkAll(p *rules.Pass) {
+	work := 0.0
+	for i := range p.Settings.Policies {
+		c := &check{Pass: p, policy: &p.Settings.Policies[i], work: &work, reported: map[string]bool{}}
+		if c.policy.HoldsFor(p.Variant) {
+			c.run()
+		} else if p.Variant == "" && isForRoot(p, c.policy) {
+			c.undecided(nil, diag.New(codeUndecided, c.top(), "it is for variants of this stack, and -e takes their place").Advising("use --variant"))
 		}
-	})
+	}
 }
 
 // isForRoot reports whether a policy holds for some variant that the settings give the root.
@@ -59,7 +59,7 @@ func (c *check) run() {
 		c.count()
 	}
 	for _, n := range c.All {
-		if isOpaque(n) && c.mayHide(n) {
+		if c.mayHide(n) {
 			c.undecided(n, diag.New(codeUndecided, n.Place, "what %q makes is not known", n.Address))
 		}
 		if !selects(c.policy, n) || c.Cancelled() {
@@ -103,9 +103,9 @@ func isOpaque(n *stack.Node) bool {
 	return n.IsOpaque()
 }
 
-// mayHide reports whether the policy could select something below a node.
+// mayHide reports whether the policy could select something below a node that cannot be seen.
 func (c *check) mayHide(n *stack.Node) bool {
-	return len(c.policy.Addresses) == 0 || slices.ContainsFunc(c.policy.Addresses, func(p settings.Pattern) bool { return p.MayMatchBelow(n.Address) })
+	return isOpaque(n) && (len(c.policy.Addresses) == 0 || slices.ContainsFunc(c.policy.Addresses, func(p settings.Pattern) bool { return p.MayMatchBelow(n.Address) }))
 }
 
 // breach reports that the policy is broken. The node may be nil.

@@ -2,8 +2,8 @@
 package references
 
 import (
-	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"heat-ls/internal/catalog"
@@ -121,17 +121,13 @@ func slotsOf(n *stack.Node) []slot {
 }
 
 // constrained lists the slots that custom constraints make.
-func constrained(schemas catalog.Schemas, above []string) []slot {
-	byName := map[string][]slot{}
+func constrained(schemas catalog.Schemas, above []string) (slots []slot) {
 	for name, schema := range schemas {
 		if len(schema.Constraints) > 0 || schema.Keys != nil || schema.Item != nil {
-			byName[name] = slotsIn(schema, append(slices.Clip(above), name))
+			slots = append(slots, slotsIn(schema, append(slices.Clip(above), name))...)
 		}
 	}
-	var slots []slot
-	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		slots = append(slots, byName[name]...)
-	}
+	slices.SortStableFunc(slots, func(a, b slot) int { return strings.Compare(a.path[len(above)], b.path[len(above)]) })
 	return slots
 }
 

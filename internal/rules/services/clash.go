@@ -5,6 +5,7 @@ import (
 	"net/netip"
 	"slices"
 
+	"heat-ls/internal/diag"
 	"heat-ls/internal/rules/property"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/value"
@@ -19,24 +20,15 @@ func together(a, b *stack.Node) bool {
 	return (a.Implies(b) || b.Implies(a)) && property.Remote(a) == property.Remote(b)
 }
 
-// key is made of identities. One with a 0, which is no identity, claims nothing.
-type key [3]uint64
-
-func keyOf(identities ...uint64) key {
-	k := key{1, 1, 1}
-	copy(k[:], identities)
-	return k
-}
-
 // claims finds the second claim to something that can be had only once.
-type claims map[key][]field
+type claims map[uint64][]field
 
-// rival records a claim, and returns an earlier one to the same thing.
+// rival records a claim, and returns an earlier one to the same thing. With a 0, which is no identity, nothing is claimed.
 func (c claims) rival(f field, identities ...uint64) (field, bool) {
-	k := keyOf(identities...)
-	if slices.Contains(k[:], 0) {
+	if slices.Contains(identities, 0) {
 		return field{}, false
 	}
+	k := value.Mix(0, identities...)
 	for _, earlier := range c[k] {
 		if together(f.Node, earlier.Node) {
 			return earlier, true
@@ -58,15 +50,15 @@ func identity(f field) uint64 {
 
 func identityOfText(s string) uint64 { return value.HashText(s) | 1 }
 
-// repeats calls found for each item of a list that equals an earlier one.
-func repeats(list field, found func(item, earlier field)) {
+// checkRepeats refuses each item of a list that equals an earlier one.
+func (c *checker) checkRepeats(code diag.Code, list field) {
 	if list.Len() < 2 {
 		return
 	}
 	seen := claims{}
 	for _, item := range list.List() {
 		if earlier, ok := seen.rival(item, identity(item)); ok {
-			found(item, earlier)
+			c.Refuse(code, item, "the list has it already").With(earlier, "the first")
 		}
 	}
 }

@@ -100,7 +100,6 @@ func (c *checker) checkFloatingIPs() {
 func (c *checker) checkFixedAddress(b binding) bool {
 	p, fixed := b.port, addressOf(b.fixed.Value)
 	subnets, all := c.ipv4Subnets(p)
-	ipv4 := slices.DeleteFunc(slices.Clone(p.requests), func(r request) bool { return r.version() != 4 })
 	mayBeFixed := func(r request) bool { return !r.ip().IsValid() || r.ip() == fixed }
 	chosenByNeutron := p.listed && !slices.ContainsFunc(p.requests, func(r request) bool { return !r.address.IsUnset() })
 	mayHoldFixed := func(s *subnet) bool {
@@ -113,7 +112,7 @@ func (c *checker) checkFixedAddress(b binding) bool {
 	switch {
 	case all && len(subnets) == 0:
 		found = c.Refuse(codeFloatingIP, b.at, "the port has no IPv4 address")
-	case len(ipv4) > 1 && b.fixed.IsUnset():
+	case len(p.ipv4Requests()) > 1 && b.fixed.IsUnset():
 		found = c.Refuse(codeFloatingIP, b.at, "the port has several IPv4 addresses").Advise("choose one with fixed_ip_address")
 	case fixed.IsValid() && b.at.Node.Type != serverType &&
 		(p.listed && len(p.requests) > 0 && !slices.ContainsFunc(p.requests, mayBeFixed) || all && !slices.ContainsFunc(subnets, mayHoldFixed)):

@@ -51,9 +51,7 @@ func init() {
 func (c *checker) checkLabels() {
 	for _, n := range c.OfType(taggedTypes...) {
 		for _, tags := range property.At(n, "tags") {
-			repeats(tags, func(tag, earlier field) {
-				c.Refuse(codeLabel, tag, "the list has it already").With(earlier, "the first")
-			})
+			c.checkRepeats(codeLabel, tags)
 		}
 	}
 	for _, n := range c.OfType(netType, subnetType, portType, routerType, floatingIPType) {

@@ -189,7 +189,7 @@ func (c *checker) checkMonitors() {
 				c.Refuse(codeBalancer, kind, "a pool of protocol %v takes UDP-CONNECT, TCP or HTTP", protocol.Value).With(protocol, "the pool's protocol")
 			}
 		}
-		if timeout, delay := property.Of(n, "timeout"), property.Of(n, "delay"); timeout.Is(value.Int) && delay.Is(value.Int) && timeout.Float() > delay.Float() {
+		if timeout, delay := property.Of(n, "timeout"), property.Of(n, "delay"); exceeds(timeout, delay) {
 			c.Add(codeUseless, timeout, "the timeout is above the delay, %v, so the next check is due before this one has failed", delay.Value).With(delay, "the delay")
 		}
 	}

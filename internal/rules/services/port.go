@@ -38,9 +38,7 @@ func (c *checker) checkPorts() {
 				continue
 			}
 			list := property.Of(n, name)
-			repeats(list, func(item, earlier field) {
-				c.Refuse(codePort, item, "the list has it already").With(earlier, "the first")
-			})
+			c.checkRepeats(codePort, list)
 			if security := p.portSecurity(); isFalse(security) && len(list.List()) > 0 && (name != "security_groups" || property.Of(n, "no_fixed_ips").IsUnset()) {
 				c.Refuse(codePort, list, "port security is off").Of("%s", name).With(security, "port security")
 			}

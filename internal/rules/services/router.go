@@ -69,16 +69,10 @@ func (c *checker) checkRouters() {
 // checkInterface reports whether the interface is sound on its own.
 func (c *checker) checkInterface(i *routerInterface) bool {
 	if p := i.port; p != nil {
-		versions := 0
-		for _, r := range p.requests {
-			if r.version() == 4 {
-				versions++
-			}
-		}
 		switch {
-		case p.addressless || p.isAutomatic() && c.hasAllSubnets(p.network) && len(p.network.subnets) == 0:
+		case p.addressless || p.isAutomatic() && c.hasNoSubnet(p.network):
 			c.Refuse(codeRouter, i.link, "the port has no address").With(property.Whole(p.node), "the port")
-		case versions > 1:
+		case len(p.ipv4Requests()) > 1:
 			c.Refuse(codeRouter, i.link, "a router's port can have only one IPv4 address").With(p.requests[1].item, "a second address")
 		default:
 			return true

@@ -112,7 +112,7 @@ func (c *checker) checkPortRange(low, high, some field, inline bool) {
 	}
 	if low.Is(value.Null) || high.Is(value.Null) {
 		c.Refuse(codeSecurityRule, some, "a range needs both port_range_min and port_range_max")
-	} else if inline && low.Is(value.Int) && high.Is(value.Int) && low.Float() > high.Float() { // Heat itself checks a rule resource
+	} else if inline && exceeds(low, high) { // Heat itself checks a rule resource
 		c.Refuse(codeSecurityRule, low, "it is above port_range_max %v", high.Value).With(high, "the range's end")
 	}
 }

@@ -103,7 +103,7 @@ func (c *checker) checkAttachedPort(used field, attached claims) {
 	if device := property.Of(n, "device_id"); device.IsSet() {
 		c.Refuse(codeServer, used, "it has a device_id, so it counts as in use").With(device, "the device")
 	}
-	if p := c.portsOf[n][0]; p.isAutomatic() && c.hasAllSubnets(p.network) && len(p.network.subnets) == 0 {
+	if p := c.portsOf[n][0]; p.isAutomatic() && c.hasNoSubnet(p.network) {
 		c.Refuse(codeServer, used, "its network %q has no subnet", p.network.node.Address).With(p.link, "the port's network")
 	}
 	name, dnsName := used.Node.Property("name"), property.Of(n, "dns_name")
@@ -121,7 +121,7 @@ func hostName(name string) string {
 }
 
 func (c *checker) checkServerNetwork(p *port) {
-	if len(p.requests) == 0 && c.hasAllSubnets(p.network) && len(p.network.subnets) == 0 {
+	if len(p.requests) == 0 && c.hasNoSubnet(p.network) {
 		c.Refuse(codeServer, p.link, "it has no subnet").With(property.Whole(p.network.node), "the network")
 	}
 	groups, security := property.Of(p.node, "security_groups"), p.portSecurity()

@@ -97,9 +97,7 @@ func (c *checker) checkSubnets() {
 			}
 		}
 		for _, list := range []string{"dns_nameservers", "host_routes"} {
-			repeats(s.get(list), func(item, earlier field) {
-				c.Refuse(codeSubnet, item, "the list has it already").With(earlier, "the first")
-			})
+			c.checkRepeats(codeSubnet, s.get(list))
 		}
 		if s == s.network.subnets[0] {
 			c.checkNeighbours(s.network)

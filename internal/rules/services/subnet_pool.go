@@ -38,10 +38,10 @@ func (c *checker) checkPrefixLength(s *subnet, pool *stack.Node) {
 	case asked.IsUnset():
 	case !asked.Is(value.Int):
 		return
-	case least.Is(value.Int) && asked.Float() < least.Float():
+	case exceeds(least, asked):
 		c.Refuse(codeSubnet, asked, "the pool's min_prefixlen is %v", least.Value).With(least, "the minimum")
 		return
-	case most.Is(value.Int) && asked.Float() > most.Float():
+	case exceeds(asked, most):
 		c.Refuse(codeSubnet, asked, "the pool's max_prefixlen is %v", most.Value).With(most, "the maximum")
 		return
 	}

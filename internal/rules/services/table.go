@@ -119,6 +119,9 @@ func below(number float64) func(value.Value) bool {
 	return func(v value.Value) bool { return v.Is(value.Number) && v.Float() < number }
 }
 
+// exceeds reports whether two values are known integers, of which the first is the greater.
+func exceeds(a, b field) bool { return a.Is(value.Int) && b.Is(value.Int) && a.Float() > b.Float() }
+
 // beside makes a condition of a test on a neighbouring key or property.
 func beside(name string, holds func(value.Value) bool) func(field) bool {
 	return func(f field) bool { return holds(f.Beside(name).Value) }

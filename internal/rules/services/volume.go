@@ -82,7 +82,7 @@ func (c *checker) checkVolumes() {
 			}
 		}
 		if source := property.Of(n, "source_volid").Target(volumeType); source != nil {
-			if size, least := property.Of(n, "size"), property.Of(source, "size"); size.Is(value.Int) && least.Is(value.Int) && size.Float() < least.Float() {
+			if size, least := property.Of(n, "size"), property.Of(source, "size"); exceeds(least, size) {
 				c.Refuse(codeVolume, size, "its source has %v", least.Value).With(least, "the source's size")
 			}
 		}
