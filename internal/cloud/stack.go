@@ -1,10 +1,12 @@
 package cloud
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net/url"
 	"slices"
 
@@ -20,7 +22,6 @@ const masked = "******"
 // Stack is a deployed stack as Heat keeps it. Its texts can hold secrets in the clear: Heat masks
 // neither the defaults in templates nor the environment files among Files.
 type Stack struct {
-	Name, ID string
 	// Status is such as UPDATE_COMPLETE. Unless it is complete, the resources may not match the rest.
 	Status string
 	// Template is JSON, with its keys in the order of the original. It names files by their keys in Files.
@@ -28,14 +29,10 @@ type Stack struct {
 	// Files holds what the client sent, by the names that it gave: absolute file:// URLs from the openstack client.
 	// Templates and environments are JSON, and a file that is not UTF-8 is base64.
 	Files map[string]string
-	// Environment is JSON: all environments and the command line's parameters, merged, with their values' types.
+	// Environment is JSON: the parameters, defaults and registry of all environments and of the command
+	// line, merged, with their values' types. It lacks the values that Heat masks, and Masked names those.
 	Environment string
-	// Parameters holds the value in effect of each of the template's parameters, and of OS::stack_id and its like.
-	// They are text, and a list's items are joined by commas: Environment and Template have the exact values.
-	Parameters map[string]string
-	// Masked and MaskedDefaults are the sorted names whose values are not known: in Parameters or the
-	// Environment's parameters, and in its parameter_defaults.
-	Masked, MaskedDefaults []string
+	Masked      []string
 }
 
 // Stack reads the stack with that name or ID.
@@ -52,45 +49,38 @@ func (c *Connection) Stack(ctx context.Context, nameOrID string) (*Stack, error)
 }
 
 func readStack(ctx context.Context, h *service, nameOrID string) (*Stack, error) {
-	stack, err := findStack(ctx, h, nameOrID)
+	shown, err := findStack(ctx, h, nameOrID)
 	if err != nil {
 		return nil, err
 	}
-	path := "stacks/" + url.PathEscape(stack.Name) + "/" + url.PathEscape(stack.ID)
-	if stack.Template, err = getObject(ctx, h, path+"/template"); err != nil {
+	path := "stacks/" + url.PathEscape(shown.Name) + "/" + url.PathEscape(shown.ID)
+	var template json.RawMessage // its own text keeps the order of keys and the form of numbers
+	if err := h.get(ctx, path+"/template", &template); err != nil || template[0] != '{' {
+		return nil, cmp.Or(err, errBadReply)
+	}
+	stack := &Stack{Status: shown.Status, Template: string(template), Files: map[string]string{}}
+	if stack.Environment, stack.Masked, err = readEnvironment(ctx, h, path+"/environment", shown.Parameters); err != nil {
 		return nil, err
 	}
-	if stack.Environment, err = getObject(ctx, h, path+"/environment"); err != nil {
-		return nil, err
+	var files object
+	err = h.get(ctx, path+"/files", &files)
+	for name, raw := range files {
+		stack.Files[name] = textOf(raw)
 	}
-	var files map[string]json.RawMessage
-	if err := h.get(ctx, path+"/files", &files); err != nil {
-		return nil, err
-	}
-	stack.Files = texts(files)
+	return stack, err
+}
 
-	var environment struct {
-		Parameters map[string]json.RawMessage
-		Defaults   map[string]json.RawMessage `json:"parameter_defaults"`
-	}
-	if err := json.Unmarshal([]byte(stack.Environment), &environment); err != nil {
-		return nil, err
-	}
-	stack.Masked = maskedNames(stack.Parameters, texts(environment.Parameters))
-	stack.MaskedDefaults = maskedNames(texts(environment.Defaults))
-	return stack, nil
+type shownStack struct {
+	ID     string
+	Name   string `json:"stack_name"`
+	Status string `json:"stack_status"`
+	// Parameters holds the values in effect.
+	Parameters object
 }
 
 // findStack leaves the outputs out, since Heat would ask other services for them.
-func findStack(ctx context.Context, h *service, nameOrID string) (*Stack, error) {
-	var reply struct {
-		Stack struct {
-			ID         string
-			Name       string `json:"stack_name"`
-			Status     string `json:"stack_status"`
-			Parameters map[string]json.RawMessage
-		}
-	}
+func findStack(ctx context.Context, h *service, nameOrID string) (*shownStack, error) {
+	var reply struct{ Stack shownStack }
 	err := h.get(ctx, "stacks/"+url.PathEscape(nameOrID)+"?resolve_outputs=false", &reply)
 	refusal, _ := errors.AsType[gophercloud.ErrUnexpectedResponseCode](err)
 	switch shown := reply.Stack; {
@@ -101,40 +91,45 @@ func findStack(ctx context.Context, h *service, nameOrID string) (*Stack, error)
 	case shown.ID == "" || shown.Name == "":
 		return nil, errBadReply
 	default:
-		return &Stack{Name: shown.Name, ID: shown.ID, Status: shown.Status, Parameters: texts(shown.Parameters)}, nil
+		return &shown, nil
 	}
 }
 
-// getObject returns the reply's own text, which keeps the order of keys and the form of numbers.
-func getObject(ctx context.Context, h *service, path string) (string, error) {
-	var reply json.RawMessage
-	err := h.get(ctx, path, &reply)
-	if err == nil && reply[0] != '{' {
-		err = errBadReply
+// readEnvironment gives an environment without its masked values, and their names.
+func readEnvironment(ctx context.Context, h *service, path string, inEffect object) (string, []string, error) {
+	var environment *struct {
+		Parameters object `json:"parameters,omitempty"`
+		Defaults   object `json:"parameter_defaults,omitempty"`
+		Registry   object `json:"resource_registry,omitempty"`
 	}
-	return string(reply), err
+	if err := h.get(ctx, path, &environment); err != nil || environment == nil {
+		return "", nil, cmp.Or(err, errBadReply)
+	}
+	names := slices.Concat(
+		environment.Defaults.drop(func(_, text string) bool { return text == masked }),
+		environment.Parameters.drop(func(name, text string) bool { return text == masked || textOf(inEffect[name]) == masked }))
+	environment.Registry.drop(func(name, target string) bool { return name == target }) // Heat lists each template as its own type
+	text, err := json.Marshal(environment)
+	return string(text), names, err
 }
 
-// texts unquotes the strings, and leaves other values as JSON. A client may send a template as an object.
-func texts(values map[string]json.RawMessage) map[string]string {
-	all := make(map[string]string, len(values))
-	for name, raw := range values {
-		text := string(raw)
-		_ = json.Unmarshal(raw, &text)
-		all[name] = text
-	}
-	return all
-}
+// object keeps the text of its values.
+type object map[string]json.RawMessage
 
-func maskedNames(sections ...map[string]string) []string {
-	var names []string
-	for _, section := range sections {
-		for name, text := range section {
-			if text == masked {
-				names = append(names, name)
-			}
+// drop deletes some entries, and returns their sorted names.
+func (o object) drop(goes func(name, text string) bool) (names []string) {
+	for _, name := range slices.Sorted(maps.Keys(o)) {
+		if goes(name, textOf(o[name])) {
+			names = append(names, name)
+			delete(o, name)
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return names
+}
+
+// textOf unquotes a string, and leaves any other value as JSON. A client may send a template as an object.
+func textOf(raw json.RawMessage) string {
+	text := string(raw)
+	_ = json.Unmarshal(raw, &text)
+	return text
 }

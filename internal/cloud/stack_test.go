@@ -15,7 +15,7 @@ import (
 const (
 	stackPath     = cloudtest.HeatPath + "/stacks/shop/5f1c"
 	stackTemplate = `{"heat_template_version": "rocky", "resources": {"z": {"type": "file:///src/node.yaml"}, "a": {"properties": {"value": [1.0, 12345678901234567890]}}}}`
-	stackSettings = `{"parameters": {"password": "******", "zones": ["a", "b,c"]}, "parameter_defaults": {"key": "******", "size": 2}, "resource_registry": {"resources": {}}}`
+	stackSettings = `{"parameters": {"password": "******", "pin": "1234", "zones": ["a", "b,c"]}, "parameter_defaults": {"key": "******", "size": 2}, "resource_registry": {"resources": {}, "file:///src/node.yaml": "file:///src/node.yaml"}}`
 )
 
 func readStack(t *testing.T, name string, replaced map[string]http.HandlerFunc) (*cloud.Stack, error) {
@@ -25,7 +25,7 @@ func readStack(t *testing.T, name string, replaced map[string]http.HandlerFunc) 
 			http.Redirect(w, r, stackPath+"?"+r.URL.RawQuery, http.StatusFound)
 		},
 		stackPath: where("resolve_outputs=false", reply(200, `{"stack": {"id": "5f1c", "stack_name": "shop", "stack_status": "UPDATE_COMPLETE",
-			"parameters": {"OS::stack_name": "shop", "password": "******", "token": "******", "zones": "a,b,c"}}}`)),
+			"parameters": {"OS::stack_name": "shop", "password": "******", "pin": "******", "token": "******", "zones": "a,b,c"}}}`)),
 		stackPath + "/template":    reply(200, stackTemplate),
 		stackPath + "/environment": reply(200, stackSettings),
 		stackPath + "/files":       reply(200, `{"file:///src/boot.sh": "echo \u00e9\n", "file:///src/node.yaml": {"heat_template_version": "rocky"}}`),
@@ -45,10 +45,10 @@ func readStack(t *testing.T, name string, replaced map[string]http.HandlerFunc) 
 func TestStack(t *testing.T) {
 	got, err := readStack(t, "shop", nil)
 	want := &cloud.Stack{
-		Name: "shop", ID: "5f1c", Status: "UPDATE_COMPLETE", Template: stackTemplate, Environment: stackSettings,
-		Files:      map[string]string{"file:///src/boot.sh": "echo é\n", "file:///src/node.yaml": `{"heat_template_version": "rocky"}`},
-		Parameters: map[string]string{"OS::stack_name": "shop", "password": "******", "token": "******", "zones": "a,b,c"},
-		Masked:     []string{"password", "token"}, MaskedDefaults: []string{"key"},
+		Status: "UPDATE_COMPLETE", Template: stackTemplate,
+		Environment: `{"parameters":{"zones":["a","b,c"]},"parameter_defaults":{"size":2},"resource_registry":{"resources":{}}}`,
+		Files:       map[string]string{"file:///src/boot.sh": "echo é\n", "file:///src/node.yaml": `{"heat_template_version": "rocky"}`},
+		Masked:      []string{"key", "password", "pin"},
 	}
 	if diff := cmp.Diff(want, got); err != nil || diff != "" {
 		t.Error(err, diff)
@@ -68,6 +68,7 @@ func TestStackFails(t *testing.T) {
 		"no stack in the reply":   {"shop", stackPath, reply(200, "{}"), "not in the form"},
 		"a redirect":              {"shop", stackPath, elsewhere, "no credential is sent"},
 		"no template":             {"shop", stackPath + "/template", reply(200, "null"), "not in the form"},
+		"no environment":          {"shop", stackPath + "/environment", reply(200, "null"), "not in the form"},
 		"a forbidden environment": {"shop", stackPath + "/environment", reply(403, ""), "not allowed"},
 		"files that are cut off":  {"shop", stackPath + "/files", cutOff(200), "cut off"},
 	} {

@@ -3,7 +3,6 @@ package plan
 import (
 	"context"
 	"encoding/base64"
-	"encoding/json"
 	"fmt"
 	"net/url"
 	"path/filepath"
@@ -27,10 +26,7 @@ func FromDeployed(ctx context.Context, deployed *cloud.Stack, after Deployment, 
 		return nil, err
 	}
 	after, options.Set = after.with(options.Set), nil
-	before, notes, err := deploymentOf(deployed, after)
-	if err != nil {
-		return nil, err
-	}
+	before, notes := deploymentOf(deployed, after)
 	notes = append(notes, carryOver(before, &after)...)
 	plan, err := Between(ctx, before, after, options)
 	if err == nil {
@@ -40,7 +36,7 @@ func FromDeployed(ctx context.Context, deployed *cloud.Stack, after Deployment, 
 }
 
 // deploymentOf also gives notes on what is taken for granted.
-func deploymentOf(deployed *cloud.Stack, after Deployment) (before Deployment, notes []string, err error) {
+func deploymentOf(deployed *cloud.Stack, after Deployment) (before Deployment, notes []string) {
 	folder := filepath.Join(filepath.VolumeName(after.Stack.Root)+string(filepath.Separator), "deployed")
 	root, merged := filepath.Join(folder, "template"), filepath.Join(folder, "environment")
 	texts := map[string]string{root: deployed.Template}
@@ -49,30 +45,21 @@ func deploymentOf(deployed *cloud.Stack, after Deployment) (before Deployment, n
 			texts[path] = decoded(text, path, after)
 		}
 	}
-	if texts[merged], err = withoutMasked(deployed); err != nil {
-		return before, nil, fmt.Errorf("cannot read the environment of the stack %q: %w", deployed.Name, err)
-	}
+	texts[merged] = deployed.Environment
 	options := workspace.Options{Release: after.CatalogWith(after.Stack.Root, after.Stack.Release).Release(), Isolated: true, Named: []string{root}, Environments: []string{merged}}
 	snapshot := workspace.NewFrom(files.Texts(texts), []string{filepath.Dir(folder)}, options).Snapshot()
 
-	var given struct{ Parameters map[string]any }
-	_ = json.Unmarshal([]byte(deployed.Environment), &given) // withoutMasked has read it
-	stack := &discover.Stack{Root: root, Environments: []string{merged}, Deferred: slices.Clone(deployed.MaskedDefaults)}
-	for _, name := range deployed.Masked {
-		if _, set := given.Parameters[name]; set {
-			stack.Deferred = append(stack.Deferred, name)
-		}
-	}
+	// What arrives at deployment is as unknown as in the new version.
+	stack := &discover.Stack{Root: root, Environments: []string{merged}, Deferred: slices.Concat(deployed.Masked, after.Stack.Deferred)}
 	before = Deployment{snapshot, &discover.Root{Path: root, Stacks: []*discover.Stack{stack}}, stack}
 
 	if !strings.HasSuffix(deployed.Status, "_COMPLETE") || strings.HasPrefix(deployed.Status, "ROLLBACK") {
 		notes = append(notes, fmt.Sprintf("The stack's status is %q, so its resources may not match its template.", deployed.Status))
 	}
-	if len(stack.Deferred) > 0 {
-		notes = append(notes, fmt.Sprintf("Taken to stay the same, since Heat masks the value: %s.", diag.AllOf(wording.Quoted(stack.Deferred))))
+	if len(deployed.Masked) > 0 {
+		notes = append(notes, fmt.Sprintf("Taken to stay the same, since Heat masks the value: %s.", diag.AllOf(wording.Quoted(deployed.Masked))))
 	}
-	stack.Deferred = append(stack.Deferred, after.Stack.Deferred...) // they are as unknown as in the new version
-	return before, notes, nil
+	return before, notes
 }
 
 // pathOfUpload places a file where the client found it, or in a folder if the client gave it a relative name.
@@ -100,31 +87,6 @@ func decoded(text, path string, after Deployment) string {
 		}
 	}
 	return text
-}
-
-// withoutMasked gives the environment's parameters and registry, less the values that are not known.
-func withoutMasked(deployed *cloud.Stack) (string, error) {
-	var environment struct {
-		Parameters map[string]json.RawMessage `json:"parameters,omitempty"`
-		Defaults   map[string]json.RawMessage `json:"parameter_defaults,omitempty"`
-		Registry   map[string]json.RawMessage `json:"resource_registry,omitempty"`
-	}
-	if err := json.Unmarshal([]byte(deployed.Environment), &environment); err != nil {
-		return "", err
-	}
-	for _, name := range deployed.Masked {
-		delete(environment.Parameters, name)
-	}
-	for _, name := range deployed.MaskedDefaults {
-		delete(environment.Defaults, name)
-	}
-	for name, target := range environment.Registry {
-		if quoted, _ := json.Marshal(name); string(quoted) == string(target) { // Heat lists each template as its own type
-			delete(environment.Registry, name)
-		}
-	}
-	text, err := json.Marshal(environment)
-	return string(text), err
 }
 
 // carryOver keeps the deployed value of each parameter that now has neither a value nor a default.
