@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"fmt"
 	"net/netip"
 	"slices"
 
@@ -12,7 +11,7 @@ import (
 // claim is something that only one resource can have. Heat makes a replacement
 // before it deletes the original, so the two must not claim the same.
 type claim struct {
-	service, what, property string
+	service, what string
 	// of identifies the thing.
 	of []value.Value
 	// cidr, if set, has to overlap too.
@@ -23,7 +22,7 @@ type claim struct {
 	odds chance
 }
 
-// claimRule claims the values of some properties, which are all set. The first is the one to blame.
+// claimRule claims the values of some properties, which are all set.
 type claimRule struct {
 	service, what string
 	properties    []string
@@ -70,38 +69,36 @@ func claimsOf(n *stack.Node) []claim {
 		}
 		return of
 	}
-	attach := func(property string, id value.Value) {
-		add(claim{service: "nova", what: "the volume", property: property, odds: exclusiveness(n.Referent(id))}, id)
+	attach := func(id value.Value) {
+		add(claim{service: "nova", what: "the volume", odds: exclusiveness(n.Referent(id))}, id)
 	}
 	for _, rule := range claimRules[n.Type] {
-		add(claim{service: rule.service, what: rule.what, property: rule.properties[0], released: rule.released, odds: surely}, values(rule.properties...)...)
+		add(claim{service: rule.service, what: rule.what, released: rule.released, odds: surely}, values(rule.properties...)...)
 	}
 	switch n.Type {
 	case server:
-		for _, property := range []string{"block_device_mapping", "block_device_mapping_v2"} {
-			for _, id := range items(property, "volume_id") {
-				attach(property, id)
-			}
+		for _, id := range slices.Concat(items("block_device_mapping", "volume_id"), items("block_device_mapping_v2", "volume_id")) {
+			attach(id)
 		}
 		for _, id := range items("networks", "port") {
-			add(claim{service: "nova", what: "the port", property: "networks", released: true, odds: surely}, id)
+			add(claim{service: "nova", what: "the port", released: true, odds: surely}, id)
 		}
 	case "OS::Cinder::VolumeAttachment":
-		attach("volume_id", n.Property("volume_id"))
+		attach(n.Property("volume_id"))
 	case port:
 		for _, address := range items("fixed_ips", "ip_address") {
-			add(claim{service: "neutron", what: "the address", property: "fixed_ips", released: true, odds: surely}, address, n.Property("network"))
+			add(claim{service: "neutron", what: "the address", released: true, odds: surely}, address, n.Property("network"))
 		}
 	case "OS::Neutron::Subnet":
 		if cidr := n.Property("cidr"); cidr.Truth() != value.No {
-			add(claim{service: "neutron", what: "the range of addresses", property: "cidr", cidr: cidr, odds: surely}, n.Property("network"))
+			add(claim{service: "neutron", what: "the range of addresses", cidr: cidr, odds: surely}, n.Property("network"))
 		}
 	case groupRule:
 		rule := values("direction", "ethertype", "protocol", "port_range_min", "port_range_max", "remote_group", "remote_ip_prefix")
-		add(claim{service: "neutron", what: "the rule", property: "security_group", of: rule, odds: surely}, n.Property("security_group"))
+		add(claim{service: "neutron", what: "the rule", of: rule, odds: surely}, n.Property("security_group"))
 	case "OS::Octavia::Listener":
 		datagrams := value.Equal(n.Property("protocol"), value.NewString("UDP")).Value()
-		add(claim{service: "octavia", what: "the port", property: "protocol_port", of: []value.Value{datagrams}, odds: surely}, values("protocol_port", "loadbalancer")...)
+		add(claim{service: "octavia", what: "the port", of: []value.Value{datagrams}, odds: surely}, values("protocol_port", "loadbalancer")...)
 	}
 	return claims
 }
@@ -152,22 +149,14 @@ func (u *update) findCollisions() {
 				if h.by != p {
 					holder = u.name(h.by)
 				}
-				o := made
-				o.action, o.difference, o.refusedBy = Fail, made.atMost(odds), c.service
-				o.why = joinWhy(made.why, fmt.Sprintf("so Heat makes a new %s while %s still holds %s", Noun(p.typeName(), false), holder, c.what))
+				o := made.failing("so Heat makes a new %s while %s still holds %s", Noun(p.typeName(), false), holder, c.what)
+				o.difference, o.refusedBy = made.atMost(odds), c.service
 				if o.chance > p.strongest(Fail).chance {
 					p.expect(o)
 				}
 			}
 		}
 	}
-}
-
-func joinWhy(first, second string) string {
-	if first == "" {
-		return second
-	}
-	return first + ", " + second
 }
 
 func (u *update) overlap(old, new value.Value) chance {

@@ -27,6 +27,12 @@ type outcome struct {
 	refusedBy string
 }
 
+// failing gives the failure that follows from o, with more words on why.
+func (o outcome) failing(format string, args ...any) outcome {
+	o.action, o.why = Fail, strings.TrimPrefix(o.why+", "+fmt.Sprintf(format, args...), ", ")
+	return o
+}
+
 func (p *pair) expect(o outcome) {
 	if o.chance > never {
 		p.outcomes = append(p.outcomes, o)
@@ -279,8 +285,8 @@ func (u *update) compareDefinitions(p *pair) {
 		of   func(*stack.Node) value.Value
 		expr func(*template.Resource) *functions.Expr
 	}{
-		{"metadata", func(n *stack.Node) value.Value { return n.Metadata() }, func(r *template.Resource) *functions.Expr { return r.Metadata }},
-		{"update_policy", func(n *stack.Node) value.Value { return n.UpdatePolicy() }, func(r *template.Resource) *functions.Expr { return r.UpdatePolicy }},
+		{"metadata", (*stack.Node).Metadata, func(r *template.Resource) *functions.Expr { return r.Metadata }},
+		{"update_policy", (*stack.Node).UpdatePolicy, func(r *template.Resource) *functions.Expr { return r.UpdatePolicy }},
 		{"deletion_policy", policy, func(r *template.Resource) *functions.Expr { return r.DeletionPolicy }},
 	} {
 		// Heat resolves the earlier definition with the new IDs, so another resource's change does not count.
@@ -329,15 +335,11 @@ func (u *update) touched(p *pair) outcome {
 }
 
 func (u *update) applyRestrictions(p *pair) {
-	var path []string
-	for _, n := range p.new.Lineage() {
-		path = append(path, n.Name)
-	}
 	var environments []*environment.File
 	for _, file := range u.new.Stack.Environments {
 		environments = append(environments, u.new.File(file).Environment())
 	}
-	restricted := environment.Restrictions(environments, path)
+	restricted := environment.Restrictions(environments, pathOf(p.new))
 	for _, word := range slices.Sorted(maps.Keys(restricted)) {
 		o := p.strongest(Replace)
 		if word == Update.String() {
@@ -348,8 +350,7 @@ func (u *update) applyRestrictions(p *pair) {
 		if o.at == nil && o.property == "" && o.from == nil {
 			o.at = func() Spot { return u.new.spot(restricted[word]) }
 		}
-		o.action, o.why = Fail, strings.TrimPrefix(fmt.Sprintf("%s, but restricted_actions forbids Heat to %s it", o.why, word), ", ")
-		p.expect(o)
+		p.expect(o.failing("but restricted_actions forbids Heat to %s it", word))
 	}
 }
 

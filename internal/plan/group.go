@@ -128,9 +128,7 @@ func (u *update) survivals() []environment.Survival {
 			}
 		}
 		if differs && u.chanceOf(p, Replace) < likely {
-			for _, n := range p.new.Lineage() {
-				s.Path = append(s.Path, n.Name)
-			}
+			s.Path = pathOf(p.new)
 			found = append(found, s)
 		}
 	}

@@ -83,6 +83,14 @@ func nests(n *stack.Node) bool {
 	return n != nil && (n.File != "" || template.NestingOf(n.Type) != nil)
 }
 
+// pathOf lists the names that lead to a node.
+func pathOf(n *stack.Node) []string {
+	if n == nil {
+		return nil
+	}
+	return append(pathOf(n.Parent), n.Name)
+}
+
 func existing(n *stack.Node) *stack.Node {
 	if n == nil || n.Exists == value.No {
 		return nil

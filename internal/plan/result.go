@@ -51,6 +51,7 @@ func (u *update) listChanges(plan *Plan) {
 			plan.Resources = append(plan.Resources, changes[p])
 		}
 	}
+	fails := never
 	for _, p := range slices.Backward(u.all) {
 		c := changes[p]
 		if p.parent != nil {
@@ -59,15 +60,12 @@ func (u *update) listChanges(plan *Plan) {
 		if outer := changes[p.shown()]; outer != c && c.Action >= Replace && len(outer.Reasons) == 0 {
 			outer.Reasons = c.Reasons
 		}
-		if failure := p.strongest(Fail); failure.chance >= likely && (plan.Verdict != Failing || failure.refusedBy == "") {
+		failure := p.strongest(Fail)
+		if fails = max(fails, failure.chance); failure.chance >= likely && (plan.Verdict != Failing || failure.refusedBy == "") {
 			plan.Verdict, plan.RefusedBy = Failing, failure.refusedBy
 		}
 	}
-	failure := never
-	for _, p := range u.all {
-		failure = max(failure, p.strongest(Fail).chance)
-	}
-	plan.Certain = failure == never || failure == surely
+	plan.Certain = fails == never || fails == surely
 }
 
 // include has a nested stack or group show that something in it changes or fails.

@@ -155,12 +155,10 @@ func Noun(typeName string, nests bool) string {
 	return "resource"
 }
 
-// is gives the chance that a property of the new version has a value.
-func (p *pair) is(property string, want value.Value) chance {
-	return chanceOf(value.Equal(p.new.Property(property), want))
+// isText gives the chance that a property of the new version is a word.
+func (p *pair) isText(property, word string) chance {
+	return chanceOf(value.Equal(p.new.Property(property), value.NewString(word)))
 }
-
-func (p *pair) isText(property, word string) chance { return p.is(property, value.NewString(word)) }
 
 // expectAlways gives an action that the new version causes in every update.
 func (u *update) expectAlways(p *pair, action Action, holds chance, property, why string) {
