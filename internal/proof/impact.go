@@ -56,19 +56,19 @@ func (i Impact) account(most int) string {
 
 // impactOf plans the update of each stack. If that touches nothing though resources have changed
 // their type or place, they are switched off or their stack has errors, and the templates alone may show what others may deploy.
-func impactOf(ctx context.Context, before, after *workspace.Snapshot, stacks, blind []deployment, claim Claim) (Impact, error) {
-	impact, err := planAll(ctx, before, after, stacks, claim)
+func impactOf(ctx context.Context, after *workspace.Snapshot, stacks, blind []plan.Deployment, claim Claim) (Impact, error) {
+	impact, err := planAll(ctx, after, stacks, claim)
 	if err == nil && impact.IsNone() && claim.Rebuilds {
-		impact, err = planAll(ctx, before, after, blind, claim)
+		impact, err = planAll(ctx, after, blind, claim)
 		impact.Unplanned = impact.IsNone()
 	}
 	return impact, err
 }
 
-func planAll(ctx context.Context, before, after *workspace.Snapshot, stacks []deployment, claim Claim) (Impact, error) {
+func planAll(ctx context.Context, after *workspace.Snapshot, stacks []plan.Deployment, claim Claim) (Impact, error) {
 	each := make([]Impact, len(stacks))
 	err := parallel.Each(ctx, len(stacks), nil, func(i int) (err error) {
-		each[i], err = planOne(ctx, stacks[i].in(before), stacks[i].in(after), claim)
+		each[i], err = planOne(ctx, stacks[i], plan.Deployment{Snapshot: after, Root: stacks[i].Root, Stack: stacks[i].Stack}, claim)
 		return err
 	})
 	var whole Impact

@@ -64,7 +64,7 @@ func Check(ctx context.Context, before, after *workspace.Snapshot, changed []str
 	all := slices.Concat(stacks, blind)
 	objections := make([]string, len(all))
 	err := parallel.Each(ctx, len(all), nil, func(i int) error {
-		old, err := before.Analyze(ctx, all[i].stack)
+		old, err := before.Analyze(ctx, all[i].Stack)
 		if err != nil {
 			return err
 		}
@@ -72,7 +72,7 @@ func Check(ctx context.Context, before, after *workspace.Snapshot, changed []str
 			objections[i] = "its stack passes a limit of heat-ls, so the result cannot be compared"
 			return nil
 		}
-		edited, err := after.Analyze(ctx, all[i].stack)
+		edited, err := after.Analyze(ctx, all[i].Stack)
 		if err == nil {
 			objections[i] = compare(old.Stack(), edited.Stack(), claim)
 		}
@@ -81,32 +81,22 @@ func Check(ctx context.Context, before, after *workspace.Snapshot, changed []str
 	if objection := cmp.Or(objections...); objection != "" || err != nil {
 		return Verdict{Objection: objection}, err
 	}
-	impact, err := impactOf(ctx, before, after, stacks, blind, claim)
+	impact, err := impactOf(ctx, after, stacks, blind, claim)
 	return Verdict{Impact: impact}, err
 }
 
 // Foresee gives only the impact of Check, for an edit that is part of one that has passed.
 func Foresee(ctx context.Context, before, after *workspace.Snapshot, changed []string, claim Claim) (Impact, error) {
-	return impactOf(ctx, before, after, stacksOf(before, changed), blindStacks(before, changed), claim)
+	return impactOf(ctx, after, stacksOf(before, changed), blindStacks(before, changed), claim)
 }
 
-// deployment is a stack that is the same before and after the edit.
-type deployment struct {
-	root  *discover.Root
-	stack *discover.Stack
-}
-
-func (d deployment) in(snapshot *workspace.Snapshot) plan.Deployment {
-	return plan.Deployment{Snapshot: snapshot, Root: d.root, Stack: d.stack}
-}
-
-func stacksOf(snapshot *workspace.Snapshot, paths []string) (all []deployment) {
+func stacksOf(snapshot *workspace.Snapshot, paths []string) (all []plan.Deployment) {
 	seen := map[*discover.Root]bool{}
 	for _, path := range paths {
 		for _, root := range snapshot.Discovery().Reaching(path) {
 			for _, stack := range slices.Concat(root.Stacks, root.Unlisted) {
 				if !seen[root] {
-					all = append(all, deployment{root, stack})
+					all = append(all, plan.Deployment{Snapshot: snapshot, Root: root, Stack: stack})
 				}
 			}
 			seen[root] = true
@@ -115,11 +105,12 @@ func stacksOf(snapshot *workspace.Snapshot, paths []string) (all []deployment) {
 	return all
 }
 
-func blindStacks(snapshot *workspace.Snapshot, paths []string) (all []deployment) {
+func blindStacks(snapshot *workspace.Snapshot, paths []string) (all []plan.Deployment) {
 	for _, path := range paths {
 		if snapshot.Kind(path) == files.Template {
 			alone, names := snapshot.Discovery().Alone(path), snapshot.File(path).Template().Parameters.Names
-			all = append(all, deployment{alone, &discover.Stack{Root: path, Guessed: true, Borrowed: alone.Stacks[0].Borrowed, Deferred: names}})
+			blind := &discover.Stack{Root: path, Guessed: true, Borrowed: alone.Stacks[0].Borrowed, Deferred: names}
+			all = append(all, plan.Deployment{Snapshot: snapshot, Root: alone, Stack: blind})
 		}
 	}
 	return all

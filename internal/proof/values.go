@@ -30,7 +30,7 @@ func (c *comparison) alike(a, b value.Value) bool {
 	case a.IsUnknown():
 		return c.unknowns(a, b)
 	case a.Is(value.List):
-		return c.each(a.Len(), a.Index, b.Index)
+		return slices.EqualFunc(itemsOf(a), itemsOf(b), c.values)
 	case a.Is(value.Map):
 		return !slices.ContainsFunc(a.Keys(), func(key string) bool {
 			edited, ok := b.Get(key)
@@ -38,15 +38,6 @@ func (c *comparison) alike(a, b value.Value) bool {
 		})
 	}
 	return value.Equal(a, b) == value.Yes
-}
-
-func (c *comparison) each(count int, a, b func(int) value.Value) bool {
-	for i := range count {
-		if !c.values(a(i), b(i)) {
-			return false
-		}
-	}
-	return true
 }
 
 // unknowns are the same if they are made in the same way of the same things. Of two
@@ -68,8 +59,7 @@ func (c *comparison) terms(a, b value.Term) bool {
 	if a.Kind != b.Kind || a.Name != b.Name || c.addressAfter(a.Address) != b.Address || !c.values(a.Arguments, b.Arguments) {
 		return false
 	}
-	old, edited := value.Joined(a.Pieces), value.Joined(b.Pieces)
-	return len(old) == len(edited) && c.each(len(old), func(i int) value.Value { return old[i].Value }, func(i int) value.Value { return edited[i].Value })
+	return slices.EqualFunc(value.Joined(a.Pieces), value.Joined(b.Pieces), func(old, edited value.Piece) bool { return c.values(old.Value, edited.Value) })
 }
 
 // unwrapped sees through the calls that hand their argument on.

@@ -1,6 +1,7 @@
 package upgrade
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -72,14 +73,16 @@ func rewriteCall(call *meaning.Site) *Rewrite {
 		return newRewrite(key, "Remove Fn::Base64, which encodes nothing").put(call.Place(), func(copyOf copier) edit.Value { return copyOf(arg.Path) })
 	case name == "Fn::Select" && isPair:
 		return rewriteSelect(call)
-	case name == "Fn::GetAZs":
-		return newRewrite(key, "%s is removed from later versions", name).blocked("no function lists the zones; pass them in a parameter")
-	case name == "Fn::MemberListToMap":
-		return newRewrite(key, "%s is removed from later versions", name).blocked("no function takes its place; write the map out")
-	case name == "Ref":
-		return newRewrite(key, "%s is removed from later versions", name).blocked("it does not plainly name a resource or a parameter")
 	}
-	return newRewrite(key, "%s is removed from later versions", name).blocked("its arguments are not written out in their usual form")
+	obstacle := cmp.Or(obstacles[name], "its arguments are not written out in their usual form")
+	return newRewrite(key, "%s is removed from later versions", name).blocked("%s", obstacle)
+}
+
+// obstacles say why the calls of some functions are left.
+var obstacles = map[string]string{
+	"Fn::GetAZs":          "no function lists the zones; pass them in a parameter",
+	"Fn::MemberListToMap": "no function takes its place; write the map out",
+	"Ref":                 "it does not plainly name a resource or a parameter",
 }
 
 // referent returns the function that reads what a Ref names, or "".

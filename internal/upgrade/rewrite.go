@@ -5,6 +5,7 @@
 package upgrade
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -95,6 +96,7 @@ func (r *Rewrite) putValue(place syntax.Place, v edit.Value) *Rewrite {
 // join makes another rewrite part of this one.
 func (r *Rewrite) join(other *Rewrite) {
 	r.Places, r.steps, r.claim = append(r.Places, other.Places...), append(r.steps, other.steps...), r.claim.And(other.claim)
+	r.Obstacle = cmp.Or(r.Obstacle, other.Obstacle)
 }
 
 // key tells a rewrite again after others have been made.

@@ -1,7 +1,6 @@
 package upgrade
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -116,13 +115,7 @@ func (fam family) rewrite(first *file) *Rewrite {
 		f := queue[0]
 		parts := collect(f.sites(), fam.at(f))
 		slices.Reverse(parts)
-		for _, part := range parts {
-			whole.join(part)
-			if part.Obstacle != "" {
-				whole.Obstacle = cmp.Or(whole.Obstacle, part.Obstacle)
-			}
-		}
-		for _, part := range collect(f.sites(), fam.constraintAt) {
+		for _, part := range slices.Concat(parts, collect(f.sites(), fam.constraintAt)) {
 			whole.join(part)
 		}
 		if parts == nil {
