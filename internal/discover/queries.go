@@ -40,10 +40,8 @@ func (r *Result) HeatFiles() []string {
 func (r *Result) Variants() []string {
 	var names []string
 	for _, file := range r.settings {
-		for _, stack := range file.Stacks {
-			for _, variant := range stack.Variants {
-				names = append(names, variant.Name)
-			}
+		for _, variant := range file.Variants() {
+			names = append(names, variant.Name)
 		}
 	}
 	return names

@@ -1,7 +1,6 @@
 package settings
 
 import (
-	"fmt"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -133,62 +132,16 @@ func (f *Finder) CatalogWith(path, own string) *catalog.Catalog {
 			cat, release = named, named.Release()
 		}
 	}
-	if cloud := f.schemaOf(settings).cloud; cloud != nil {
+	if cloud := readSchema(f, settings.Schema).content; cloud != nil {
 		return cloud.Catalog(release)
 	}
 	return cat
 }
 
-// schema is the outcome of reading a file that "schema pull" wrote.
-type schema struct {
-	cloud *catalog.Cloud
-	// fault completes the sentence "the file ...".
-	fault string
-}
-
-func (f *Finder) schemaOf(settings *File) schema {
-	if settings.Schema.Path == "" {
-		return schema{}
-	}
-	return readSchema(f.pulled(settings.Schema))
-}
-
-// pulled returns a file that a pull wrote and the settings name.
-func (f *Finder) pulled(ref Ref) *files.File {
-	if files.NewPathSet(f.RealFolder(filepath.Dir(ref.Place.File))).Holds(f.RealPath(ref.Path)) {
-		return f.Unscoped(ref.Path) // the settings may lie above the workspace
-	}
-	return f.File(ref.Path)
-}
-
-// whyUnread completes "the file ..." for a pulled file that cannot be read, or gives "".
-func whyUnread(file *files.File) string {
-	switch {
-	case file.Unreadable != "":
-		return file.Unreadable
-	case file.Outside:
-		return "is outside the workspace"
-	case len(file.Text) > syntax.MaxFileSize:
-		return fmt.Sprintf("is larger than the %d MiB that heat-ls reads", syntax.MaxFileSize>>20)
-	}
-	return ""
-}
-
-var readSchema = files.Derive(func(file *files.File) schema {
-	if fault := whyUnread(file); fault != "" {
-		return schema{fault: fault}
-	}
-	cloud, err := catalog.ReadCloud(file.Text)
-	if err != nil {
-		return schema{fault: err.Error()}
-	}
-	return schema{cloud: cloud}
-})
-
 // Problems adds to a settings file's own problems those of the files that it names.
 func (f *Finder) Problems(path string) []diag.Diagnostic {
 	settings := f.expanded(parsed(f.Unscoped(path)))
-	problems := slices.Clone(settings.Problems)
+	problems := slices.Concat(settings.Problems, f.pulledProblems(settings), f.policyProblems(settings))
 	check := func(ref Ref, wrong files.Kind) {
 		switch named := f.File(ref.Path); {
 		case wrong == files.Template && f.isPattern(ref): // expanded has said why
@@ -203,16 +156,10 @@ func (f *Finder) Problems(path string) []diag.Diagnostic {
 			problems = append(problems, diag.New(diag.BadSettings, ref.Place, "%q is of the wrong kind: it is a Heat %s", ref.Text, wrong))
 		}
 	}
-	if fault := f.schemaOf(settings).fault; fault != "" {
-		problems = append(problems, diag.New(diag.BadSettings, settings.Schema.Place, "the schema %q %s", settings.Schema.Text, fault))
-	}
-	problems = slices.Concat(problems, f.inventoryProblems(settings), f.policyProblems(settings))
 	for _, stack := range settings.Stacks {
 		check(stack.Template, files.Environment)
-		for _, variant := range stack.Variants {
-			for _, ref := range variant.Environments {
-				check(ref, files.Template)
-			}
+		for _, ref := range stack.environments() {
+			check(ref, files.Template)
 		}
 	}
 	for _, mapping := range settings.Mappings {

@@ -167,10 +167,8 @@ func (r reader) readPolicy(f field) {
 	if message := f.get("message"); r.is(message, syntax.String, "a text") {
 		p.Message = strings.Join(strings.Fields(message.node.Text), " ")
 	}
-	if severity, names := f.get("severity"), SeverityNames[1:]; r.is(severity, syntax.String, diag.OneOf(names)) {
-		if p.Severity = diag.Severity(slices.Index(names, severity.node.Text) + 1); p.Severity == Off {
-			r.report(diag.New(diag.BadSettings, severity.place, "there is no severity %q", severity.node.Text).Offering(severity.node.Text, names))
-		}
+	if severity, ok := r.severity(f.get("severity"), SeverityNames[1:]); ok {
+		p.Severity = severity
 	}
 	switch {
 	case len(r.Problems) > problems || len(r.Doc.Errors) > 0:
@@ -193,9 +191,7 @@ func (r reader) patterns(f field) (patterns []Pattern) {
 		if !r.is(item, syntax.String, "a name or a pattern") {
 			continue
 		}
-		if patterns = append(patterns, Pattern{item.node.Text, item.place}); !doublestar.ValidatePattern(item.node.Text) {
-			r.report(diag.New(diag.BadSettings, item.place, "the pattern %q has a bracket or brace that is not closed", item.node.Text))
-		} else if strings.HasPrefix(item.node.Text, "/") || strings.HasSuffix(item.node.Text, "/") {
+		if patterns = append(patterns, Pattern{item.node.Text, item.place}); r.isClosed(item) && strings.Trim(item.node.Text, "/") != item.node.Text {
 			r.report(diag.New(diag.BadSettings, item.place, "nothing matches a pattern that starts or ends with a slash").Advising("all below db is db/**"))
 		}
 	}
@@ -247,11 +243,9 @@ func (r reader) constraints(f field) []value.Constraint {
 // policyProblems finds the names in policies that nothing has, with which they would pass unseen.
 func (f *Finder) policyProblems(settings *File) (problems []diag.Diagnostic) {
 	var variants []string
-	for _, stack := range settings.Stacks {
-		for _, variant := range stack.Variants {
-			name, _, _ := strings.Cut(variant.Name, "/")
-			variants = append(variants, variant.Name, name)
-		}
+	for _, variant := range settings.Variants() {
+		name, _, _ := strings.Cut(variant.Name, "/")
+		variants = append(variants, variant.Name, name)
 	}
 	cat := f.Catalog(settings.Path)
 	for _, p := range settings.Policies {

@@ -43,9 +43,10 @@ var (
 		{Name: "variants", Summary: "Ways to deploy the stack, by name, each adding environments and parameters. Or a pattern such as env/*.yaml, for one with each file."},
 	}, VariantKeys)
 
-	releaseKey   = template.Key{Name: "release", Summary: "The OpenStack release whose resource types are used."}
-	inventoryKey = template.Key{Name: "inventory", Summary: "The file of a project's images, flavors, networks and quotas that heat-ls inventory pull wrote."}
-	deferredKey  = template.Key{Name: "deferred", Summary: "Parameters whose values arrive at deployment, and so are unknown."}
+	releaseKey    = template.Key{Name: "release", Summary: "The OpenStack release whose resource types are used."}
+	inventoryKey  = template.Key{Name: "inventory", Summary: "The file of a project's images, flavors, networks and quotas that heat-ls inventory pull wrote."}
+	disposableKey = template.Key{Name: "disposable", Summary: "Patterns for the addresses of resources whose data an update may lose without failing heat-ls plan."}
+	deferredKey   = template.Key{Name: "deferred", Summary: "Parameters whose values arrive at deployment, and so are unknown."}
 )
 
 // SeverityNames are the values allowed under "severities".
@@ -71,13 +72,13 @@ func Read(path, text string) *File {
 	r.Release = r.release(top.get("release"))
 	r.Schema, _ = r.ref(top.get("schema"))
 	r.Inventory, _ = r.ref(top.get("inventory"))
-	r.Deferred = r.texts(top.get("deferred"))
-	r.Disposable = r.readDisposable(top)
+	r.Deferred = r.texts(top.get("deferred"), r.isName)
+	r.Disposable = r.texts(top.get("disposable"), r.isPattern)
 	for _, stack := range r.entries(top.get("stacks")) {
 		r.readStack(stack)
 	}
 	r.Baseline, _ = r.ref(top.get("baseline"))
-	for _, pattern := range r.items(top.get("exclude")) {
+	for _, pattern := range r.texts(top.get("exclude"), r.isPattern) {
 		r.readExclude(pattern)
 	}
 	for _, severity := range r.entries(top.get("severities")) {
@@ -165,25 +166,18 @@ func (r reader) readVariant(f field, v Variant) Variant {
 	if ref, ok := r.ref(f.get("inventory")); ok {
 		v.Inventory = ref
 	}
-	v.Deferred = slices.Concat(v.Deferred, r.texts(f.get("deferred")))
-	v.Disposable = slices.Concat(v.Disposable, r.readDisposable(f))
+	v.Deferred = slices.Concat(v.Deferred, r.texts(f.get("deferred"), r.isName))
+	v.Disposable = slices.Concat(v.Disposable, r.texts(f.get("disposable"), r.isPattern))
 	return v
 }
 
-func (r reader) readExclude(f field) {
-	if !r.is(f, syntax.String, "a pattern") {
-		return
-	}
-	pattern := strings.TrimSuffix(f.node.Text, "/")
+func (r reader) readExclude(written string) {
+	pattern := strings.TrimSuffix(written, "/")
 	if !strings.Contains(pattern, "/") {
 		pattern = "**/" + pattern
 	}
 	pattern = strings.TrimPrefix(strings.TrimPrefix(pattern, "./"), "/")
-	if !doublestar.ValidatePattern(pattern) {
-		r.report(diag.New(diag.BadSettings, f.place, "the pattern %q has a bracket or brace that is not closed", f.node.Text))
-		return
-	}
-	r.exclude = append(r.exclude, exclusion{f.node.Text, pattern}, exclusion{f.node.Text, pattern + "/**"})
+	r.exclude = append(r.exclude, exclusion{written, pattern}, exclusion{written, pattern + "/**"})
 }
 
 func (r reader) readSeverity(f field) {
@@ -192,13 +186,20 @@ func (r reader) readSeverity(f field) {
 		r.report(diag.New(diag.BadSettings, f.place.AsKey(), "there is no rule %q", f.name).Suggesting(f.name, diag.Codes()).AtMost(diag.Warning))
 	} else if f.node.Is(syntax.Bool) && f.node.Text == "false" { // YAML 1.1 reads a bare off so
 		r.Severities[code] = Off
-	} else if r.is(f, syntax.String, diag.OneOf(SeverityNames)) {
-		if i := slices.Index(SeverityNames, f.node.Text); i >= 0 {
-			r.Severities[code] = diag.Severity(i)
-		} else {
-			r.report(diag.New(diag.BadSettings, f.place, "there is no severity %q", f.node.Text).Offering(f.node.Text, SeverityNames))
-		}
+	} else if severity, ok := r.severity(f, SeverityNames); ok {
+		r.Severities[code] = severity
 	}
+}
+
+func (r reader) severity(f field, allowed []string) (diag.Severity, bool) {
+	if !r.is(f, syntax.String, diag.OneOf(allowed)) {
+		return Off, false
+	}
+	known := slices.Contains(allowed, f.node.Text)
+	if !known {
+		r.report(diag.New(diag.BadSettings, f.place, "there is no severity %q", f.node.Text).Offering(f.node.Text, allowed))
+	}
+	return diag.Severity(slices.Index(SeverityNames, f.node.Text)), known
 }
 
 func (r reader) readMapping(f field) {
@@ -253,14 +254,28 @@ func (r reader) items(f field) []field {
 	return fields
 }
 
-func (r reader) texts(f field) []string {
-	var texts []string
+// texts lists the items that pass a test.
+func (r reader) texts(f field, passes func(field) bool) (texts []string) {
 	for _, item := range r.items(f) {
-		if r.is(item, syntax.String, "a name") {
+		if passes(item) {
 			texts = append(texts, item.node.Text)
 		}
 	}
 	return texts
+}
+
+func (r reader) isName(f field) bool { return r.is(f, syntax.String, "a name") }
+
+func (r reader) isPattern(f field) bool {
+	return r.is(f, syntax.String, "a pattern") && r.isClosed(f)
+}
+
+func (r reader) isClosed(pattern field) bool {
+	closed := doublestar.ValidatePattern(pattern.node.Text)
+	if !closed {
+		r.report(diag.New(diag.BadSettings, pattern.place, "the pattern %q has a bracket or brace that is not closed", pattern.node.Text))
+	}
+	return closed
 }
 
 func (r reader) ref(f field) (Ref, bool) {

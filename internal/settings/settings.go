@@ -77,11 +77,29 @@ type Variant struct {
 	Inventory    Ref
 }
 
+// Variants lists those of all stacks.
+func (f *File) Variants() (all []Variant) {
+	for _, stack := range f.Stacks {
+		all = append(all, stack.Variants...)
+	}
+	return all
+}
+
 // HasOwnReleases reports whether any stack or variant names a release.
 func (f *File) HasOwnReleases() bool {
 	return slices.ContainsFunc(f.Stacks, func(stack Stack) bool {
 		return slices.ContainsFunc(stack.Variants, func(v Variant) bool { return v.Release != "" })
 	})
+}
+
+// DisposableIn gives the patterns for all stacks, and those of one variant.
+func (f *File) DisposableIn(variant string) []string {
+	for _, v := range f.Variants() {
+		if v.Name == variant {
+			return slices.Concat(f.Disposable, v.Disposable)
+		}
+	}
+	return f.Disposable
 }
 
 // Parameter is a value for a parameter of the root, with its origin.
