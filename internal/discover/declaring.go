@@ -3,6 +3,7 @@ package discover
 import (
 	"slices"
 
+	"heat-ls/internal/diag"
 	"heat-ls/internal/files"
 )
 
@@ -22,6 +23,31 @@ func (r *Result) MayBeDamaged() []string {
 func (r *Result) MayBeBroken() []string {
 	r.declaringOnce.Do(r.indexParameters)
 	return r.withEdited(r.broken, files.Environment)
+}
+
+// IsMisnamed reports whether a path or a type that leads nowhere is a near miss of one that leads to a file.
+func (r *Result) IsMisnamed(path string) bool {
+	r.misnamedOnce.Do(r.findMisnamed)
+	return slices.Contains(r.misnamed, path)
+}
+
+func (l *layout) findMisnamed() {
+	for _, f := range l.facts {
+		if f.similar != "" {
+			l.misnamed = append(l.misnamed, f.similar)
+		}
+	}
+	names, seen := l.entries.Names(), map[string]bool{}
+	for _, outline := range l.templateOutlines {
+		for _, name := range outline.types {
+			if !seen[name] && len(l.entries.For(name)) == 0 {
+				for _, entry := range l.entries.Named(diag.NearMiss(name, names)) {
+					l.misnamed = append(l.misnamed, l.environmentOutlines[entry.Place.File].targets[entry])
+				}
+			}
+			seen[name] = true
+		}
+	}
 }
 
 func (l *layout) indexParameters() {

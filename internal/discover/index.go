@@ -56,9 +56,9 @@ type layout struct {
 	pairings map[string][]pairing
 
 	// declaring lists the templates by their parameters. It and the lists of faulty files are made when first needed.
-	declaring       map[string][]string
-	damaged, broken []string
-	declaringOnce   sync.Once
+	declaring                   map[string][]string
+	damaged, broken, misnamed   []string
+	declaringOnce, misnamedOnce sync.Once
 }
 
 // locatedTemplate is an outline with its references turned into paths.

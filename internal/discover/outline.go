@@ -19,10 +19,12 @@ type fact struct {
 	candidate bool
 	// real is the path with links followed.
 	real string
+	// similar is the file that a missing one may be a slip for.
+	similar string
 }
 
 func factOf(in Input, path string) fact {
-	f := fact{kind: in.Kind(path), readable: in.File(path).Unreadable == "", real: in.RealPath(path)}
+	f := fact{kind: in.Kind(path), readable: in.File(path).Unreadable == "", real: in.RealPath(path), similar: in.File(path).Similar}
 	if in.IsOutside(path) { // a link brought it in
 		f.kind = files.Foreign
 	}
@@ -69,7 +71,7 @@ type templateOutline struct {
 
 var outlineTemplate = files.Derive(func(file *files.File) *templateOutline {
 	t := file.Template()
-	o := &templateOutline{parameters: t.Parameters.Names, uploads: t.Uploads, damaged: len(t.Doc.Errors)+len(t.Doc.Duplicates)+len(t.Problems) > 0}
+	o := &templateOutline{parameters: t.Parameters.Names, uploads: t.Uploads, damaged: file.IsDamaged()}
 	for _, p := range t.Parameters.All {
 		if p.Hidden {
 			o.hidden = append(o.hidden, p.Name)

@@ -90,6 +90,12 @@ func (f *File) Template() *template.Template {
 	return f.template
 }
 
+// IsDamaged reports whether the file, read as a template, has a mistake in its form.
+func (f *File) IsDamaged() bool {
+	t := f.Template()
+	return len(t.Doc.Errors)+len(t.Doc.Duplicates)+len(t.Problems) > 0
+}
+
 // Environment returns the file read as an environment, whatever it holds.
 func (f *File) Environment() *environment.File {
 	f.environmentOnce.Do(func() {

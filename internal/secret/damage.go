@@ -17,11 +17,6 @@ import (
 // This file finds secrets by the look of the text, where a mistake keeps them out of
 // the tree or puts them in a wrong place of it. When in doubt it hides more.
 
-func isDamaged(file *files.File) bool {
-	t := file.Template()
-	return len(t.Doc.Errors)+len(t.Doc.Duplicates)+len(t.Problems) > 0
-}
-
 func isDamagedEnvironment(file *files.File) bool {
 	env := file.Environment()
 	return env.IsDamaged() || len(env.Doc.Duplicates) > 0
@@ -150,8 +145,9 @@ func unreadLines(doc *syntax.Document, region syntax.Span) []syntax.Span {
 var boundaries = files.Derive(func(file *files.File) []int {
 	t := file.Template()
 	starts := []int{0}
-	definition{}.each(t.Doc, func(_ string, entry syntax.Entry, _ syntax.Place) {
-		if entry.Value.Is(syntax.Map) && t.Dialect.ParameterKeys.Find(entry.Name) == nil && t.Dialect.ResourceKeys.Find(entry.Name) == nil || !isDamaged(file) {
+	definition{}.each(t.Doc, func(section string, entry syntax.Entry, _ syntax.Place) {
+		isKey := t.Dialect.ParameterKeys.Find(entry.Name) != nil || t.Dialect.ResourceKeys.Find(entry.Name) != nil
+		if !file.IsDamaged() || entry.Value.Is(syntax.Map) && !isKey && keyNamed(t.Dialect.TopKeys, section) != "" {
 			starts = append(starts, entry.Key.Span.Start)
 		}
 	})
@@ -188,12 +184,12 @@ func inDefinition(file *files.File, region syntax.Span, keys template.Keys, hold
 				public = append(public, entry.Key.Span)
 			}
 			key := keys.Find(keyNamed(keys, entry.Name))
-			if key != nil && key.Name != defaultKey && path.Len() == 2 && (!runsOn(doc, entry.Value) || key.Role == template.RoleDescription && !isDamaged(file)) {
+			if key != nil && key.Name != defaultKey && path.Len() == 2 && (!runsOn(doc, entry.Value) || key.Role == template.RoleDescription && !file.IsDamaged()) {
 				public = append(public, entry.Value.Span)
 			}
 		}
 	}
-	if !isDamaged(file) {
+	if !file.IsDamaged() {
 		public = append(public, doc.Comments()...)
 	}
 	slices.SortFunc(public, func(a, b syntax.Span) int { return a.Start - b.Start })
@@ -234,9 +230,9 @@ var meantHidden = files.Derive(func(file *files.File) (found hiddenByIntent) {
 	t := file.Template()
 	mayBeMeant := func(p *template.Parameter) bool { // Heat takes "NoEcho: ture" for false
 		flag := p.Node.Get(t.Dialect.ParameterKeys.Name(template.RoleNoEcho))
-		return strings.Contains(p.Description+p.Label, "hidden") || !p.Hidden && flag != nil && isOrMisspells(flag.Text, "true")
+		return strings.Contains(p.Description+p.Label, "hidden") || p.Node.Get("default").Get("hidden") != nil || !p.Hidden && flag != nil && isOrMisspells(flag.Text, "true")
 	}
-	if !isDamaged(file) && !slices.ContainsFunc(t.Parameters.All, mayBeMeant) {
+	if !file.IsDamaged() && !slices.ContainsFunc(t.Parameters.All, mayBeMeant) {
 		return found
 	}
 	starts := boundaries(file)

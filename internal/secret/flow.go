@@ -172,12 +172,16 @@ func (s *Secrets) anyFeeds(references []functions.Reference) bool {
 	return slices.ContainsFunc(references, func(r functions.Reference) bool { return s.placeFeeds(r.Place) })
 }
 
-// hasSecrets reports whether any parameter of a template is secret.
+// hasSecrets reports whether any parameter of a template is secret, or may be but for a slip.
 func (s *Secrets) hasSecrets(file string) bool {
 	return len(meantHidden(s.file(file)).regions) > 0 || s.feeding.ask(slot{role: anyParameterRole, file: file}, func() bool {
-		return slices.ContainsFunc(s.template(file).Parameters.Names, func(name string) bool { return s.parameterFeeds(file, name) })
+		return slices.ContainsFunc(s.template(file).Parameters.Names, func(name string) bool { return s.parameterFeeds(file, name) }) ||
+			len(s.template(file).Doc.Errors) > 0 && s.anyHidden()
 	})
 }
+
+// anyHidden reports whether the workspace has any secret.
+func (s *Secrets) anyHidden() bool { return len(s.found.HiddenNames())+len(s.meantNames()) > 0 }
 
 // placeFeeds is for what is written at a place in a resource or an output.
 func (s *Secrets) placeFeeds(place syntax.Place) bool {
@@ -205,7 +209,7 @@ func (s *Secrets) placeFeeds(place syntax.Place) bool {
 }
 
 // entryFeeds goes by the key at any depth of a resource, since it may be indented
-// wrongly. A key that a nested template with secrets lacks may be a slip.
+// wrongly. A key that a nested template with secrets lacks may be a slip, and so may text in place of all its keys.
 func (s *Secrets) entryFeeds(file, resource string, entry *syntax.Path) bool {
 	callees, key := s.calleesOf(file)[resource], entry.Step.Key
 	switch {
@@ -213,8 +217,9 @@ func (s *Secrets) entryFeeds(file, resource string, entry *syntax.Path) bool {
 		return false
 	case len(callees) > 0:
 		return slices.ContainsFunc(callees, func(c callee) bool {
-			return s.parameterFeeds(c.file, key) || entry.Parent.Equal(c.given) && s.template(c.file).Parameters.Get(key) == nil &&
-				s.template(file).Dialect.Language.Values.Lookup(key) == nil && s.hasSecrets(c.file)
+			t := s.template(file)
+			isStray := entry.Parent.Equal(c.given) && s.template(c.file).Parameters.Get(key) == nil && t.Dialect.Language.Values.Lookup(key) == nil
+			return s.parameterFeeds(c.file, key) || (isStray || entry.Equal(c.given) && t.Doc.Node(entry).Is(syntax.String)) && s.hasSecrets(c.file)
 		})
 	case entry.Len() == 4 && nestsHiddenText(s.template(file), resource):
 		return true
@@ -253,7 +258,7 @@ func (s *Secrets) mayNest(file, resource string) bool {
 
 // isSecretKey is entryFeeds for a key whose resource is not known.
 func (s *Secrets) isSecretKey(file, key string) bool {
-	return s.feedsCallee(file, key) || isDamaged(s.file(file)) && s.isSecretName(key)
+	return s.feedsCallee(file, key) || s.file(file).IsDamaged() && s.isSecretName(key)
 }
 
 // feedsCallee reports whether any template that a file nests has a secret parameter of a name.
@@ -267,10 +272,22 @@ func (s *Secrets) feedsCallee(file, key string) bool {
 }
 
 func (s *Secrets) attributeFeeds(file, resource, attribute string) bool {
-	readers := s.references(file, functions.ReadsAttribute, resource)
-	mentioned := isDamaged(s.file(file))
-	return (len(readers) > 0 || mentioned) && s.feeding.ask(slot{functions.ReadsAttribute, file, resource, attribute}, func() bool {
-		return mentioned && s.mentionFeeds(file, resource) || slices.ContainsFunc(readers, func(r functions.Reference) bool { return mayRead(stepsOf(r), attribute) && s.placeFeeds(r.Place) })
+	return s.isMentioned(file, resource) && s.feeding.ask(slot{functions.ReadsAttribute, file, resource, attribute}, func() bool {
+		return s.mentionFeeds(file, resource) || slices.ContainsFunc(s.references(file, functions.ReadsAttribute, resource), func(r functions.Reference) bool {
+			return (mayRead(stepsOf(r), attribute) || s.misspells(file, r, attribute)) && s.placeFeeds(r.Place)
+		})
+	})
+}
+
+// isMentioned reports whether anything may read a resource's attributes.
+func (s *Secrets) isMentioned(file, resource string) bool {
+	return len(s.references(file, functions.ReadsAttribute, resource)) > 0 || s.file(file).IsDamaged() || strayMentions(s.file(file))[resource] != nil
+}
+
+// misspells reports whether a reference reads a near miss of an attribute, which is no output itself.
+func (s *Secrets) misspells(file string, r functions.Reference, attribute string) bool {
+	return slices.ContainsFunc(stepsOf(r), func(step string) bool {
+		return isOrMisspells(step, attribute) && !slices.ContainsFunc(s.calleesOf(file)[r.Name], func(c callee) bool { return s.template(c.file).Outputs.Get(step) != nil })
 	})
 }
 
@@ -293,16 +310,9 @@ func mayRead(steps []string, attribute string) bool {
 
 func (s *Secrets) outputFeeds(file, name string) bool {
 	return s.feeding.ask(slot{outputRole, file, name, ""}, func() bool {
-		misspells := func(r functions.Reference) bool {
-			return slices.ContainsFunc(stepsOf(r), func(step string) bool { return s.template(file).Outputs.Get(step) == nil && isOrMisspells(step, name) }) && s.placeFeeds(r.Place)
-		}
-		for _, call := range s.found.Callers(file) {
-			if s.attributeFeeds(call.File, call.Resource, name) || slices.ContainsFunc(s.references(call.File, functions.ReadsAttribute, call.Resource), misspells) ||
-				name == template.ReferenceOutput && s.anyFeeds(s.references(call.File, functions.ReadsResource, call.Resource)) {
-				return true
-			}
-		}
-		return s.isCutOff(file)
+		return slices.ContainsFunc(s.found.Callers(file), func(call discover.Call) bool {
+			return s.attributeFeeds(call.File, call.Resource, name) || name == template.ReferenceOutput && s.anyFeeds(s.references(call.File, functions.ReadsResource, call.Resource))
+		}) || s.isCutOff(file)
 	})
 }
 

@@ -32,6 +32,7 @@ func load(t *testing.T, c *secrettest.Case) (*workspace.Snapshot, string) {
 var onceLeaked = []int{
 	909, 1028, 1120, 1274, 1275, 1315, 1320, 1400, 1603, 1892, 1919, 2024, 2055, 2224, 2356, 2450, 2473, 2486,
 	2862, 3397, 3967, 4566, 5217, 5617, 7158, 7939, 8092, 8858, 9223, 9658, 9695, 10066, 10547, 10942, 11283, 11554, 12261, 14200, 14435, 14730,
+	22148, 30280, 30358, 34115, 35894, 37444, 37474, 37516, 37795, 37817, 38057, 38922, 39984, 40394, 40401, 40927,
 }
 
 // Any line may come to stand in an excerpt or a diff, so the spans must cover the secret wherever it is.

@@ -24,7 +24,7 @@ type slip struct {
 }
 
 var slipsOf = files.Derive(func(file *files.File) (slips []slip) {
-	if !isDamaged(file) {
+	if !file.IsDamaged() {
 		return nil
 	}
 	t, starts := file.Template(), boundaries(file)
@@ -108,7 +108,7 @@ func isSound(d *template.Dialect, section string, entry syntax.Entry) bool {
 
 // isHidden spares a parameter, and a resource that hands no value on, so that most typing hides nothing.
 func (s *Secrets) isHidden(file string, in slip) bool {
-	return in.parameter == "" && len(s.found.HiddenNames())+len(s.meantNames()) > 0 &&
+	return in.parameter == "" && s.anyHidden() &&
 		(in.resource == "" || s.mayNest(file, in.resource) || s.attributeFeeds(file, in.resource, "value"))
 }
 
@@ -122,7 +122,7 @@ func (s *Secrets) isCutOff(path string) bool {
 	return slices.ContainsFunc(append([]string{filepath.Base(path)}, s.found.NamesOf(path)...), func(name string) bool {
 		last := name[strings.LastIndexByte(name, ':')+1:]
 		return slices.ContainsFunc(s.found.MayBeDamaged(), func(file string) bool { return !s.template(file).Doc.Jinja && s.slipNames(file, last) })
-	}) || len(s.found.Callers(path)) == 0 && s.brokenRegistryNames(filepath.Base(path))
+	}) || len(s.found.Callers(path)) == 0 && (s.brokenRegistryNames(filepath.Base(path)) || s.anyHidden() && s.found.IsMisnamed(path))
 }
 
 // brokenRegistryNames reports whether a damaged environment, beside secrets, has a type's or a file's name in it.
@@ -135,5 +135,5 @@ func (s *Secrets) brokenRegistryNames(name string) bool {
 			}
 		}
 	}
-	return name != "" && len(s.found.HiddenNames()) > 0 && slices.ContainsFunc(s.brokenEnvironments, func(text string) bool { return strings.Contains(text, name) })
+	return name != "" && s.anyHidden() && slices.ContainsFunc(s.brokenEnvironments, func(text string) bool { return strings.Contains(text, name) })
 }

@@ -25,7 +25,7 @@ func (s *Secrets) spansAround(place syntax.Place) []syntax.Span {
 	}
 	kind := s.found.Kind(place.File)
 	if steps := place.Path.Steps(); len(steps) >= 2 && place.Part != syntax.AtOffsets && kind != files.Settings &&
-		!s.found.Doc(place.File).HasAliases() && (kind == files.Environment && !isDamagedEnvironment(file) || kind == files.Template && !isDamaged(file)) {
+		!s.found.Doc(place.File).HasAliases() && (kind == files.Environment && !isDamagedEnvironment(file) || kind == files.Template && !file.IsDamaged()) {
 		return s.spansOf(definition{place.File, steps[0].Key, steps[1].Key})
 	}
 	if kind == files.Template && !file.Outside {
@@ -135,7 +135,7 @@ func inAllowedValues(doc *syntax.Document, parameter *syntax.Node) (spans []synt
 
 // inDamage lists the secrets that start on some whole lines of a template, and that a mistake keeps from their place in the tree.
 func (s *Secrets) inDamage(file *files.File, zones []syntax.Span) (spans []syntax.Span) {
-	if !isDamaged(file) {
+	if !file.IsDamaged() {
 		return nil
 	}
 	t := file.Template()
@@ -162,7 +162,7 @@ func (s *Secrets) inDamage(file *files.File, zones []syntax.Span) (spans []synta
 		return s.isSecretKey(t.File, key) || len(t.Doc.Errors) > 0 && (s.anyFeeds(s.references(t.File, functions.ReadsAttribute, key)) || s.outputFeeds(t.File, key))
 	}
 	for _, zone := range zones {
-		if len(s.found.HiddenNames()) > 0 { // a default that has left its parameter may be anybody's
+		if s.anyHidden() { // a default that has left its parameter may be anybody's
 			spans = append(spans, afterKeys(t.Doc, zone, isDefault, func(path *syntax.Path) bool {
 				steps := path.Steps()
 				return len(steps) == 3 && steps[0].Key == t.Dialect.Parameters || len(steps) > 2 && (steps[0].Key == t.Dialect.Resources || steps[0].Key == t.Dialect.Outputs)
@@ -178,7 +178,7 @@ func (s *Secrets) inDamage(file *files.File, zones []syntax.Span) (spans []synta
 
 func (s *Secrets) inResource(t *template.Template, resource syntax.Entry, place syntax.Place) []syntax.Span {
 	callees := s.calleesOf(t.File)[resource.Name]
-	if len(callees) == 0 && !s.mayNest(t.File, resource.Name) && len(s.references(t.File, functions.ReadsAttribute, resource.Name)) == 0 && !isDamaged(s.found.File(t.File)) &&
+	if len(callees) == 0 && !s.mayNest(t.File, resource.Name) && !s.isMentioned(t.File, resource.Name) &&
 		strings.Count(t.Doc.Source(resource.Value.Span), "roperties") < 2 {
 		return nil
 	}
@@ -235,7 +235,7 @@ func (s *Secrets) inEnvironment(d definition) []syntax.Span {
 		doc = s.found.File(d.file).Environment().Doc
 	}
 	nearSecrets := func() bool {
-		return len(templates) == 0 && len(s.found.HiddenNames()) > 0 || slices.ContainsFunc(templates, s.hasSecrets)
+		return len(templates) == 0 && s.anyHidden() || slices.ContainsFunc(templates, s.hasSecrets)
 	}
 	isDeclared := func(name string) bool {
 		return slices.ContainsFunc(templates, func(file string) bool { return s.template(file).Parameters.Get(name) != nil })
