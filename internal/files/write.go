@@ -5,6 +5,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/pkg/xattr"
 )
 
 // IsReadOnly reports whether a file exists and must not be written.
@@ -17,8 +19,8 @@ func IsReadOnly(path string) bool {
 func HasHardLinks(path string) bool { return linkCount(path) > 1 }
 
 // Write replaces a file at one stroke, so that a process killed at any moment
-// leaves it old or new. It keeps the file's mode and owner, and writes through a link.
-// A file that cannot be made anew with its owner is overwritten in place.
+// leaves it old or new. It keeps the file's mode, owner and extended attributes, and writes through a link.
+// A file that cannot be made anew with those is overwritten in place.
 func Write(path string, text []byte) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
@@ -55,12 +57,23 @@ func replaceFile(path string, text []byte, old fs.FileInfo) (err error) {
 	_, err = temporary.Write(text)
 	mode := fs.FileMode(0o644)
 	if old != nil {
-		mode, err = old.Mode(), errors.Join(err, copyOwner(temporary, old))
+		mode, err = old.Mode(), errors.Join(err, copyOwner(temporary, old), copyAttributes(temporary, path))
 	}
 	if err = errors.Join(err, temporary.Chmod(mode), temporary.Sync(), temporary.Close()); err != nil {
 		return err
 	}
 	return os.Rename(temporary.Name(), path)
+}
+
+// copyAttributes carries over extended attributes, among which are access lists and security labels.
+func copyAttributes(to *os.File, from string) error {
+	names, _ := xattr.List(from) // a file system may have none
+	for _, name := range names {
+		if data, err := xattr.Get(from, name); err != nil || xattr.FSet(to, name, data) != nil {
+			return fs.ErrPermission
+		}
+	}
+	return nil
 }
 
 // overwriteFile shortens the file last, so that it is never empty.

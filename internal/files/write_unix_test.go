@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"syscall"
 	"testing"
+
+	"github.com/pkg/xattr"
 )
 
 func TestWriteFileKeepsOwnerAndMode(t *testing.T) {
@@ -40,5 +42,21 @@ func TestOverwriteLeavesNoOldText(t *testing.T) {
 	}
 	if text, err := os.ReadFile(path); err != nil || string(text) != "short" {
 		t.Errorf("got %q (%v)", text, err)
+	}
+}
+
+func TestWriteKeepsExtendedAttributes(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "main.yaml")
+	if err := os.WriteFile(path, []byte("old"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	if err := xattr.Set(path, "user.origin", []byte("shop")); err != nil {
+		t.Skip("this file system has no extended attributes")
+	}
+	if err := Write(path, []byte("new")); err != nil {
+		t.Fatal(err)
+	}
+	if data, err := xattr.Get(path, "user.origin"); string(data) != "shop" {
+		t.Errorf("got %q (%v)", data, err)
 	}
 }
