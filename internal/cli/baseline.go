@@ -19,7 +19,7 @@ import (
 
 // applyBaseline takes the accepted findings out of a report. With write, it first
 // accepts all that the report has; what is listed for other files stays.
-func (a *app) applyBaseline(s *session, checked *workspace.Report, name string, write bool) error {
+func (s *session) applyBaseline(checked *workspace.Report, name string, write bool) error {
 	b, err := baseline.Read(s.absolute(name))
 	if errors.Is(err, fs.ErrNotExist) && !write {
 		return fmt.Errorf("the baseline %s does not exist; --write-baseline makes it", name)
@@ -38,23 +38,23 @@ func (a *app) applyBaseline(s *session, checked *workspace.Report, name string, 
 		if err := b.Write(); err != nil {
 			return fmt.Errorf("cannot write the baseline %s: %w", name, err)
 		}
-		a.note("wrote %s to %s", wording.Count(accepted, "finding"), name)
+		s.note("wrote %s to %s", wording.Count(accepted, "finding"), name)
 	}
 	matcher := b.Matcher()
 	checked.Findings = slices.DeleteFunc(checked.Findings, matcher.Covers)
 	for _, entry := range matcher.Stale(judged) {
-		a.note("stale in %s: %s no longer has %s at %s; --write-baseline drops it", name, entry.File, entry.Code, cmp.Or(entry.Path, "the top"))
+		s.note("stale in %s: %s no longer has %s at %s; --write-baseline drops it", name, entry.File, entry.Code, cmp.Or(entry.Path, "the top"))
 	}
 	return nil
 }
 
 // applyBaselines applies the baseline of the flag, or else to each file the one that its settings name.
-func (a *app) applyBaselines(f *checkFlags, s *session, checked *workspace.Report) error {
+func (s *session) applyBaselines(f *checkFlags, checked *workspace.Report) error {
 	switch {
 	case f.noBaseline:
 		return nil
 	case f.baseline != "":
-		return a.applyBaseline(s, checked, f.baseline, f.writeBaseline)
+		return s.applyBaseline(checked, f.baseline, f.writeBaseline)
 	}
 	parts := map[string]*workspace.Report{}
 	partOf := func(file string) *workspace.Report {
@@ -86,7 +86,7 @@ func (a *app) applyBaselines(f *checkFlags, s *session, checked *workspace.Repor
 		}
 		// One that is not written yet accepts nothing, and has a hint in the settings.
 		if path != "" && (f.writeBaseline || s.Unscoped(path).Unreadable != files.Missing) {
-			if err := a.applyBaseline(s, parts[path], s.relative(path), f.writeBaseline); err != nil {
+			if err := s.applyBaseline(parts[path], s.relative(path), f.writeBaseline); err != nil {
 				return err
 			}
 		}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -13,7 +12,6 @@ import (
 	"heat-ls/internal/diag"
 	"heat-ls/internal/files"
 	"heat-ls/internal/report"
-	"heat-ls/internal/wording"
 )
 
 type checkFlags struct {
@@ -36,8 +34,8 @@ func (a *app) checkCommand() *cobra.Command {
 			"or with - in standard input. Each file is checked with its callers and its environments.",
 		Example: "  heat-ls check\n  heat-ls check -e prod.yaml -P count=3 main.yaml",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 && !f.staged {
-				args = []string{"."}
+			if !f.staged {
+				args = orHere(args)
 			}
 			return a.check(cmd.Context(), &f, args)
 		},
@@ -82,14 +80,15 @@ func (a *app) check(ctx context.Context, f *checkFlags, args []string) error {
 	}
 	if f.listStacks {
 		meter.clear()
-		return s.listStacks(a.stdout)
+		s.listStacks()
+		return nil
 	}
 	checked, err := s.Check(ctx, s.paths, meter.show("checking"))
 	if err != nil {
 		return err
 	}
 	meter.clear()
-	a.noteUnchecked(s, checked)
+	s.noteUnchecked(checked)
 	gaps := s.unchecked(checked)
 	for _, gap := range gaps {
 		a.note("%s", gap)
@@ -101,7 +100,7 @@ func (a *app) check(ctx context.Context, f *checkFlags, args []string) error {
 		defer func() { a.status = statusCannot }()
 	}
 	if f.fix || f.diff {
-		if checked, err = a.fix(ctx, f, s, checked); checked == nil || err != nil {
+		if checked, err = s.fix(ctx, f, checked); checked == nil || err != nil {
 			return err
 		}
 	}
@@ -109,10 +108,10 @@ func (a *app) check(ctx context.Context, f *checkFlags, args []string) error {
 	if f.noHints {
 		checked.Findings = slices.DeleteFunc(checked.Findings, func(found report.Finding) bool { return found.Severity == diag.Hint })
 	}
-	if err := a.applyBaselines(f, s, checked); err != nil {
+	if err := s.applyBaselines(f, checked); err != nil {
 		return err
 	}
-	out := &output{session: s, checked: checked, version: a.version, failing: diag.Error}
+	out := &output{session: s, checked: checked, failing: diag.Error}
 	if f.failOnWarnings {
 		out.failing = diag.Warning
 	}
@@ -122,42 +121,11 @@ func (a *app) check(ctx context.Context, f *checkFlags, args []string) error {
 		a.note("%s", gap)
 		a.status = statusCannot
 	}
-	if err := a.print(out, f.format.chosen, f.color.chosen); err != nil {
-		return err
-	}
+	err = out.write(f.format.chosen, f.color.chosen)
 	if f.stats {
 		stats := s.Stats()
-		_, err = fmt.Fprintf(a.stderr, "files: %d\nstacks: %d\nstructural passes: %d\nstrict passes: %d\npreviews: %d\nevaluations: %d\n",
+		a.printAside("files: %d\nstacks: %d\nstructural passes: %d\nstrict passes: %d\npreviews: %d\nevaluations: %d\n",
 			len(checked.Files), checked.Stacks, stats.Structural, stats.Strict, stats.Previews, stats.Evaluations)
 	}
 	return err
-}
-
-func (a *app) print(out *output, format, color string) error {
-	buffered := bufio.NewWriter(a.stdout)
-	out.Writer = buffered
-	var err error
-	switch {
-	case format == "json":
-		err = out.writeJSON()
-	case format == "sarif":
-		if left := out.keepGravest(maxSARIFResults); left > 0 {
-			a.note("left out the %s that matter least, since GitHub takes %d", wording.Count(left, "finding"), maxSARIFResults)
-		}
-		err = out.writeSARIF()
-	case format == "gitlab":
-		err = out.writeGitLab()
-	case format == "junit":
-		err = out.writeJUnit()
-	case format == "github":
-		out.writeGitHub()
-	case color == "always" || isTerminal(a.stdout):
-		out.writeExcerpts(palette{on: color == "always" || color == "auto" && allowsColor()})
-	default:
-		out.writeLines()
-	}
-	if err = errors.Join(err, buffered.Flush()); err != nil {
-		return fmt.Errorf("cannot write the findings: %w", err)
-	}
-	return nil
 }

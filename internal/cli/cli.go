@@ -2,7 +2,10 @@
 package cli
 
 import (
+	"bufio"
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -40,21 +43,24 @@ func setGCPercent(percent int) {
 type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
-	version        string
-	status         int
+	// out is stdout, buffered. It keeps the first error, which Run reports, so that no command has to.
+	out     *bufio.Writer
+	version string
+	status  int
 }
 
 // Run runs a command line and returns its exit status. With no version it takes
 // the one that the Go tool recorded.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer, version string) int {
-	if version == "" {
-		version = recordedVersion()
-	}
 	setGCPercent(commandGCPercent)
-	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, version: version}
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, out: bufio.NewWriter(stdout), version: cmp.Or(version, recordedVersion())}
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
-	if err := root.ExecuteContext(ctx); err != nil {
+	err := root.ExecuteContext(ctx)
+	if unwritten := a.out.Flush(); unwritten != nil {
+		err = errors.Join(err, fmt.Errorf("cannot write the output: %w", unwritten))
+	}
+	if err != nil {
 		for line := range strings.Lines(strings.TrimSpace(err.Error())) {
 			a.note("%s", strings.TrimSpace(line))
 		}
@@ -63,9 +69,27 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	return a.status
 }
 
+func (a *app) printf(format string, args ...any) { _, _ = fmt.Fprintf(a.out, format, args...) }
+
+func (a *app) printJSON(v any) error {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	err := encoder.Encode(v)
+	a.printf("%s", defuse(text.String()))
+	return err
+}
+
+// printAside writes to standard error, after the output so far.
+func (a *app) printAside(format string, args ...any) {
+	_ = a.out.Flush()
+	_, _ = fmt.Fprintf(a.stderr, format, args...)
+}
+
 // note tells the user something beside a command's output.
 func (a *app) note(format string, args ...any) {
-	_, _ = fmt.Fprintln(a.stderr, "heat-ls:", visible(fmt.Sprintf(format, args...)))
+	a.printAside("heat-ls: %s\n", visible(fmt.Sprintf(format, args...)))
 }
 
 func (a *app) rootCommand() *cobra.Command {
@@ -104,8 +128,8 @@ func (a *app) rootCommand() *cobra.Command {
 		a.planCommand(),
 		a.explainCommand(),
 		a.initCommand(),
-		a.schemaCommand(),
-		a.inventoryCommand(),
+		schemaPull.command(a),
+		inventoryPull.command(a),
 		a.versionCommand(),
 	)
 	requireShell(root)
@@ -146,10 +170,7 @@ func (a *app) versionCommand() *cobra.Command {
 		Use:   "version",
 		Short: "Print the version",
 		Args:  cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			_, err := fmt.Fprintln(a.stdout, "heat-ls", a.version)
-			return err
-		},
+		Run:   func(*cobra.Command, []string) { a.printf("heat-ls %s\n", a.version) },
 	}
 }
 

@@ -17,10 +17,9 @@ import (
 // unchecked says what was asked for and could not be checked, which fails the run.
 func (s *session) unchecked(checked *workspace.Report) []string {
 	gaps := s.misnamedSettings(checked)
-	asked := files.NewPathSet(s.paths...)
 	if listing := s.Discovery().Listing; listing != nil {
 		for _, path := range slices.Sorted(maps.Keys(listing.Unreadable)) {
-			if (asked.Holds(path) || asked[s.For(path).Path] || s.mayPair(path, checked)) && !s.Excluded(path) && s.Kind(path) != files.Settings {
+			if (s.names(path) || s.IsNamed(s.For(path).Path) || s.mayPair(path, checked)) && !s.Excluded(path) && s.Kind(path) != files.Settings {
 				gaps = append(gaps, fmt.Sprintf("%s %s; mend that, or exclude it in %s", s.relative(path), listing.Unreadable[path], settings.FileName))
 			}
 		}
@@ -33,7 +32,7 @@ func (s *session) unchecked(checked *workspace.Report) []string {
 			gaps = append(gaps, s.relative(path)+" "+why)
 		}
 		for _, stack := range s.For(path).Stacks {
-			if root := stack.Template.Path; (asked.Holds(root) || asked[path]) && s.Excluded(root) {
+			if root := stack.Template.Path; (s.names(root) || s.IsNamed(path)) && s.Excluded(root) {
 				gaps = append(gaps, fmt.Sprintf("the stack of %s is not checked, since %s", s.relative(root), s.exclusion(root)))
 			}
 		}
@@ -108,7 +107,7 @@ func (s *session) pastLimits(checked *workspace.Report) string {
 }
 
 // noteUnchecked counts in one line what is not checked by design, lest silence be taken for a pass.
-func (a *app) noteUnchecked(s *session, checked *workspace.Report) {
+func (s *session) noteUnchecked(checked *workspace.Report) {
 	var foreign, excluded, unused []string
 	for _, path := range s.paths {
 		_, isChecked := slices.BinarySearch(checked.Files, path)
@@ -163,6 +162,6 @@ func (a *app) noteUnchecked(s *session, checked *workspace.Report) {
 		parts = append(parts, "what cannot be looked at offline in "+wording.Count(len(trusting), "file")+" (see "+string(diag.NotChecked)+")")
 	}
 	if parts != nil {
-		a.note("passed over %s", strings.Join(parts, "; "))
+		s.note("passed over %s", strings.Join(parts, "; "))
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -12,6 +11,7 @@ import (
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/diag"
 	"heat-ls/internal/ide/view"
+	"heat-ls/internal/report"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/value"
 )
@@ -53,7 +53,7 @@ func (a *app) eval(ctx context.Context, flags *stackFlags, name string, request 
 		return err
 	}
 	if use == nil || len(s.Doc(use.File).Errors) > 0 || !takesArguments(use.Stack().Root(), s.Options().Arguments) {
-		return a.explainFailure(ctx, s)
+		return s.explainFailure(ctx)
 	}
 	resolved, err := s.resolveAt(use.Stack(), request.at, request.dotted)
 	if err == nil {
@@ -76,11 +76,9 @@ func (a *app) eval(ctx context.Context, flags *stackFlags, name string, request 
 	if request.raw && (!resolved.Value.Known() || resolved.Value.DeepMarks() != 0) {
 		a.note("what is hidden or not known yet stands in angle brackets")
 	}
-	if _, err := io.WriteString(a.stdout, text); err != nil {
-		return fmt.Errorf("cannot write the value: %w", err)
-	}
+	a.printf("%s", text)
 	if resolved.Failed() {
-		return a.explainFailure(ctx, s)
+		return s.explainFailure(ctx)
 	}
 	return nil
 }
@@ -111,44 +109,30 @@ func (s *session) resolveAt(top *stack.Stack, address, dotted string) (view.Reso
 	}
 }
 
-// showErrors ends a command that has printed what it could, with the errors of its stacks.
-func (a *app) showErrors(ctx context.Context, s *session) error {
-	checked, err := s.Check(ctx, s.paths, nil)
-	if err != nil {
-		return err
-	}
-	for _, f := range checked.Findings {
-		switch {
-		case f.Severity == diag.Error:
-			a.status = max(a.status, statusFound)
-		case f.Code != diag.CheckerLimit:
-			continue
+// explainFailure ends a command that met a mistake in its template, with the
+// stack's errors or, if it has none, its warnings.
+func (s *session) explainFailure(ctx context.Context) error {
+	s.status = statusFound
+	for _, severity := range []diag.Severity{diag.Error, diag.Warning} {
+		if shown, err := s.showFindings(ctx, func(f report.Finding) bool { return f.Severity == severity }); shown != nil || err != nil {
+			return err
 		}
-		_, _ = fmt.Fprintln(a.stderr, s.line(f))
 	}
+	s.note("part of %s cannot be evaluated", s.relative(s.paths[0]))
 	return nil
 }
 
-// explainFailure ends a command that met a mistake in its template, with the
-// stack's errors or, if it has none, its warnings.
-func (a *app) explainFailure(ctx context.Context, s *session) error {
-	a.status = statusFound
+// showFindings prints some findings of the session's stacks beside a command's output.
+func (s *session) showFindings(ctx context.Context, wanted func(report.Finding) bool) (shown []report.Finding, err error) {
 	checked, err := s.Check(ctx, s.paths, nil)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	for _, severity := range []diag.Severity{diag.Error, diag.Warning} {
-		shown := false
-		for _, f := range checked.Findings {
-			if f.Severity == severity {
-				_, _ = fmt.Fprintln(a.stderr, s.line(f))
-				shown = true
-			}
-		}
-		if shown {
-			return nil
+	for _, f := range checked.Findings {
+		if wanted(f) {
+			s.printAside("%s\n", s.line(f))
+			shown = append(shown, f)
 		}
 	}
-	a.note("part of %s cannot be evaluated", s.relative(s.paths[0]))
-	return nil
+	return shown, nil
 }

@@ -3,10 +3,8 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -38,10 +36,7 @@ func (a *app) explainCommand() *cobra.Command {
 				return err
 			}
 			text, err := explanation(cat, strings.Join(args, ""))
-			if err != nil {
-				return err
-			}
-			_, err = io.WriteString(a.stdout, text)
+			a.printf("%s", text)
 			return err
 		},
 		ValidArgsFunction: func(_ *cobra.Command, args []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
@@ -58,7 +53,7 @@ func (a *app) explainCommand() *cobra.Command {
 
 // catalogHere returns the types that check would use in the working directory.
 func (a *app) catalogHere(release string) (*catalog.Catalog, error) {
-	s, err := openHere(release)
+	s, err := a.openHere(release)
 	if err != nil {
 		return nil, err
 	}
@@ -89,15 +84,11 @@ func explanation(cat *catalog.Catalog, subject string) (string, error) {
 }
 
 func describeType(cat *catalog.Catalog, t *catalog.Type, askedAs string) string {
-	var b strings.Builder
+	text := visibleLines(describe.Reference(cat, t).Plain()) // a pulled schema holds text from the cloud
 	if askedAs != t.Name {
-		fmt.Fprintf(&b, "%s is another name for %s.\n\n", askedAs, t.Name)
+		return fmt.Sprintf("%s is another name for %s.\n\n%s", askedAs, t.Name, text)
 	}
-	// A pulled schema holds text from the cloud.
-	for line := range strings.Lines(describe.Reference(cat, t).Plain()) {
-		b.WriteString(visible(strings.TrimSuffix(line, "\n")) + "\n")
-	}
-	return b.String()
+	return text
 }
 
 func listRules() string {
@@ -114,18 +105,6 @@ func listTypes(names []string) string {
 		rows = append(rows, visible(name)+"\t"+catalog.Summary(name))
 	}
 	return columns(rows)
-}
-
-// columns aligns rows whose cells have tabs between them.
-func columns(rows []string) string {
-	var aligned, trimmed strings.Builder
-	table := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
-	_, _ = io.WriteString(table, strings.Join(rows, "\n"))
-	_ = table.Flush()
-	for line := range strings.Lines(aligned.String()) {
-		trimmed.WriteString(strings.TrimSpace(line) + "\n")
-	}
-	return trimmed.String()
 }
 
 // offeredTypes lists the types with a prefix that a new template can use.

@@ -26,11 +26,11 @@ func (f *fixFlags) addFixTo(cmd *cobra.Command) {
 
 // fix writes the safe fixes of the files that were named, and returns the report on
 // what remains. With --diff it prints them, sets the status and returns nil.
-func (a *app) fix(ctx context.Context, f *checkFlags, s *session, checked *workspace.Report) (*workspace.Report, error) {
+func (s *session) fix(ctx context.Context, f *checkFlags, checked *workspace.Report) (*workspace.Report, error) {
 	switch {
 	case f.diff && f.format.chosen != "text":
 		return nil, errors.New("--diff prints a diff, and so takes no --format")
-	case !f.diff && s.stdin != "":
+	case !f.diff && s.stdinPath != "":
 		return nil, errors.New("--fix cannot write to standard input; --diff shows its fixes")
 	}
 	var paths []string
@@ -40,7 +40,7 @@ func (a *app) fix(ctx context.Context, f *checkFlags, s *session, checked *works
 		}
 	}
 	wanted := func(found report.Finding) bool { return !f.noHints || found.Severity != diag.Hint }
-	paths, err := a.withoutProtected(ctx, s, slices.Compact(paths), wanted)
+	paths, err := s.withoutProtected(ctx, slices.Compact(paths), wanted)
 	if err != nil {
 		return nil, err
 	}
@@ -50,11 +50,12 @@ func (a *app) fix(ctx context.Context, f *checkFlags, s *session, checked *works
 	}
 	summary := fmt.Sprintf("%s in %s", wording.Count(outcome.Fixes, "finding"), wording.Count(len(outcome.Files), "file"))
 	if f.diff {
-		a.note("--fix would mend %s", summary)
+		s.note("--fix would mend %s", summary)
 		if outcome.Fixes > 0 {
-			a.status = statusFound
+			s.status = statusFound
 		}
-		return nil, a.printDiffs(a.stdout, s, s.Snapshot, outcome.Snapshot, outcome.Files)
+		s.printf("%s", s.diffs(s.Snapshot, outcome.Snapshot, outcome.Files))
+		return nil, nil
 	}
 	if outcome.Fixes == 0 {
 		return checked, nil
@@ -63,13 +64,13 @@ func (a *app) fix(ctx context.Context, f *checkFlags, s *session, checked *works
 	if err := s.write("fix", outcome.Snapshot, outcome.Files); err != nil {
 		return nil, err
 	}
-	a.note("mended %s", summary)
+	s.note("mended %s", summary)
 	s.Snapshot = outcome.Snapshot
 	return s.Check(ctx, s.paths, nil)
 }
 
 // withoutProtected leaves out the files that must not be written, and names those of them that have fixes.
-func (a *app) withoutProtected(ctx context.Context, s *session, paths []string, wanted func(report.Finding) bool) (free []string, err error) {
+func (s *session) withoutProtected(ctx context.Context, paths []string, wanted func(report.Finding) bool) (free []string, err error) {
 	var protected []string
 	reasons := map[string]string{}
 	for _, path := range paths {
@@ -81,7 +82,7 @@ func (a *app) withoutProtected(ctx context.Context, s *session, paths []string, 
 	}
 	forgone, err := fix.All(ctx, s.Snapshot, protected, wanted)
 	for _, path := range forgone.Files {
-		a.note("%s is not fixed: it %s", s.relative(path), reasons[path])
+		s.note("%s is not fixed: it %s", s.relative(path), reasons[path])
 	}
 	return free, err
 }
@@ -89,7 +90,7 @@ func (a *app) withoutProtected(ctx context.Context, s *session, paths []string, 
 // unwritable says why a file must not be written, as the end of a sentence about it, or gives "".
 func (s *session) unwritable(path string) string {
 	switch why := s.Protected(path); {
-	case path == s.stdin:
+	case path == s.stdinPath:
 		return ""
 	case why == "" && files.HasHardLinks(path):
 		return "has other names (hard links), which would change with it or part from it"
@@ -107,14 +108,6 @@ func (s *session) write(verb string, after *workspace.Snapshot, paths []string) 
 		}
 	}
 	return errors.Join(failures...)
-}
-
-// names reports whether a file is on the command line, or in a folder that is.
-func (s *session) names(path string) bool {
-	return slices.ContainsFunc(s.paths, func(named string) bool {
-		_, below := files.Below(named, path)
-		return below
-	})
 }
 
 // replaceText writes a file, unless that would undo what someone else has saved.

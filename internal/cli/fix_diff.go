@@ -1,29 +1,25 @@
 package cli
 
 import (
-	"fmt"
-	"io"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"heat-ls/internal/secret"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/workspace"
 )
 
-func (a *app) printDiffs(out io.Writer, s *session, before, after *workspace.Snapshot, paths []string) error {
+func (s *session) diffs(before, after *workspace.Snapshot, paths []string) string {
+	var all strings.Builder
 	for _, path := range paths {
 		diff, whole := diffOf(before, after, path, s.relative(path))
-		if !whole {
-			a.note("the diff of %s masks a hidden value, so it cannot be applied", s.relative(path))
-		}
-		if _, err := io.WriteString(out, diff); err != nil {
-			return fmt.Errorf("cannot write the diff: %w", err)
+		if all.WriteString(diff); !whole {
+			s.note("the diff of %s masks a hidden value, so it cannot be applied", s.relative(path))
 		}
 	}
-	return nil
+	return all.String()
 }
 
 // diffOf shortens the context to leave hidden values out, and masks them if that fails.
@@ -48,27 +44,12 @@ func diffOf(before, after *workspace.Snapshot, path, name string) (diff string, 
 // A value under a misspelt name is known to be hidden only after the fix, so its
 // text is masked wherever the old file has it.
 func masked(before, after *workspace.Snapshot, path string) (old, fixed string) {
-	old, fixed = mask(before.File(path).Text, before.Secrets().Spans(path)), mask(after.File(path).Text, after.Secrets().Spans(path))
-	for _, secret := range after.Secrets().Spans(path) {
-		text := after.Doc(path).Source(secret)
+	old, fixed = secret.Mask(before.File(path).Text, 0, before.Secrets().Spans(path)), secret.Mask(after.File(path).Text, 0, after.Secrets().Spans(path))
+	for _, span := range after.Secrets().Spans(path) {
+		text := after.Doc(path).Source(span)
 		if !slices.ContainsFunc(before.Secrets().Spans(path), func(known syntax.Span) bool { return before.Doc(path).Source(known) == text }) {
-			old = strings.ReplaceAll(old, text, mask(text, []syntax.Span{{End: len(text)}}))
+			old = strings.ReplaceAll(old, text, secret.Mask(text, 0, []syntax.Span{{End: len(text)}}))
 		}
 	}
 	return old, fixed
-}
-
-var lineContent = regexp.MustCompile(`\S[^\r\n]*`)
-
-// mask keeps the lines of a text as they are numbered.
-func mask(text string, secrets []syntax.Span) string {
-	secrets = slices.SortedFunc(slices.Values(secrets), func(a, b syntax.Span) int { return a.Start - b.Start })
-	var out strings.Builder
-	done := 0
-	for _, secret := range secrets {
-		start, end := max(secret.Start, done), max(secret.End, done)
-		out.WriteString(text[done:start] + lineContent.ReplaceAllString(text[start:end], "******"))
-		done = end
-	}
-	return out.String() + text[done:]
 }

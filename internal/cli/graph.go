@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"io"
-
 	"github.com/spf13/cobra"
 
 	"heat-ls/internal/ide/view"
@@ -25,17 +23,17 @@ func (a *app) graphCommand() *cobra.Command {
 			return err
 		}
 		if use == nil || len(s.Doc(use.File).Errors) > 0 {
-			return a.explainFailure(cmd.Context(), s)
+			return s.explainFailure(cmd.Context())
 		}
 		switch graph := view.NewGraph(s, use); format.chosen {
 		case "json":
-			err = writeJSON(a.stdout, s.graphJSON(graph))
+			return a.printJSON(s.graphJSON(graph))
 		case "mermaid":
-			_, err = io.WriteString(a.stdout, graph.Mermaid())
+			a.printf("%s", graph.Mermaid())
 		default:
-			_, err = io.WriteString(a.stdout, graph.DOT())
+			a.printf("%s", graph.DOT())
 		}
-		return err
+		return nil
 	}
 	return cmd
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -58,8 +57,8 @@ func (a *app) initSettings(ctx context.Context, flags *stackFlags, folder string
 		return err
 	}
 	if dryRun {
-		_, err := io.WriteString(a.stdout, draft.Text())
-		return err
+		a.printf("%s", draft.Text())
+		return nil
 	}
 	above := s.In(s.absolute(folder)).Path
 	if err := create(name, draft.Text()); errors.Is(err, fs.ErrExist) {

@@ -2,44 +2,25 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"heat-ls/internal/cloud"
 	"heat-ls/internal/inventory"
+	"heat-ls/internal/settings"
 	"heat-ls/internal/wording"
 )
 
-const defaultInventoryFile = "heat-inventory.json"
-
-func (a *app) inventoryCommand() *cobra.Command {
-	pull := &cobra.Command{
-		Short: "Save what your project has in its cloud to a file",
-		Long: "Save your project's images, flavors, networks, subnets, key pairs, security groups, volume types,\n" +
-			"availability zones and quotas to a file.",
-	}
-	return pullCommand("inventory", "Work with what your project has in its cloud", defaultInventoryFile, pull, a.pullInventory)
-}
-
-func (a *app) pullInventory(ctx context.Context, r *pullRequest) error {
-	path := r.absolute(cmp.Or(r.output, r.settings.Inventory.Path, defaultInventoryFile))
-	pulled, err := download[*inventory.Inventory]{
-		fetch: (*cloud.Connection).Inventory, steps: "lists and sets of quotas", kind: "an inventory", isKind: inventory.Resembles, path: path,
-	}.run(ctx, a, r)
-	if err != nil {
-		return err
-	}
-	a.notePassedOver(pulled.PassedOver)
-	_, err = fmt.Fprintln(a.stdout, visible(fmt.Sprintf("Saved the inventory of project %s (%s) to %s.", pulled.Project, summarizeInventory(pulled), r.relative(path))))
-	if !r.settings.NamesPulled(path) {
-		a.adviseSetting(r, "inventory", path)
-	}
-	return err
+var inventoryPull = pull[*inventory.Inventory]{
+	name: "inventory", kind: "an inventory", steps: "lists and sets of quotas",
+	about: "Work with what your project has in its cloud",
+	short: "Save what your project has in its cloud to a file",
+	long: "Save your project's images, flavors, networks, subnets, key pairs, security groups, volume types,\n" +
+		"availability zones and quotas to a file.",
+	setting: func(f *settings.File) settings.Ref { return f.Inventory },
+	fetch:   (*cloud.Connection).Inventory, isKind: inventory.Resembles, describe: (*app).describeInventory,
 }
 
 var passedOverBecause = map[inventory.Reason]string{
@@ -58,7 +39,9 @@ func (a *app) notePassedOver(reasons map[string]inventory.Reason) {
 	}
 }
 
-func summarizeInventory(pulled *inventory.Inventory) string {
+// describeInventory also notes what the pull passed over.
+func (a *app) describeInventory(pulled *inventory.Inventory) string {
+	a.notePassedOver(pulled.PassedOver)
 	var counts []string
 	count := func(n int, noun string) {
 		if n > 0 {
@@ -74,5 +57,5 @@ func summarizeInventory(pulled *inventory.Inventory) string {
 	count(len(pulled.VolumeTypes.Items()), "volume type")
 	count(len(pulled.ComputeZones.Items())+len(pulled.VolumeZones.Items()), "zone")
 	count(len(pulled.ComputeQuotas)+len(pulled.NetworkQuotas)+len(pulled.VolumeQuotas), "quota")
-	return cmp.Or(strings.Join(counts, ", "), "empty")
+	return fmt.Sprintf("the inventory of project %s (%s)", pulled.Project, cmp.Or(strings.Join(counts, ", "), "empty"))
 }

@@ -1,10 +1,10 @@
 package cli
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -38,15 +38,11 @@ func (a *app) locateCommand() *cobra.Command {
 		matches := locate.Find(s.Snapshot, roots, text)
 		if len(matches) == 0 {
 			a.note("the message names nothing that these stacks have; heat-ls resources lists their addresses")
+		}
+		if len(matches) == 0 || slices.ContainsFunc(matches, func(m locate.Match) bool { return m.Note != "" }) {
 			a.status = statusFound
 		}
-		for _, m := range matches {
-			if m.Note != "" {
-				a.status = statusFound
-			}
-		}
-		buffered := bufio.NewWriter(a.stdout)
-		return errors.Join((&output{Writer: buffered, session: s}).writeMatches(matches, format.chosen == "json"), buffered.Flush())
+		return s.writeMatches(matches, format.chosen == "json")
 	}
 	return cmd
 }
@@ -72,7 +68,7 @@ func (a *app) readMessage(args []string) (string, error) {
 	return text, nil
 }
 
-func (o *output) writeMatches(matches []locate.Match, asJSON bool) error {
+func (s *session) writeMatches(matches []locate.Match, asJSON bool) error {
 	type step struct {
 		location
 		Label string `json:"label"`
@@ -83,27 +79,27 @@ func (o *output) writeMatches(matches []locate.Match, asJSON bool) error {
 		Note  string `json:"note,omitempty"`
 		Trail []step `json:"trail"`
 	}
-	convert := func(s locate.Step) step {
-		return step{o.locate(s.Place.File, o.Doc(s.Place.File).Range(s.Place)), s.Label}
+	convert := func(at locate.Step) step {
+		return step{s.locate(at.Place.File, s.Doc(at.Place.File).Range(at.Place)), at.Label}
 	}
 	all := []match{}
 	for _, m := range matches {
-		one := match{convert(m.Step), o.relative(m.Root), m.Note, []step{}}
-		for _, s := range m.Trail {
-			one.Trail = append(one.Trail, convert(s))
+		one := match{convert(m.Step), s.relative(m.Root), m.Note, []step{}}
+		for _, at := range m.Trail {
+			one.Trail = append(one.Trail, convert(at))
 		}
 		all = append(all, one)
 	}
 	if asJSON {
-		return writeJSON(o, all)
+		return s.printJSON(all)
 	}
 	for _, m := range all {
 		if m.Note != "" {
 			m.Label += " is as far as the message fits: " + m.Note
 		}
-		o.printf("%s: %s\n", m.location, visible(m.Label))
-		for _, s := range m.Trail {
-			o.printf("  %s: %s\n", s.location, visible(s.Label))
+		s.printf("%s: %s\n", m.location, visible(m.Label))
+		for _, at := range m.Trail {
+			s.printf("  %s: %s\n", at.location, visible(at.Label))
 		}
 	}
 	return nil

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -16,32 +14,41 @@ import (
 	"heat-ls/internal/workspace"
 )
 
-// output writes a report in one of the formats. Its Writer keeps the first error.
+// output writes a report in one of the formats.
 type output struct {
-	io.Writer
 	*session
 	checked *workspace.Report
-	version string
 	// failing is the mildest severity that fails the check.
 	failing diag.Severity
 }
 
-func (o *output) fails(f report.Finding) bool { return f.Severity <= o.failing }
+func (o *output) write(format, color string) error {
+	switch {
+	case format == "json":
+		return o.writeJSON()
+	case format == "sarif":
+		return o.writeSARIF()
+	case format == "gitlab":
+		return o.writeGitLab()
+	case format == "junit":
+		return o.writeJUnit()
+	case format == "github":
+		o.writeGitHub()
+	case color == "always" || isTerminal(o.stdout):
+		o.writeExcerpts(o.palette(color))
+	default:
+		for _, f := range o.checked.Findings {
+			o.printf("%s\n", o.line(f))
+		}
+	}
+	return nil
+}
 
-func (o *output) printf(format string, args ...any) { _, _ = fmt.Fprintf(o, format, args...) }
+func (o *output) fails(f report.Finding) bool { return f.Severity <= o.failing }
 
 // gravestFirst keeps the order of the files within each severity.
 func (o *output) gravestFirst() []report.Finding {
 	return slices.SortedStableFunc(slices.Values(o.checked.Findings), func(a, b report.Finding) int { return cmp.Compare(a.Severity, b.Severity) })
-}
-
-// keepGravest drops the mildest findings past a limit, and returns their number.
-func (o *output) keepGravest(limit int) int {
-	left := max(0, len(o.checked.Findings)-limit)
-	if left > 0 {
-		o.checked.Findings = o.gravestFirst()[:limit]
-	}
-	return left
 }
 
 // fingerprints identify each finding from one run to the next, whatever its line and wording.
@@ -88,12 +95,6 @@ func (s *session) explained(f report.Finding) string {
 	return strings.Join(lines, "\n")
 }
 
-func (o *output) writeLines() {
-	for _, f := range o.checked.Findings {
-		o.printf("%s\n", o.line(f))
-	}
-}
-
 func (o *output) writeJSON() error {
 	type related struct {
 		location
@@ -116,17 +117,5 @@ func (o *output) writeJSON() error {
 		}
 		findings = append(findings, finding{o.locate(f.Place.File, f.Span), f.Severity.String(), f.Code, f.Message, f.Path, notes, f.RefusedBy})
 	}
-	return writeJSON(o, findings)
-}
-
-func writeJSON(w io.Writer, v any) error {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(v); err != nil {
-		return err
-	}
-	_, err := io.WriteString(w, defuse(text.String(), `\u0023`))
-	return err
+	return o.printJSON(findings)
 }

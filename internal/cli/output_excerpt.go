@@ -2,13 +2,13 @@ package cli
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/mattn/go-runewidth"
 
 	"heat-ls/internal/diag"
+	"heat-ls/internal/secret"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/wording"
 )
@@ -18,22 +18,6 @@ const (
 	excerptLead  = 80
 	excerptWidth = 160
 )
-
-// palette colours text, if it is on.
-type palette struct{ on bool }
-
-const (
-	bold  = "1"
-	faint = "2"
-	cyan  = "36"
-)
-
-func (p palette) paint(style, text string) string {
-	if !p.on {
-		return text
-	}
-	return "\x1b[" + style + "m" + text + "\x1b[0m"
-}
 
 // writeExcerpts writes for a person: each finding with its line, and a summary.
 // Hints take one line, so as not to bury the rest.
@@ -94,25 +78,8 @@ func cutLine(doc *syntax.Document, span syntax.Span, secrets []syntax.Span) (num
 	}
 	end := min(max(span.End, start), to)
 
-	var near []syntax.Span
-	for _, s := range secrets {
-		if s.Start < to && from < s.End {
-			near = append(near, s)
-		}
-	}
 	show := func(from, to int) string {
-		var b strings.Builder
-		masking := false
-		for i := from; i < to; i++ {
-			secret := slices.ContainsFunc(near, func(s syntax.Span) bool { return s.Start <= i && i < s.End })
-			if !secret {
-				b.WriteByte(doc.Text[i])
-			} else if !masking {
-				b.WriteString("******")
-			}
-			masking = secret
-		}
-		return visible(strings.NewReplacer("\t", "    ", "\uFEFF", "").Replace(b.String()))
+		return visible(strings.NewReplacer("\t", "    ", "\uFEFF", "").Replace(secret.Mask(doc.Text[:to], from, secrets)))
 	}
 	before, culprit, after = show(from, start), show(start, end), show(end, to)
 	if from > line.Start {

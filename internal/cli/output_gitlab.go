@@ -16,5 +16,5 @@ func (o *output) writeGitLab() error {
 			"location":    object{"path": at.File, "lines": object{"begin": at.Line, "end": at.EndLine}},
 		})
 	}
-	return writeJSON(o, issues)
+	return o.printJSON(issues)
 }

@@ -7,6 +7,7 @@ import (
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/report"
+	"heat-ls/internal/wording"
 )
 
 const sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -18,6 +19,10 @@ type object = map[string]any
 
 // writeSARIF writes SARIF 2.1.0, with paths relative to the working directory.
 func (o *output) writeSARIF() error {
+	if left := len(o.checked.Findings) - maxSARIFResults; left > 0 {
+		o.checked.Findings = o.gravestFirst()[:maxSARIFResults]
+		o.note("left out the %s that matter least, since GitHub takes %d", wording.Count(left, "finding"), maxSARIFResults)
+	}
 	levels := map[diag.Severity]string{diag.Error: "error", diag.Warning: "warning", diag.Hint: "note"}
 	var codes []diag.Code
 	rules, results := []object{}, []object{}
@@ -58,7 +63,7 @@ func (o *output) writeSARIF() error {
 		}
 		results = append(results, result)
 	}
-	return writeJSON(o, object{
+	return o.printJSON(object{
 		"$schema": sarifSchema,
 		"version": "2.1.0",
 		"runs": []object{{

@@ -81,7 +81,7 @@ func (a *app) plan(ctx context.Context, f *planFlags, args []string) error {
 	var plans []*plan.Plan
 	earlier := fmt.Sprintf("the stack %q", f.fromStack)
 	if f.fromStack != "" {
-		plans, err = a.planFromStack(ctx, f, s, options)
+		plans, err = s.planFromStack(ctx, f, options)
 	} else {
 		options.PassOver = func(root string) {
 			a.note("passed over %s, which is unchanged and has errors that the baseline accepts", s.relative(root))
@@ -104,7 +104,7 @@ func (a *app) plan(ctx context.Context, f *planFlags, args []string) error {
 			a.status = statusCannot
 		}
 	}
-	return errors.Join(err, a.printPlans(s, plans, f.format.chosen, f.color.chosen))
+	return errors.Join(err, s.printPlans(plans, f.format.chosen, f.color.chosen))
 }
 
 // openForPlan takes a path that does not exist for one that the earlier version may have.
@@ -123,13 +123,13 @@ func (a *app) openForPlan(ctx context.Context, f *planFlags, args []string) (*se
 		return nil, err
 	}
 	for _, path := range s.paths {
-		if problems := s.SettingsErrors(filepath.Join(path, "any")); len(problems) > 0 {
-			return nil, errors.New(s.line(problems[0]))
+		if err := s.settingsError(filepath.Join(path, "any")); err != nil {
+			return nil, err
 		}
 	}
 	if listing := s.Discovery().Listing; listing != nil {
 		for _, path := range slices.Sorted(maps.Keys(listing.Unreadable)) {
-			if files.NewPathSet(s.paths...).Holds(path) && !s.Excluded(path) {
+			if s.names(path) && !s.Excluded(path) {
 				return nil, fmt.Errorf("%s %s", s.relative(path), listing.Unreadable[path])
 			}
 		}
@@ -155,7 +155,7 @@ func (s *session) planFrom(ctx context.Context, from string, options plan.Option
 		}
 	}
 	plans, err := plan.Compare(ctx, old, s.Snapshot, s.paths, options)
-	if err == nil && len(plans) == 0 && len(plan.Deployments(s.Snapshot, s.paths)) == 0 && (s.stdin != "" || slices.ContainsFunc(s.paths, isFolder) || len(s.paths) == 1) {
+	if err == nil && len(plans) == 0 && len(plan.Deployments(s.Snapshot, s.paths)) == 0 && (s.stdinPath != "" || slices.ContainsFunc(s.paths, isFolder) || len(s.paths) == 1) {
 		return nil, errors.New("found no stack to plan in " + s.relative(s.paths[0]))
 	}
 	if revision, ok := source.(*files.Revision); ok {
@@ -207,7 +207,7 @@ func (s *session) copiedBy(copied string) string {
 	return s.cwd
 }
 
-func (a *app) planFromStack(ctx context.Context, f *planFlags, s *session, options plan.Options) ([]*plan.Plan, error) {
+func (s *session) planFromStack(ctx context.Context, f *planFlags, options plan.Options) ([]*plan.Plan, error) {
 	found := plan.Deployments(s.Snapshot, s.paths)
 	if named := slices.DeleteFunc(slices.Clone(found), func(d plan.Deployment) bool { return !slices.Contains(s.paths, d.Root.Path) }); len(named) > 0 {
 		found = named
@@ -215,7 +215,7 @@ func (a *app) planFromStack(ctx context.Context, f *planFlags, s *session, optio
 	if len(found) != 1 {
 		return nil, fmt.Errorf("--from-stack needs one stack to compare with, and these files make %d; name its template, with --variant or -e", len(found))
 	}
-	connection, err := a.connect(ctx, &f.cloud)
+	connection, err := s.connect(ctx, &f.cloud)
 	if err != nil {
 		return nil, err
 	}

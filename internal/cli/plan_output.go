@@ -1,53 +1,37 @@
 package cli
 
 import (
-	"bufio"
-	"errors"
-	"fmt"
-	"io"
 	"strings"
 
 	"heat-ls/internal/plan"
 	"heat-ls/internal/plan/show"
 )
 
-func (a *app) printPlans(s *session, plans []*plan.Plan, format, color string) error {
-	out := bufio.NewWriter(a.stdout) // it keeps the first error
-	var err error
+func (s *session) printPlans(plans []*plan.Plan, format, color string) error {
 	switch format {
 	case "json":
-		err = writeJSON(out, s.plansJSON(plans))
+		return s.printJSON(s.plansJSON(plans))
 	case "markdown":
-		for line := range strings.Lines(show.Markdown(plans, s.relative)) {
-			_, _ = fmt.Fprintln(out, visible(strings.TrimSuffix(line, "\n")))
-		}
+		s.printf("%s", visibleLines(show.Markdown(plans, s.relative)))
 	case "github":
-		s.annotatePlans(out, plans)
+		s.annotatePlans(plans)
 	default:
-		colors := palette{on: color == "always" || color == "auto" && isTerminal(a.stdout) && allowsColor()}
-		styles := map[show.Tone]string{show.Quiet: faint, show.Heading: bold, show.Caution: "33", show.Danger: "31"}
+		colors, styles := s.palette(color), map[show.Tone]string{show.Quiet: faint, show.Heading: bold, show.Caution: "33", show.Danger: "31"}
 		for _, line := range show.Text(plans, s.relative) {
-			text := visible(line.Text)
-			if style := styles[line.Tone]; style != "" {
-				text = colors.paint(style, text)
-			}
-			_, _ = fmt.Fprintln(out, text)
+			s.printf("%s\n", colors.paint(styles[line.Tone], visible(line.Text)))
 		}
-	}
-	if err = errors.Join(err, out.Flush()); err != nil {
-		return fmt.Errorf("cannot write the plan: %w", err)
 	}
 	return nil
 }
 
 // annotatePlans puts one annotation on each edit, with all that it causes, gravest first.
-func (s *session) annotatePlans(out io.Writer, plans []*plan.Plan) {
+func (s *session) annotatePlans(plans []*plan.Plan) {
 	name := show.Namer(s.relative)
 	annotate := func(command string, p *plan.Plan, at plan.Spot, title, message string) {
 		if at.File == "" || at.Earlier {
 			at = plan.Spot{File: p.Root, Line: 1}
 		}
-		_, _ = fmt.Fprintf(out, "::%s file=%s,line=%d,title=%s::%s\n", command, visible(githubProperty.Replace(s.relative(at.File))), at.Line,
+		s.printf("::%s file=%s,line=%d,title=%s::%s\n", command, visible(githubProperty.Replace(s.relative(at.File))), at.Line,
 			visible(githubProperty.Replace(name.Stack(p)+": "+title)), githubData.Replace(message))
 	}
 	for _, p := range plans {

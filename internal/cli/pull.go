@@ -17,108 +17,100 @@ import (
 	"heat-ls/internal/wording"
 )
 
-// pullRequest is one run of a pull.
-type pullRequest struct {
-	cloudFlags
-	output string
-	// The session and the settings are those of the working directory, which may name the file.
-	*session
-	settings *settings.File
+// pull is the command "heat-ls NAME pull": what it asks a cloud for, and the file that this goes to.
+type pull[T interface{ Encode() ([]byte, error) }] struct {
+	// name is also the setting for the file, and kind is the name with its article.
+	name, kind string
+	// about is the help for "heat-ls NAME", and short and long are the pull's.
+	about, short, long string
+	setting            func(*settings.File) settings.Ref
+	fetch              func(*cloud.Connection, context.Context, cloud.Progress) (T, error)
+	// steps names what the progress counts.
+	steps string
+	// isKind tells a file of an earlier pull from any other.
+	isKind   func(text string) bool
+	describe func(*app, T) string
 }
 
-// pullCommand returns the command whose only use is "heat-ls NAME pull". Pull has only its help.
-func pullCommand(name, short, defaultFile string, pull *cobra.Command, run func(context.Context, *pullRequest) error) *cobra.Command {
-	var r pullRequest
-	pull.Use, pull.Args = "pull", cobra.NoArgs
-	pull.Long += "\n\n" + signInHelp + "\nThe file holds no credential."
-	pull.Flags().StringVarP(&r.output, "output", "o", "", "write to `FILE` (default: the "+name+" that "+settings.FileName+" names, or "+defaultFile+")")
-	r.addTo(pull.Flags())
-	pull.RunE = func(cmd *cobra.Command, _ []string) (err error) {
-		if r.session, err = openHere(""); err != nil {
+func (p pull[T]) command(a *app) *cobra.Command {
+	var flags cloudFlags
+	defaultFile := "heat-" + p.name + ".json"
+	pull := &cobra.Command{Use: "pull", Short: p.short, Long: p.long + "\n\n" + signInHelp + "\nThe file holds no credential.", Args: cobra.NoArgs}
+	output := pull.Flags().StringP("output", "o", "", "write to `FILE` (default: the "+p.name+" that "+settings.FileName+" names, or "+defaultFile+")")
+	flags.addTo(pull.Flags())
+	pull.RunE = func(cmd *cobra.Command, _ []string) error {
+		s, err := a.openHere("")
+		if err != nil {
 			return err
 		}
-		r.settings = r.In(r.cwd)
-		return run(cmd.Context(), &r)
+		here := s.In(s.cwd)
+		path := s.absolute(cmp.Or(*output, p.setting(here).Path, defaultFile))
+		if err := p.checkTarget(path, *output != ""); err != nil {
+			return fmt.Errorf("cannot write %s: %w", s.relative(path), err)
+		}
+		pulled, err := p.download(cmd.Context(), a, &flags)
+		if err != nil {
+			return err
+		}
+		if err := p.write(path, pulled); err != nil {
+			return fmt.Errorf("cannot write %s: %w", s.relative(path), err)
+		}
+		a.printf("%s\n", visible(fmt.Sprintf("Saved %s to %s.", p.describe(a, pulled), s.relative(path))))
+		if settingsPath := cmp.Or(here.Path, s.absolute(settings.FileName)); !here.NamesPulled(path) {
+			a.note("to use them, put this line in %s: %s: %s", s.relative(settingsPath), p.name, wording.PathFrom(filepath.Dir(settingsPath), path))
+		}
+		return nil
 	}
-	cmd := &cobra.Command{
-		Use:   name,
-		Short: short,
-		Args:  cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			return fmt.Errorf("%s needs a command: heat-ls %[1]s pull", name)
-		},
-	}
+	cmd := &cobra.Command{Use: p.name, Short: p.about, Args: cobra.NoArgs, RunE: func(*cobra.Command, []string) error {
+		return fmt.Errorf("%s needs a command: heat-ls %[1]s pull", p.name)
+	}}
 	cmd.AddCommand(pull)
 	return cmd
 }
 
-// download is what a pull asks a cloud for, and the file that it goes to.
-type download[T interface{ Encode() ([]byte, error) }] struct {
-	fetch func(*cloud.Connection, context.Context, cloud.Progress) (T, error)
-	// steps names what the progress counts, and kind the file, with its article.
-	steps, kind string
-	// isKind tells a file of an earlier pull from any other.
-	isKind func(text string) bool
-	path   string
-}
-
-// run writes the file whole, or leaves it as it was.
-func (d download[T]) run(ctx context.Context, a *app, r *pullRequest) (pulled T, err error) {
-	if err := d.checkTarget(r.output != ""); err != nil {
-		return pulled, fmt.Errorf("cannot write %s: %w", r.relative(d.path), err)
-	}
-	connection, err := a.connect(ctx, &r.cloudFlags)
-	if err != nil {
-		return pulled, err
-	}
-	defer connection.Close()
-
-	meter := newMeter(a.stderr)
-	show := meter.show("reading " + d.steps)
-	pulled, err = d.fetch(connection, ctx, func(done, total int) {
-		if show != nil {
-			show(float64(done) / float64(total))
-		} else if done == 0 {
-			a.note("asking about %d %s", total, d.steps)
-		}
-	})
-	meter.clear()
-	if err != nil {
-		return pulled, err
-	}
-
-	text, err := pulled.Encode()
-	if len(text) > syntax.MaxFileSize {
-		err = fmt.Errorf("it would be larger than the %d MiB that heat-ls reads", syntax.MaxFileSize>>20)
-	}
-	if err == nil {
-		err = files.Write(d.path, text)
-	}
-	if err != nil {
-		return pulled, fmt.Errorf("cannot write %s: %w", r.relative(d.path), err)
-	}
-	return pulled, nil
-}
-
 // checkTarget fails before the cloud is asked. A file that the user did not name
 // is replaced only if it is of the right kind, since the settings may be a stranger's.
-func (d download[T]) checkTarget(named bool) error {
-	switch info, err := os.Stat(d.path); {
-	case !isFolder(filepath.Dir(d.path)):
+func (p pull[T]) checkTarget(path string, named bool) error {
+	switch info, err := os.Stat(path); {
+	case !isFolder(filepath.Dir(path)):
 		return errors.New("its folder does not exist")
 	case err != nil || named && info.Mode().IsRegular():
 		return nil
 	case !info.Mode().IsRegular():
 		return errors.New("it is not a plain file")
 	}
-	if text, err := os.ReadFile(d.path); err != nil || len(text) > 0 && !d.isKind(string(text)) {
-		return fmt.Errorf("it is not %s; to replace it, name it with --output", d.kind)
+	if text, err := os.ReadFile(path); err != nil || len(text) > 0 && !p.isKind(string(text)) {
+		return fmt.Errorf("it is not %s; to replace it, name it with --output", p.kind)
 	}
 	return nil
 }
 
-// adviseSetting says how to put a pulled file to use.
-func (a *app) adviseSetting(r *pullRequest, key, path string) {
-	settingsPath := cmp.Or(r.settings.Path, r.absolute(settings.FileName))
-	a.note("to use them, put this line in %s: %s: %s", r.relative(settingsPath), key, wording.PathFrom(filepath.Dir(settingsPath), path))
+func (p pull[T]) download(ctx context.Context, a *app, flags *cloudFlags) (none T, err error) {
+	connection, err := a.connect(ctx, flags)
+	if err != nil {
+		return none, err
+	}
+	defer connection.Close()
+	meter := newMeter(a.stderr)
+	defer meter.clear()
+	show := meter.show("reading " + p.steps)
+	return p.fetch(connection, ctx, func(done, total int) {
+		if show != nil {
+			show(float64(done) / float64(total))
+		} else if done == 0 {
+			a.note("asking about %d %s", total, p.steps)
+		}
+	})
+}
+
+// write saves the file whole, or leaves it as it was.
+func (pull[T]) write(path string, pulled T) error {
+	switch text, err := pulled.Encode(); {
+	case err != nil:
+		return err
+	case len(text) > syntax.MaxFileSize:
+		return fmt.Errorf("it would be larger than the %d MiB that heat-ls reads", syntax.MaxFileSize>>20)
+	default:
+		return files.Write(path, text)
+	}
 }

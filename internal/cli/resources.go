@@ -1,20 +1,19 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
+	"heat-ls/internal/diag"
 	"heat-ls/internal/discover"
 	"heat-ls/internal/ide/view"
+	"heat-ls/internal/report"
 	"heat-ls/internal/rules/capacity"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/value"
@@ -35,19 +34,18 @@ func (a *app) resourcesCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		out := &output{Writer: bufio.NewWriter(a.stdout), session: s}
+		write := s.writeResources
 		if *totals {
-			err = out.writeTotals(stacks, format.chosen == "json")
-		} else {
-			err = out.writeResources(stacks, format.chosen == "json")
+			write = s.writeTotals
 		}
-		if err != nil {
+		if err := write(stacks, format.chosen == "json"); err != nil {
 			return err
 		}
-		if err := out.Writer.(*bufio.Writer).Flush(); err != nil {
-			return fmt.Errorf("cannot write the resources: %w", err)
+		shown, err := s.showFindings(cmd.Context(), func(f report.Finding) bool { return f.Severity == diag.Error || f.Code == diag.CheckerLimit })
+		if slices.ContainsFunc(shown, func(f report.Finding) bool { return f.Severity == diag.Error }) {
+			a.status = statusFound
 		}
-		return a.showErrors(cmd.Context(), s)
+		return err
 	}
 	return cmd
 }
@@ -68,8 +66,8 @@ func (a *app) openStacks(ctx context.Context, flags *stackFlags, args []string) 
 	var stacks []evaluated
 	roots := s.Discovery().RootsIn(s.paths)
 	for _, root := range roots {
-		if problems := s.SettingsErrors(root.Path); len(problems) > 0 {
-			return nil, nil, errors.New(s.line(problems[0]))
+		if err := s.settingsError(root.Path); err != nil {
+			return nil, nil, err
 		}
 		for _, one := range root.Stacks {
 			result, err := s.Analyze(ctx, one)
@@ -116,7 +114,7 @@ func newRangeJSON(r stack.Range) rangeJSON {
 	return rangeJSON{r.Min, &r.Max}
 }
 
-func (o *output) writeResources(stacks []evaluated, asJSON bool) error {
+func (s *session) writeResources(stacks []evaluated, asJSON bool) error {
 	type resource struct {
 		stackJSON
 		Address    string          `json:"address"`
@@ -134,23 +132,23 @@ func (o *output) writeResources(stacks []evaluated, asJSON bool) error {
 		index := stack.NewIndex(one.model)
 		if index.Folded {
 			return fmt.Errorf("%s has %s resources, and a listing is limited to %d (MaxNodes); --totals counts them",
-				visible(o.relative(one.Root)), one.model.Count(), stack.MaxNodes)
+				visible(s.relative(one.Root)), one.model.Count(), stack.MaxNodes)
 		}
-		nodes := view.Visible(o.Snapshot, index.All)
+		nodes := view.Visible(s.Snapshot, index.All)
 		if !asJSON {
-			o.heading(i, one)
-			o.writeTree(nodes)
+			s.heading(i, one)
+			s.writeTree(nodes)
 			continue
 		}
 		for _, n := range nodes {
-			properties := view.Properties(o.Snapshot, n)
+			properties := view.Properties(s.Snapshot, n)
 			if room -= value.RenderedSize(properties); room < 0 {
 				return fmt.Errorf("the properties pass the limit of %d bytes of output; list one stack, or use the text format", value.MaxRendered)
 			}
-			at := o.locate(n.Place.File, o.Doc(n.Place.File).Range(n.Place))
+			at := s.locate(n.Place.File, s.Doc(n.Place.File).Range(n.Place))
 			r := resource{
-				stackJSON: o.stackJSON(one.Root, one.Variant, one.Environments), Address: n.Address, Type: o.typeOf(n), File: at.File, Line: at.Line,
-				Properties: json.RawMessage(value.Render(properties, value.JSON)), DependsOn: view.DependsOn(o.Snapshot, n),
+				stackJSON: s.stackJSON(one.Root, one.Variant, one.Environments), Address: n.Address, Type: s.typeOf(n), File: at.File, Line: at.Line,
+				Properties: json.RawMessage(value.Render(properties, value.JSON)), DependsOn: view.DependsOn(s.Snapshot, n),
 				Undecided: n.Exists == value.Maybe, External: n.External,
 			}
 			if n.Group != nil {
@@ -160,16 +158,16 @@ func (o *output) writeResources(stacks []evaluated, asJSON bool) error {
 		}
 	}
 	if asJSON {
-		return writeJSON(o, all)
+		return s.printJSON(all)
 	}
 	return nil
 }
 
-func (o *output) heading(index int, one evaluated) {
+func (s *session) heading(index int, one evaluated) {
 	if index > 0 {
-		o.printf("\n")
+		s.printf("\n")
 	}
-	o.printf("%s\n", visible(o.describeStack(one.Stack)))
+	s.printf("%s\n", visible(s.describeStack(one.Stack)))
 }
 
 // typeOf gives a node's type after the registry: a built-in type, or the path of a template.
@@ -181,8 +179,8 @@ func (s *session) typeOf(n *stack.Node) string {
 	return name
 }
 
-func (o *output) writeTree(nodes []*stack.Node) {
-	table := tabwriter.NewWriter(o, 0, 0, 2, ' ', 0)
+func (s *session) writeTree(nodes []*stack.Node) {
+	var rows []string
 	last := map[*stack.Node]*stack.Node{}
 	for _, n := range nodes {
 		last[n.Parent] = n
@@ -209,13 +207,13 @@ func (o *output) writeTree(nodes []*stack.Node) {
 		if n.Guard != 0 {
 			notes = append(notes, "undecided")
 		}
-		caption := o.typeOf(n)
+		caption := s.typeOf(n)
 		if notes != nil {
 			caption += " (" + strings.Join(notes, ", ") + ")"
 		}
-		_, _ = fmt.Fprintf(table, "%s%s\t%s\n", line.String(), visible(n.Name), visible(caption))
+		rows = append(rows, line.String()+visible(n.Name)+"\t"+visible(caption))
 	}
-	_ = table.Flush()
+	s.printf("%s", columns(rows))
 }
 
 // amount is summed beside the types, under its name in JSON and in text.
@@ -233,7 +231,7 @@ func (s *session) amountsOf(one *discover.Stack) []amount {
 	return amounts
 }
 
-func (o *output) writeTotals(stacks []evaluated, asJSON bool) error {
+func (s *session) writeTotals(stacks []evaluated, asJSON bool) error {
 	type total struct {
 		stackJSON
 		Resources rangeJSON            `json:"resources"`
@@ -242,8 +240,8 @@ func (o *output) writeTotals(stacks []evaluated, asJSON bool) error {
 	}
 	all := []total{}
 	for i, one := range stacks {
-		types := one.model.Total(func(n *stack.Node, t stack.Totals) { t.Add(o.typeOf(n), stack.Exactly(1)) })
-		amounts := o.amountsOf(one.Stack)
+		types := one.model.Total(func(n *stack.Node, t stack.Totals) { t.Add(s.typeOf(n), stack.Exactly(1)) })
+		amounts := s.amountsOf(one.Stack)
 		sums := one.model.Total(func(n *stack.Node, t stack.Totals) {
 			for _, amount := range amounts {
 				if size, ok := amount.of(n); ok && !n.External {
@@ -251,28 +249,26 @@ func (o *output) writeTotals(stacks []evaluated, asJSON bool) error {
 				}
 			}
 		})
-		t := total{o.stackJSON(one.Root, one.Variant, one.Environments), newRangeJSON(one.model.Count()), map[string]rangeJSON{}, map[string]rangeJSON{}}
-		var rows strings.Builder
+		t := total{s.stackJSON(one.Root, one.Variant, one.Environments), newRangeJSON(one.model.Count()), map[string]rangeJSON{}, map[string]rangeJSON{}}
+		var rows []string
 		for _, name := range slices.Sorted(maps.Keys(types)) {
 			t.Types[name] = newRangeJSON(types[name])
-			fmt.Fprintf(&rows, "  %s\t%s\n", visible(name), types[name])
+			rows = append(rows, fmt.Sprintf("  %s\t%s", visible(name), types[name]))
 		}
-		fmt.Fprintf(&rows, "  all resources\t%s\n", one.model.Count())
+		rows = append(rows, fmt.Sprintf("  all resources\t%s", one.model.Count()))
 		for _, amount := range amounts {
 			if sum, ok := sums[amount.key]; ok {
 				t.Amounts[amount.key] = newRangeJSON(sum)
-				fmt.Fprintf(&rows, "  %s\t%s\n", amount.label, sum)
+				rows = append(rows, fmt.Sprintf("  %s\t%s", amount.label, sum))
 			}
 		}
 		if all = append(all, t); !asJSON {
-			o.heading(i, one)
-			table := tabwriter.NewWriter(o, 0, 0, 2, ' ', 0)
-			_, _ = table.Write([]byte(rows.String()))
-			_ = table.Flush()
+			s.heading(i, one)
+			s.printf("%s", columns(rows))
 		}
 	}
 	if asJSON {
-		return writeJSON(o, all)
+		return s.printJSON(all)
 	}
 	return nil
 }

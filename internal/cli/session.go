@@ -23,30 +23,31 @@ import (
 
 // session is the workspace around the files of one command.
 type session struct {
+	*app
 	*workspace.Snapshot
-	workspace *workspace.Workspace
-	cwd       string
-	// paths are the arguments, made absolute. stdin is the one that "-" stands for.
-	paths []string
-	stdin string
+	cwd string
+	// paths are the arguments, made absolute. stdinPath is the one that "-" stands for.
+	paths     []string
+	stdinPath string
+	// names reports whether a file is on the command line, or in a folder that is.
+	names func(path string) bool
 }
 
 // openHere is for a command that needs only the settings of the working directory.
-func openHere(release string) (*session, error) {
+func (a *app) openHere(release string) (*session, error) {
 	cwd, err := os.Getwd()
 	if err != nil {
 		return nil, fmt.Errorf("cannot find the working directory: %w", err)
 	}
-	return &session{cwd: cwd, Snapshot: workspace.New([]string{cwd}, workspace.Options{Release: release}).Snapshot()}, nil
+	return &session{app: a, cwd: cwd, Snapshot: workspace.New([]string{cwd}, workspace.Options{Release: release}).Snapshot()}, nil
 }
 
 // open reads the workspace that some files and folders lie in.
 func (a *app) open(ctx context.Context, flags *stackFlags, args []string, progress parallel.Progress) (*session, error) {
-	cwd, err := os.Getwd()
+	s, err := a.openHere("")
 	if err != nil {
-		return nil, fmt.Errorf("cannot find the working directory: %w", err)
+		return nil, err
 	}
-	s := &session{cwd: cwd}
 	options := workspace.Options{Release: flags.release, Variant: flags.variant, Isolated: flags.isolated}
 	if options.Arguments, err = parseArguments(flags.parameters); err != nil {
 		return nil, err
@@ -60,33 +61,33 @@ func (a *app) open(ctx context.Context, flags *stackFlags, args []string, progre
 	for _, name := range args {
 		if name == "-" {
 			name = flags.stdinName
-			s.stdin = s.absolute(name)
+			s.stdinPath = s.absolute(name)
 		}
 		s.paths = append(s.paths, s.absolute(name))
 	}
 	s.paths = append(s.paths, flags.deleted...)
-	options.Named = s.paths
+	options.Named, s.names = s.paths, files.NewPathSet(s.paths...).Holds
 	projects := s.projects(flags.isolated)
 	if options.Arguments, err = s.withParameterFiles(options.Arguments, flags.parameterFiles, projects); err != nil {
 		return nil, err
 	}
-	s.workspace = workspace.New(projects, options)
+	w := workspace.New(projects, options)
 
-	if s.stdin != "" {
+	if s.stdinPath != "" {
 		text, err := io.ReadAll(io.LimitReader(a.stdin, 2*syntax.MaxFileSize))
 		if err != nil {
 			return nil, fmt.Errorf("cannot read standard input: %w", err)
 		}
-		s.workspace.SetBuffer(s.stdin, string(text))
+		w.SetBuffer(s.stdinPath, string(text))
 	}
-	s.Snapshot = s.workspace.Snapshot()
+	s.Snapshot = w.Snapshot()
 	if err := s.ReadAhead(ctx, s.paths); err != nil {
 		return nil, err
 	}
 	if err := s.checkReadable(args, flags.environments); err != nil {
 		return nil, err
 	}
-	if s.Snapshot, err = s.workspace.Load(ctx, progress); err != nil {
+	if s.Snapshot, err = w.Load(ctx, progress); err != nil {
 		return nil, err
 	}
 	return s, s.CheckOptions()
@@ -180,6 +181,14 @@ func (s *session) unreadable(subject, path string) error {
 	return fmt.Errorf("%s %s%s", visible(subject), file.Unreadable, advice)
 }
 
+// settingsError is the first error in the settings of a file, or nil.
+func (s *session) settingsError(path string) error {
+	if problems := s.SettingsErrors(path); len(problems) > 0 {
+		return errors.New(s.line(problems[0]))
+	}
+	return nil
+}
+
 // relative gives a path as it is shown: from the working directory, with slashes.
 func (s *session) relative(path string) string { return wording.PathFrom(s.cwd, path) }
 
@@ -196,8 +205,8 @@ func (a *app) openTemplate(ctx context.Context, flags *stackFlags, name string) 
 	case kind != files.Template:
 		return nil, nil, fmt.Errorf("%s is not a Heat template", s.relative(path))
 	}
-	if problems := s.SettingsErrors(path); len(problems) > 0 {
-		return nil, nil, errors.New(s.line(problems[0]))
+	if err := s.settingsError(path); err != nil {
+		return nil, nil, err
 	}
 	use := s.Use(ctx, path)
 	if use == nil {
@@ -217,7 +226,7 @@ func (a *app) openTemplate(ctx context.Context, flags *stackFlags, name string) 
 
 func completeVariants(_ *cobra.Command, _ []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	var names []string
-	if s, err := openHere(""); err == nil {
+	if s, err := new(app).openHere(""); err == nil {
 		names = s.Discovery().Variants()
 	}
 	return slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, prefix) }), cobra.ShellCompDirectiveNoFileComp

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"io"
 	"slices"
 	"strings"
 
@@ -9,7 +8,7 @@ import (
 )
 
 // listStacks shows what the settings, the flags and discovery made of the session's paths.
-func (s *session) listStacks(w io.Writer) error {
+func (s *session) listStacks() {
 	var lines []string
 	for _, root := range s.Discovery().RootsIn(s.paths) {
 		for _, stack := range root.Stacks {
@@ -17,8 +16,7 @@ func (s *session) listStacks(w io.Writer) error {
 		}
 	}
 	slices.Sort(lines)
-	_, err := io.WriteString(w, strings.Join(slices.Compact(lines), ""))
-	return err
+	s.printf("%s", strings.Join(slices.Compact(lines), ""))
 }
 
 func (s *session) describeStack(stack *discover.Stack) string {

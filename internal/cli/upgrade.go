@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -50,7 +49,7 @@ func (a *app) upgrade(ctx context.Context, f *upgradeFlags, args []string) error
 	if meter.clear(); err != nil {
 		return err
 	}
-	paths, err := a.upgradable(ctx, s)
+	paths, err := s.upgradable(ctx)
 	if err != nil {
 		return err
 	}
@@ -65,18 +64,18 @@ func (a *app) upgrade(ctx context.Context, f *upgradeFlags, args []string) error
 		return err
 	}
 	if f.diff {
-		return a.previewUpgrade(ctx, s, outcome, paths, options)
+		return s.previewUpgrade(ctx, outcome, paths, options)
 	}
 	if err := s.write("upgrade", outcome.Snapshot, outcome.Files); err != nil {
 		return err
 	}
-	_, err = io.WriteString(a.stdout, s.listRewrites(outcome.Results, outcome.Snapshot))
+	a.printf("%s", s.listRewrites(outcome.Results, outcome.Snapshot))
 	a.noteUpgrade("made", outcome)
-	return err
+	return nil
 }
 
 // upgradable lists the templates and environments that were named. It fails the run for each that cannot be read.
-func (a *app) upgradable(ctx context.Context, s *session) ([]string, error) {
+func (s *session) upgradable(ctx context.Context) ([]string, error) {
 	checked, err := s.Check(ctx, s.paths, nil)
 	if err != nil {
 		return nil, err
@@ -86,8 +85,8 @@ func (a *app) upgradable(ctx context.Context, s *session) ([]string, error) {
 	jinja := 0
 	for _, path := range slices.DeleteFunc(checked.Files, func(path string) bool { return !s.names(path) }) {
 		switch kind := s.Kind(path); {
-		case kind == files.Settings && len(s.SettingsErrors(path)) > 0:
-			return nil, errors.New(s.line(s.SettingsErrors(path)[0])) // they may choose the release
+		case kind == files.Settings && s.settingsError(path) != nil:
+			return nil, s.settingsError(path) // they may choose the release
 		case kind == files.Jinja:
 			jinja++
 		case kind != files.Template && kind != files.Environment || s.Discovery().IsLookalike(path, s.Discovery().RootsOf(path)):
@@ -98,42 +97,33 @@ func (a *app) upgradable(ctx context.Context, s *session) ([]string, error) {
 		}
 	}
 	if jinja > 0 {
-		a.note("not upgraded: %s", wording.Count(jinja, "Jinja source"))
+		s.note("not upgraded: %s", wording.Count(jinja, "Jinja source"))
 	}
 	for _, gap := range gaps {
-		a.note("%s", gap)
-		a.status = statusCannot
+		s.note("%s", gap)
+		s.status = statusCannot
 	}
 	return paths, nil
 }
 
 // previewUpgrade prints a patch. What is held back follows as comments, which patch passes over.
-func (a *app) previewUpgrade(ctx context.Context, s *session, outcome upgrade.Outcome, paths []string, options upgrade.Options) error {
-	if err := a.printDiffs(a.stdout, s, s.Snapshot, outcome.Snapshot, outcome.Files); err != nil {
-		return err
-	}
+func (s *session) previewUpgrade(ctx context.Context, outcome upgrade.Outcome, paths []string, options upgrade.Options) error {
+	s.printf("%s", s.diffs(s.Snapshot, outcome.Snapshot, outcome.Files))
 	if countResults(outcome, upgrade.Held) > 0 {
 		options.Replace = true
 		further, err := upgrade.Run(ctx, outcome.Snapshot, paths, options)
 		if err != nil {
 			return err
 		}
-		var diffs, comments strings.Builder
-		if err := a.printDiffs(&diffs, s, outcome.Snapshot, further.Snapshot, further.Files); err != nil {
-			return err
-		}
-		for line := range strings.Lines("Only with --replace:\n" + diffs.String()) {
-			comments.WriteString("# " + line)
-		}
-		if _, err := io.WriteString(a.stdout, comments.String()); err != nil {
-			return fmt.Errorf("cannot write the diff: %w", err)
+		for line := range strings.Lines("Only with --replace:\n" + s.diffs(outcome.Snapshot, further.Snapshot, further.Files)) {
+			s.printf("# %s", line)
 		}
 	}
 	notable := slices.DeleteFunc(slices.Clone(outcome.Results), func(r upgrade.Result) bool { return r.Status == upgrade.Made && r.Impact.IsNone() })
-	_, _ = io.WriteString(a.stderr, s.listRewrites(notable, s.Snapshot))
-	a.noteUpgrade("would make", outcome)
+	s.printAside("%s", s.listRewrites(notable, s.Snapshot))
+	s.noteUpgrade("would make", outcome)
 	if outcome.Files != nil {
-		a.status = max(a.status, statusFound)
+		s.status = max(s.status, statusFound)
 	}
 	return nil
 }

@@ -1,9 +1,12 @@
 package secret
 
 import (
+	"regexp"
 	"slices"
+	"strings"
 
 	"heat-ls/internal/stack"
+	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
 )
@@ -55,4 +58,22 @@ func (s *Secrets) HidesMembers(group *stack.Node) bool {
 	}
 	servers := group.Property("servers")
 	return servers.Len() > 0 && s.Hide(servers).Marks()&value.Hidden != 0
+}
+
+var lineContent = regexp.MustCompile(`\S[^\r\n]*`)
+
+// Mask gives a text from an offset on, with stars in place of some spans. It keeps the lines as they are numbered.
+func Mask(text string, from int, secrets []syntax.Span) string {
+	secrets = slices.DeleteFunc(slices.Clone(secrets), func(span syntax.Span) bool { return span.End <= from || span.Start >= len(text) })
+	slices.SortFunc(secrets, func(a, b syntax.Span) int { return a.Start - b.Start })
+	var out strings.Builder
+	for i := 0; i < len(secrets); {
+		start := max(secrets[i].Start, from)
+		out.WriteString(text[from:start])
+		for from = start; i < len(secrets) && secrets[i].Start <= from; i++ {
+			from = max(from, min(secrets[i].End, len(text)))
+		}
+		out.WriteString(lineContent.ReplaceAllString(text[start:from], "******"))
+	}
+	return out.String() + text[from:]
 }
