@@ -109,7 +109,7 @@ func (s *session) projects(isolated bool) []string {
 	for _, folder := range s.folders() {
 		if project := discover.ProjectOf(folder); project != "" {
 			marked = append(marked, project)
-		} else if licensed := discover.LicensedFolder(folder); licensed != "" {
+		} else if licensed := files.FindAbove(folder, "LICENSE", "LICENSE.txt", "LICENSE.md", "COPYING"); files.Parent(licensed) != "" { // an unpacked archive
 			unmarked = append(unmarked, licensed)
 		} else if _, below := files.Below(s.cwd, folder); below && s.cwd != home && filepath.Dir(s.cwd) != s.cwd {
 			unmarked = append(unmarked, s.cwd)

@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"cmp"
 	"maps"
 	"os"
 	"path/filepath"
@@ -14,28 +15,11 @@ import (
 // lies in a folder: the top of its repository, or else the highest with a settings
 // file, or else "". A home folder counts as neither.
 func ProjectOf(folder string) string {
-	home, _ := os.UserHomeDir()
-	project := files.RepositoryOf(folder)
-	for inRepository := project != ""; !inRepository && folder != "" && folder != home; folder = files.Parent(folder) {
-		if _, err := os.Lstat(filepath.Join(folder, settings.FileName)); err == nil {
-			project = folder
-		}
+	if repository := files.RepositoryOf(folder); repository != "" || folder == "" {
+		return repository
 	}
-	return project
-}
-
-// LicensedFolder returns the nearest folder at or above one that holds a licence,
-// as the top of an unpacked archive does, or else "".
-func LicensedFolder(folder string) string {
-	home, _ := os.UserHomeDir()
-	for ; folder != home && files.Parent(folder) != ""; folder = files.Parent(folder) {
-		for _, name := range []string{"LICENSE", "LICENSE.txt", "LICENSE.md", "COPYING"} {
-			if _, err := os.Lstat(filepath.Join(folder, name)); err == nil {
-				return folder
-			}
-		}
-	}
-	return ""
+	nearest := files.FindAbove(folder, settings.FileName)
+	return cmp.Or(ProjectOf(files.Parent(nearest)), nearest)
 }
 
 // Widen stands in for ProjectOf where nothing marks a project's top. It climbs from

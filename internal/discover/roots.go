@@ -13,15 +13,14 @@ import (
 func (p *planner) run() *layout {
 	defer p.hashChoices()
 	p.index()
-	environments := p.Environments
 	for _, path := range p.templates {
-		if p.Isolated || p.IsNamed(path) && len(environments)+len(p.Arguments) > 0 {
+		if p.Isolated || p.IsNamed(path) && len(p.Environments)+len(p.Arguments) > 0 {
 			p.pinned[path] = true
 		}
 	}
 	if p.Isolated {
 		for _, path := range p.templates {
-			p.add(p.newRoot(path, &Stack{Root: path, Environments: environments, Arguments: p.Arguments}))
+			p.add(p.newRoot(path, &Stack{Root: path, Environments: p.Environments, Arguments: p.Arguments}))
 		}
 		return p.layout
 	}

@@ -157,20 +157,6 @@ func (c *cache) samePaths(path string) []string {
 	return append([]string{real}, c.links[real]...)
 }
 
-// modified lists the files that are no longer as they were read.
-func (c *cache) modified(skip PathSet) []string {
-	var paths []string
-	for path, old := range c.snapshot() {
-		if skip.Holds(path) && old.real == path {
-			continue
-		}
-		if info, _, _ := c.source.Stat(path); !sameVersion(old.info, info) {
-			paths = append(paths, path)
-		}
-	}
-	return paths
-}
-
 func sameVersion(a, b fs.FileInfo) bool {
 	switch {
 	case a == nil || b == nil:

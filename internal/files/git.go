@@ -11,16 +11,7 @@ import (
 )
 
 // RepositoryOf returns the top of the Git work tree that a folder lies in, or "".
-// A home folder does not count.
-func RepositoryOf(folder string) string {
-	home, _ := os.UserHomeDir()
-	for ; folder != "" && folder != home; folder = Parent(folder) {
-		if _, err := os.Lstat(filepath.Join(folder, ".git")); err == nil {
-			return folder
-		}
-	}
-	return ""
-}
+func RepositoryOf(folder string) string { return FindAbove(folder, ".git") }
 
 // StagedDeletions lists the files below a folder that the next commit deletes or moves away.
 func StagedDeletions(folder string) ([]string, error) {

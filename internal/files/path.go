@@ -60,3 +60,17 @@ func Below(folder, path string) (string, bool) {
 	relative, err := filepath.Rel(folder, path)
 	return relative, err == nil && filepath.IsLocal(relative)
 }
+
+// FindAbove returns the nearest folder on disk, at or above one, that holds one of
+// some names, or "". It stops short of the home folder.
+func FindAbove(folder string, names ...string) string {
+	home, _ := os.UserHomeDir()
+	for ; folder != "" && folder != home; folder = Parent(folder) {
+		for _, name := range names {
+			if _, err := os.Lstat(filepath.Join(folder, name)); err == nil {
+				return folder
+			}
+		}
+	}
+	return ""
+}

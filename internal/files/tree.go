@@ -28,10 +28,6 @@ func (e *treeEntry) ModTime() time.Time { return time.Time{} }
 func (e *treeEntry) IsDir() bool        { return e.mode.IsDir() }
 func (e *treeEntry) Sys() any           { return nil }
 
-func textEntry(text string) *treeEntry {
-	return &treeEntry{size: int64(len(text)), read: func(limit int) ([]byte, error) { return []byte(text[:min(limit, len(text))]), nil }}
-}
-
 // add also makes the folders above the path.
 func (t tree) add(path string, entry *treeEntry) {
 	entry.name, t[path] = filepath.Base(path), entry
@@ -47,7 +43,7 @@ func (t tree) add(path string, entry *treeEntry) {
 func Texts(texts map[string]string) Source {
 	t := tree{}
 	for path, text := range texts {
-		t.add(path, textEntry(text))
+		t.add(path, &treeEntry{size: int64(len(text)), read: func(limit int) ([]byte, error) { return []byte(text[:min(limit, len(text))]), nil }})
 	}
 	return t
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"heat-ls/internal/parallel"
+	"heat-ls/internal/wording"
 )
 
 // Scope is what the user has put before heat-ls. All else is outside the workspace.
@@ -18,6 +19,19 @@ type Scope struct {
 	// Isolated takes each named file for a template.
 	Isolated bool
 }
+
+// FolderOf returns the workspace's folder that a path lies in, or else the path's own.
+func (s Scope) FolderOf(path string) string {
+	for _, folder := range s.Folders {
+		if _, below := Below(folder, path); below {
+			return folder
+		}
+	}
+	return filepath.Dir(path)
+}
+
+// ShortPath names a file from that folder, for a message.
+func (s Scope) ShortPath(path string) string { return wording.PathFrom(s.FolderOf(path), path) }
 
 // View is one state of the files: in it a path always gives the same File. It is
 // immutable and safe for concurrent use. Making the next one does no I/O.
@@ -203,9 +217,6 @@ func (v *View) ChangedSince(old *View) (paths []string, ok bool) {
 	return slices.Compact(paths), true
 }
 
-// Modified lists the files that are no longer in the source as they were read, but for those that skip holds.
-func (v *View) Modified(skip PathSet) []string { return v.cache.modified(skip) }
-
 // Entry is a file or a folder inside a folder.
 type Entry struct {
 	Name     string
@@ -233,4 +244,18 @@ func (v *View) Entries(folder string) []Entry {
 		list = append(list, Entry{name, isFolder[name]})
 	}
 	return list
+}
+
+// Modified lists the files that are no longer in the source as they were read, but for those that skip holds.
+func (v *View) Modified(skip PathSet) []string {
+	var paths []string
+	for path, old := range v.cache.snapshot() {
+		if skip.Holds(path) && old.real == path {
+			continue
+		}
+		if info, _, _ := v.cache.source.Stat(path); !sameVersion(old.info, info) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }

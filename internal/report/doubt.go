@@ -172,24 +172,6 @@ func (r *Reporter) mayArrive(parameters []string) bool {
 	return !r.Loaded() || len(parameters) > 0 && !slices.ContainsFunc(parameters, func(name string) bool { return !r.IsDefaulted(name) })
 }
 
-// doubtAbsence allows for a missing file that may be there when the stack is created.
-func (r *Reporter) doubtAbsence(d diag.Diagnostic, doc *syntax.Document) diag.Diagnostic {
-	if d.Code != diag.MissingFile || !d.IsError() || r.Isolated || doc.Node(d.Place.Path) == nil {
-		return d
-	}
-	reference := doc.Node(d.Place.Path).Text
-	switch path, ok := r.Locate(d.Place.File, "", reference); {
-	case !ok || r.File(path).Unreadable != files.Missing:
-	case r.IsRendered(path):
-		return d.Doubting(renderedFile)
-	case settings.IsAbsolute(reference) && !r.IsInside(path) && !r.IsMapped(path):
-		return d.Doubting(anotherMachine)
-	case !settings.IsAbsolute(reference):
-		return r.proposeMapping(d, path)
-	}
-	return d
-}
-
 // Unlisted says that no variant uses an environment which fits a root of the settings, unless it is a sample.
 func (r *Reporter) Unlisted(stack *discover.Stack) []diag.Diagnostic {
 	if stack.Sample {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"heat-ls/internal/analysis"
+	"heat-ls/internal/analysis/lint"
 	"heat-ls/internal/diag"
 	"heat-ls/internal/discover"
 	"heat-ls/internal/files"
@@ -78,15 +79,12 @@ func (r *Reporter) Findings(path string, runs []Run) []Finding {
 	ignored, severities := Ignored(doc), r.For(path).Severities
 	var findings []Finding
 	for _, m := range merged {
-		if m.Code == analysis.MisspeltDefault && r.IsDeclared(m.Place.Path.Step.Key) { // it is for another stack
-			continue
-		}
 		m.Diagnostic = r.doubtAbsence(m.Diagnostic, doc)
 		severity, set := severities[m.Code]
 		if !set {
 			severity = Severity(m.Diagnostic)
 		}
-		if severity != settings.Off && (severity != diag.Hint || !r.NoHints) && !ignored(m.Diagnostic) && !time.Now().Before(m.NotBefore) {
+		if severity != settings.Off && (severity != diag.Hint || !r.NoHints) && !ignored(m.Diagnostic) && r.holds(m.Diagnostic) {
 			findings = append(findings, r.show(m, severity, doc))
 		}
 	}
@@ -95,6 +93,17 @@ func (r *Reporter) Findings(path string, runs []Run) []Finding {
 			cmp.Compare(a.Code, b.Code), cmp.Compare(a.Message, b.Message), cmp.Compare(a.Span.End, b.Span.End))
 	})
 	return findings
+}
+
+// holds is false for a finding that the clock, or a file outside its stack, refutes.
+func (r *Reporter) holds(d diag.Diagnostic) bool {
+	switch d.Code {
+	case analysis.MisspeltDefault: // it may be for another stack
+		return !r.IsDeclared(d.Place.Path.Step.Key)
+	case lint.UnusedParameter:
+		return !r.IsInterface(d.Place.File, d.Place.Path.Step.Key)
+	}
+	return !time.Now().Before(d.NotBefore)
 }
 
 // Severity is how grave a finding is once its doubt is allowed for.

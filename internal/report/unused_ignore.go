@@ -3,6 +3,7 @@ package report
 import (
 	"slices"
 
+	"heat-ls/internal/analysis/lint"
 	"heat-ls/internal/diag"
 	"heat-ls/internal/discover"
 	"heat-ls/internal/files"
@@ -20,7 +21,9 @@ func (r *Reporter) unusedIgnores(path string, runs []Run, mistakes []Mistake) (u
 	}
 	starts := map[diag.Code][]int{}
 	for _, m := range mistakes {
-		starts[m.Code] = append(starts[m.Code], doc.Range(m.Place).Start)
+		if m.Code != lint.UnusedParameter || r.holds(m.Diagnostic) {
+			starts[m.Code] = append(starts[m.Code], doc.Range(m.Place).Start)
+		}
 	}
 	for _, s := range all {
 		if s.code.Rule().Code != "" && s.code != unusedIgnore && !slices.ContainsFunc(starts[s.code], s.covers.Touches) {

@@ -164,7 +164,7 @@ func (s *Snapshot) findings(ctx context.Context, path string, roots []*discover.
 	switch {
 	case err != nil:
 	case kind == files.Template:
-		runs[0].Diagnostics, err = s.lintTemplate(ctx, path, use, reporter.NoHints)
+		runs[0].Diagnostics, err = s.lintTemplate(ctx, path, use)
 	case kind == files.Environment:
 		runs[0].Diagnostics, err = s.checkEnvironment(ctx, path)
 	case kind == files.Settings:

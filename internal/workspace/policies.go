@@ -3,7 +3,6 @@ package workspace
 import (
 	"context"
 	"path/filepath"
-	"slices"
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/rules/policy"
@@ -30,15 +29,12 @@ func (s *Snapshot) idlePolicies(ctx context.Context, path string) []diag.Diagnos
 	})
 }
 
-// withPolicyFiles adds to some sorted paths the settings whose policies look at them.
+// withPolicyFiles adds to some paths the settings whose policies look at them.
 func (s *Snapshot) withPolicyFiles(paths []string) []string {
-	all := paths
 	for _, path := range paths {
 		if file := s.For(path); len(file.Policies) > 0 {
-			if at, found := slices.BinarySearch(all, file.Path); !found {
-				all = slices.Insert(slices.Clip(all), at, file.Path)
-			}
+			paths = append(paths, file.Path)
 		}
 	}
-	return all
+	return paths
 }

@@ -64,10 +64,6 @@ type kept struct {
 	version uint64
 }
 
-func newResults() *results { return &results{cache: analysis.NewCache()} }
-
-func (r *results) fork() *results { return &results{cache: r.cache, parent: r} }
-
 // latest returns the last result under a key, however old, or nil.
 func (r *results) latest(key slotKey) *kept {
 	for ; r != nil; r = r.parent {
@@ -166,13 +162,9 @@ func (s *Snapshot) checkEnvironment(ctx context.Context, path string) ([]diag.Di
 }
 
 // lintTemplate runs the lints, with the values of one use, which may be nil.
-func (s *Snapshot) lintTemplate(ctx context.Context, path string, use *analysis.Use, noHints bool) ([]diag.Diagnostic, error) {
+func (s *Snapshot) lintTemplate(ctx context.Context, path string, use *analysis.Use) ([]diag.Diagnostic, error) {
 	cat := s.Catalog(path)
-	found, err := cached(ctx, s, slotKey{file: path, stack: lints}, cat, use.Version(), func() ([]diag.Diagnostic, []string, error) {
+	return cached(ctx, s, slotKey{file: path, stack: lints}, cat, use.Version(), func() ([]diag.Diagnostic, []string, error) {
 		return lint.Run(lint.InputFor(s.File(path).Template(), cat, use)), []string{path}, nil
 	})
-	unseen := noHints && len(s.For(path).Severities) == 0
-	return slices.DeleteFunc(slices.Clone(found), func(d diag.Diagnostic) bool {
-		return d.Code == lint.UnusedParameter && (unseen || s.Discovery().IsInterface(path, d.Place.Path.Step.Key))
-	}), err
 }

@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"errors"
-	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -101,7 +100,7 @@ func (s *Snapshot) editorReporter(path string) *report.Reporter {
 // text. It uses the results of s, and adds nothing to them.
 func (s *Snapshot) WithTexts(texts map[string]string) *Snapshot {
 	next := s.state
-	next.view, next.results = s.view.WithBuffers(texts), s.results.fork()
+	next.view, next.results = s.view.WithBuffers(texts), &results{cache: s.results.cache, parent: s.results}
 	return newSnapshot(next, s.discovered.Load())
 }
 
@@ -118,16 +117,6 @@ func (s *Snapshot) Catalog(path string) *catalog.Catalog {
 		}
 	}
 	return s.Finder.Catalog(path)
-}
-
-// ShortPath names a file from its workspace folder, for a message.
-func (s *Snapshot) ShortPath(path string) string {
-	for _, folder := range s.Folders {
-		if relative, ok := files.Below(folder, path); ok {
-			return filepath.ToSlash(relative)
-		}
-	}
-	return filepath.Base(path)
 }
 
 // Options returns the options in force.
@@ -155,14 +144,15 @@ func (s *Snapshot) CheckOptions() error {
 
 // Affected lists, sorted, the files whose findings may differ from what they were
 // in an earlier snapshot. With nil it lists all that may have findings.
-func (s *Snapshot) Affected(since *Snapshot) []string {
+func (s *Snapshot) Affected(since *Snapshot) (paths []string) {
 	switch {
 	case since == nil:
 		return s.Discovery().Affected(nil)
 	case since.options == s.options:
-		return s.withPolicyFiles(s.Discovery().Affected(since.Discovery()))
+		paths = s.withPolicyFiles(s.Discovery().Affected(since.Discovery()))
+	default:
+		paths = slices.Concat(s.Affected(nil), since.Affected(nil))
 	}
-	all := slices.Concat(s.Affected(nil), since.Affected(nil))
-	slices.Sort(all)
-	return slices.Compact(all)
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }

@@ -54,7 +54,7 @@ func New(folders []string, options Options) *Workspace {
 
 // NewFrom is New for the files of any source.
 func NewFrom(source files.Source, folders []string, options Options) *Workspace {
-	first := state{view: files.NewView(source, options.scope(folders)), options: &options, search: &search{}, results: newResults()}
+	first := state{view: files.NewView(source, options.scope(folders)), options: &options, search: &search{}, results: &results{cache: analysis.NewCache()}}
 	return &Workspace{loads: map[*[]string]bool{}, current: newSnapshot(first, nil)}
 }
 
