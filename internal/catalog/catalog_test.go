@@ -232,3 +232,23 @@ func BenchmarkFirstType(b *testing.B) {
 		readRelease(text).Type("OS::Nova::Server")
 	}
 }
+
+func TestFormats(t *testing.T) {
+	for format, c := range map[*Format]struct{ good, bad string }{
+		looseAddress:  {"10.0.0.1 10.1 7 0x7f.1 010.0.0.1 fe80::1%eth0", "10.0.0.256 1.2.3.4.5 10.0.0.0/8 10..1 08.1.1.1 host"},
+		paddedBase64:  {"YQ== YWI= YWJj Y!Q== YQ==x", "Y YQ YQ= YWI YWJjé"},
+		subscriber:    {"http://a mailto:a trust+https://a", "ftp://a HTTP://a httpx:a"},
+		restartPolicy: {"no on-failure on-failure:x", "never always:1 on-failure:1:2"},
+		webAddress:    {"http://a HTTPS://a/b", "a http:/a http:///a ftp://a"},
+		mailAddress:   {"a@b", "a @b a@"},
+		jobBinaryURL:  {"swift://a internal-db://01234567-89ab-cdef-0123-456789abcdef", "internal-db://a http://a"},
+	} {
+		for want, texts := range map[bool]string{true: c.good, false: c.bad} {
+			for text := range strings.FieldsSeq(texts) {
+				if format.Accepts(text) != want {
+					t.Errorf("%q is %s: want %t", text, format.Description, want)
+				}
+			}
+		}
+	}
+}

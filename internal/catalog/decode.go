@@ -58,35 +58,24 @@ func (d data) MarshalJSON() ([]byte, error) {
 // IsZero makes omitzero leave out null.
 func (d data) IsZero() bool { return d.Is(value.Null) }
 
+// typeRecord and schemaRecord add to a Type and a Schema the fields that a release's file has in another form.
 type typeRecord struct {
-	Support           Support                    `json:"support"`
-	Properties        map[string]schemaRecord    `json:"properties"`
-	UpdatePolicy      map[string]schemaRecord    `json:"update_policy"`
-	Attributes        map[string]attributeRecord `json:"attributes"`
-	DynamicAttributes string                     `json:"dynamic_attributes"`
-	AnyProperties     bool                       `json:"any_properties"`
-	SnapshotPolicy    bool                       `json:"snapshot_policy"`
-	Translations      []translationRecord        `json:"translation_rules"`
-}
-
-type attributeRecord struct {
-	Type    value.PropertyType `json:"type"`
-	Support Support            `json:"support"`
+	Type
+	Properties   map[string]*schemaRecord
+	UpdatePolicy map[string]*schemaRecord `json:"update_policy"`
+	Translations []struct {
+		Translation
+		Value data
+	} `json:"translation_rules"`
 }
 
 type schemaRecord struct {
-	Type            value.PropertyType      `json:"type"`
-	Required        bool                    `json:"required"`
-	Default         data                    `json:"default"`
-	Constraints     []constraintRecord      `json:"constraints"`
-	UpdateAllowed   bool                    `json:"update_allowed"`
-	Immutable       bool                    `json:"immutable"`
-	Implemented     *bool                   `json:"implemented"`
-	AllowConversion bool                    `json:"allow_conversion"`
-	Support         Support                 `json:"support"`
-	Keys            map[string]schemaRecord `json:"schema"`
-	Item            *schemaRecord           `json:"item"`
-	ReplacedBy      []string                `json:"replaced_by"`
+	Schema
+	Default     data
+	Constraints []constraintRecord
+	Implemented *bool
+	Keys        map[string]*schemaRecord `json:"schema"`
+	Item        *schemaRecord
 }
 
 type constraintRecord struct {
@@ -111,38 +100,21 @@ type bounds struct {
 	Max data `json:"max,omitzero"`
 }
 
-type translationRecord struct {
-	Rule            string   `json:"rule"`
-	Target          []string `json:"translation_path"`
-	ValuePath       []string `json:"value_path"`
-	ValueName       string   `json:"value_name"`
-	CustomValuePath []string `json:"custom_value_path"`
-	Value           data     `json:"value"`
-	WhenTruthy      string   `json:"when_truthy"`
-	Dangling        bool     `json:"dangling"`
-}
-
 func (r *typeRecord) decode(name string) *Type {
-	t := &Type{
-		Name: name, Support: r.Support.normal(),
-		Properties: decodeSchemas(r.Properties), UpdatePolicy: decodeSchemas(r.UpdatePolicy),
-		Attributes: make(map[string]*Attribute, len(r.Attributes)), DynamicAttributes: r.DynamicAttributes,
-		AnyProperties: r.AnyProperties, SnapshotPolicy: r.SnapshotPolicy,
-	}
+	t := r.Type
+	t.Name, t.Support = name, r.Support.normal()
+	t.Properties, t.UpdatePolicy = decodeSchemas(r.Properties), decodeSchemas(r.UpdatePolicy)
 	if t.Support.InPlace = t.Support.Substitute != ""; !t.Support.InPlace && t.Support.IsOld() {
 		t.Support.Substitute = successorOf(name)
 	}
-	for name, attribute := range r.Attributes {
-		t.Attributes[name] = &Attribute{Type: attribute.Type, Support: attribute.Support.normal()}
+	for _, attribute := range t.Attributes {
+		attribute.Support = attribute.Support.normal()
 	}
 	for _, rule := range r.Translations {
-		t.Translations = append(t.Translations, Translation{
-			Rule: rule.Rule, Target: rule.Target,
-			ValuePath: rule.ValuePath, ValueName: rule.ValueName, CustomValuePath: rule.CustomValuePath,
-			Value: rule.Value.Value, WhenTruthy: rule.WhenTruthy, Dangling: rule.Dangling,
-		})
+		rule.Translation.Value = rule.Value.Value
+		t.Translations = append(t.Translations, rule.Translation)
 	}
-	return t
+	return &t
 }
 
 func (s Support) normal() Support {
@@ -152,7 +124,7 @@ func (s Support) normal() Support {
 	return s
 }
 
-func decodeSchemas(records map[string]schemaRecord) Schemas {
+func decodeSchemas(records map[string]*schemaRecord) Schemas {
 	if records == nil {
 		return nil
 	}
@@ -167,16 +139,13 @@ func (r *schemaRecord) decode() *Schema {
 	if r == nil {
 		return nil
 	}
-	s := &Schema{
-		Type: r.Type, Required: r.Required, Default: r.Default.Value,
-		UpdateAllowed: r.UpdateAllowed, Immutable: r.Immutable, NotImplemented: r.Implemented != nil && !*r.Implemented,
-		AllowConversion: r.AllowConversion, Support: r.Support.normal(),
-		Keys: decodeSchemas(r.Keys), Item: r.Item.decode(), ReplacedBy: r.ReplacedBy,
-	}
+	s := r.Schema
+	s.Default, s.NotImplemented, s.Support = r.Default.Value, r.Implemented != nil && !*r.Implemented, r.Support.normal()
+	s.Keys, s.Item = decodeSchemas(r.Keys), r.Item.decode()
 	for _, constraint := range r.Constraints {
 		s.Constraints = append(s.Constraints, constraint.decode(constraint.Custom))
 	}
-	return s
+	return &s
 }
 
 // decode gives the custom constraint of that name if no limit is set.

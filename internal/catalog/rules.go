@@ -39,20 +39,6 @@ const (
 	Formatted
 )
 
-// Format is a form of text that a type checks by itself.
-type Format uint8
-
-// The formats.
-const (
-	LooseAddress Format = iota + 1
-	Base64
-	Subscriber
-	RestartPolicy
-	WebAddress
-	MailAddress
-	JobBinaryURL
-)
-
 // Rule is something that a type demands of its properties beyond their schemas.
 // It sees them translated, defaulted and converted.
 type Rule struct {
@@ -63,7 +49,7 @@ type Rule struct {
 	// When holds the tests that must all pass for the rule to apply.
 	When   []Test
 	Values []value.Value
-	Format Format
+	Format *Format
 	// Since and Before bound the releases that have the rule.
 	Since, Before string
 	// OwnNameOnly exempts a resource whose type is written under an alias.
@@ -187,6 +173,6 @@ func (r Rule) underOwnName() Rule {
 	return r
 }
 
-func hasFormat(format Format, term []Test) Rule {
+func hasFormat(format *Format, term []Test) Rule {
 	return Rule{Kind: Formatted, Terms: term, Format: format}
 }

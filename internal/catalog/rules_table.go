@@ -49,7 +49,7 @@ func (t ruleTable) addCompute() {
 	t.add("OS::Nova::Server OS::Zun::Container",
 		demand(AtMostOne, isTruthy(".fixed_ip"), isSet(".port")).each(nic))
 	t.add("OS::Zun::Container",
-		hasFormat(RestartPolicy, isTruthy("restart_policy")),
+		hasFormat(restartPolicy, isTruthy("restart_policy")),
 		demand(AtLeastOne, isSet(".volume_id", ".volume_size")).each("mounts[]"),
 		demand(AtMostOne, isTruthy(".volume_id", ".volume_size")).each("mounts[]"),
 		demand(AtLeastOne, isSet(".network", ".port")).each(nic))
@@ -103,8 +103,8 @@ func (t ruleTable) addNetworking() {
 		demand(AtMostOne, isTruthy("cidr", "prefixlen")),
 		demand(NonePresent, isTruthy("ipv6_ra_mode", "ipv6_address_mode")).when(isNumber("ip_version", 4)),
 		demand(Same, isTruthy("ipv6_ra_mode", "ipv6_address_mode")),
-		hasFormat(LooseAddress, isTruthy("gateway_ip")).of("~").before("2026.1"),
-		hasFormat(LooseAddress, isTruthy("gateway_ip")).of("~", "auto").since("2026.1"))
+		hasFormat(looseAddress, isTruthy("gateway_ip")).of("~").before("2026.1"),
+		hasFormat(looseAddress, isTruthy("gateway_ip")).of("~", "auto").since("2026.1"))
 	t.add("OS::Neutron::SubnetPool",
 		demand(Ascending, isTruthy("min_prefixlen", "default_prefixlen", "max_prefixlen")))
 }
@@ -178,7 +178,7 @@ func (t ruleTable) addServices() {
 	t.add("OS::Barbican::Secret",
 		demand(AllPresent, isTruthy("payload")).when(isTruthy("payload_content_type")),
 		demand(AllPresent, isTruthy("payload_content_encoding")).when(binary),
-		hasFormat(Base64, isTruthy("payload")).when(binary),
+		hasFormat(paddedBase64, isTruthy("payload")).when(binary),
 		demand(AllPresent, isTruthy("payload_content_type")).when(isTruthy("payload_content_encoding")),
 		demand(NonePresent, isTruthy("payload_content_encoding")).when(isIn("payload_content_type", "text/plain")))
 	t.add("OS::Keystone::User OS::Keystone::Group OS::Keystone::UserRoleAssignment OS::Keystone::GroupRoleAssignment",
@@ -194,12 +194,12 @@ func (t ruleTable) addServices() {
 		demand(AllPresent, isSet(".with_items")).each("tasks[]").when(isSet(".concurrency")))
 	t.add("OS::Monasca::Notification",
 		demand(NonePresent, isSet("period")).when(negated(isIn("type", "webhook"))),
-		hasFormat(WebAddress, isTruthy("address")).when(isIn("type", "webhook")),
-		hasFormat(MailAddress, isTruthy("address")).when(isIn("type", "email")))
+		hasFormat(webAddress, isTruthy("address")).when(isIn("type", "webhook")),
+		hasFormat(mailAddress, isTruthy("address")).when(isIn("type", "email")))
 	t.add("OS::Sahara::ClusterTemplate",
 		demand(AllPresent, isTruthy("neutron_management_network")).withNeutron())
 	t.add("OS::Sahara::JobBinary",
-		hasFormat(JobBinaryURL, isSet("url")))
+		hasFormat(jobBinaryURL, isSet("url")))
 	t.add("OS::Zaqar::Subscription",
-		hasFormat(Subscriber, isSet("subscriber")))
+		hasFormat(subscriber, isSet("subscriber")))
 }

@@ -26,9 +26,17 @@ func (t *Type) AttributeAt(path []string) *Schema {
 		if _, isIndex := value.ParseInt(step); shape == nil || shape.Type == value.ListProperty && !isIndex && step != "" {
 			return nil
 		}
-		shape = cmp.Or(shape.Keys[step], shape.CommonKeys[step], shape.Item)
+		shape = shape.Below(step)
 	}
 	return shape
+}
+
+// Below takes one step into an attribute's shape, which may be nil. It gives nil for what is not recorded.
+func (s *Schema) Below(step string) *Schema {
+	if s == nil {
+		return nil
+	}
+	return cmp.Or(s.Keys[step], s.CommonKeys[step], s.Item)
 }
 
 func listOf(item *Schema) *Schema    { return &Schema{Type: value.ListProperty, Item: item} }

@@ -33,10 +33,10 @@ type Type struct {
 	UpdatePolicy Schemas
 	Attributes   map[string]*Attribute
 	// DynamicAttributes, when set, says which names beyond Attributes Heat accepts.
-	DynamicAttributes string
+	DynamicAttributes string `json:"dynamic_attributes"`
 	// AnyProperties marks OS::Heat::None and retired types.
-	AnyProperties  bool
-	SnapshotPolicy bool
+	AnyProperties  bool `json:"any_properties"`
+	SnapshotPolicy bool `json:"snapshot_policy"`
 	Translations   []Translation
 	// Unavailable marks a built-in type that the user's own cloud lacks.
 	Unavailable bool
@@ -70,15 +70,15 @@ type Schema struct {
 	// Default is null when there is none.
 	Default         value.Value
 	Constraints     []value.Constraint
-	UpdateAllowed   bool
+	UpdateAllowed   bool `json:"update_allowed"`
 	Immutable       bool
 	NotImplemented  bool
-	AllowConversion bool
+	AllowConversion bool `json:"allow_conversion"`
 	Support         Support
 	Keys            Schemas
 	Item            *Schema
 	// ReplacedBy is the path to use instead of a deprecated or hidden property.
-	ReplacedBy []string
+	ReplacedBy []string `json:"replaced_by"`
 	// Declared is the parameter that a nested template's property is made from.
 	Declared syntax.Place
 	// Secret marks a property made from a hidden parameter.
@@ -94,16 +94,16 @@ type Translation struct {
 	// Rule is Add, Replace, Resolve or Delete.
 	Rule string
 	// Target skips list indexes, as do the other paths.
-	Target []string
+	Target []string `json:"translation_path"`
 	// The source is one of ValuePath (from the top), ValueName (a sibling of the
 	// target) and Value. CustomValuePath leads further into it.
-	ValuePath       []string
-	ValueName       string
-	CustomValuePath []string
+	ValuePath       []string `json:"value_path"`
+	ValueName       string   `json:"value_name"`
+	CustomValuePath []string `json:"custom_value_path"`
 	// Value may hold {"$property": name}, which stands for that property's value.
 	Value value.Value
 	// WhenTruthy names a property without which the rule does not exist.
-	WhenTruthy string
+	WhenTruthy string `json:"when_truthy"`
 	// Dangling marks a rule whose target is not in the type's schema.
 	Dangling bool
 }

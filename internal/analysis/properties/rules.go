@@ -219,10 +219,8 @@ func (a application) judge(v value.Value) string {
 		return "must be " + diag.OneOf(shown(values))
 	case kind == catalog.Outside && value.Among(v, values) == value.Yes:
 		return "cannot be"
-	case kind == catalog.Formatted && v.Is(value.String) && value.Among(v, values) == value.No:
-		if format := formats[a.rule.Format]; !format.accepts(v.Str()) {
-			return "must be " + diag.OneOf(append([]string{format.description}, shown(values)...))
-		}
+	case kind == catalog.Formatted && v.Is(value.String) && value.Among(v, values) == value.No && !a.rule.Format.Accepts(v.Str()):
+		return "must be " + diag.OneOf(append([]string{a.rule.Format.Description}, shown(values)...))
 	}
 	return ""
 }

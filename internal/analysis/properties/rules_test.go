@@ -151,26 +151,6 @@ func TestRulesBeyondTheProperties(t *testing.T) {
 	}
 }
 
-func TestFormats(t *testing.T) {
-	for format, c := range map[catalog.Format]struct{ good, bad string }{
-		catalog.LooseAddress:  {"10.0.0.1 10.1 7 0x7f.1 010.0.0.1 fe80::1%eth0", "10.0.0.256 1.2.3.4.5 10.0.0.0/8 10..1 08.1.1.1 host"},
-		catalog.Base64:        {"YQ== YWI= YWJj Y!Q== YQ==x", "Y YQ YQ= YWI YWJjé"},
-		catalog.Subscriber:    {"http://a mailto:a trust+https://a", "ftp://a HTTP://a httpx:a"},
-		catalog.RestartPolicy: {"no on-failure on-failure:x", "never always:1 on-failure:1:2"},
-		catalog.WebAddress:    {"http://a HTTPS://a/b", "a http:/a http:///a ftp://a"},
-		catalog.MailAddress:   {"a@b", "a @b a@"},
-		catalog.JobBinaryURL:  {"swift://a internal-db://01234567-89ab-cdef-0123-456789abcdef", "internal-db://a http://a"},
-	} {
-		for want, texts := range map[bool]string{true: c.good, false: c.bad} {
-			for text := range strings.FieldsSeq(texts) {
-				if formats[format].accepts(text) != want {
-					t.Errorf("%q is %s: want %t", text, formats[format].description, want)
-				}
-			}
-		}
-	}
-}
-
 // hasPath reports whether a rule's path is in the schemas, with "[]" on just the lists that it enters.
 func hasPath(schemas catalog.Schemas, path string) bool {
 	step, rest, deeper := strings.Cut(path, ".")

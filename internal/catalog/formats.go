@@ -1,4 +1,4 @@
-package properties
+package catalog
 
 import (
 	"net/netip"
@@ -8,23 +8,24 @@ import (
 	"strings"
 	"sync"
 	"unicode"
-
-	"heat-ls/internal/catalog"
 )
 
-// formats holds the checks of text that types make by themselves.
-var formats = map[catalog.Format]struct {
-	description string
-	accepts     func(string) bool
-}{
-	catalog.LooseAddress:  {"an IP address", isLooseAddress},
-	catalog.Base64:        {"padded base64", isBase64},
-	catalog.Subscriber:    {"an http, https, mailto, trust+http or trust+https address", matching(`^((trust\+)?https?|mailto)(:|$)`)},
-	catalog.RestartPolicy: {"no, always, unless-stopped, on-failure or on-failure:COUNT", matching(`^(no|always|unless-stopped|on-failure(:[^:]*)?)$`)},
-	catalog.WebAddress:    {"an http or https address", matching(`(?i)^[\x00- ]*https?://[^/?#]`)},
-	catalog.MailAddress:   {"a mail address", matching(`^\S+@\S+\n?$`)},
-	catalog.JobBinaryURL:  {"swift://PATH or internal-db://UUID", matching(`^swift://|^internal-db://(urn:|uuid:|[{}-])*([[:xdigit:]]-*){32}[{}]*$`)},
+// Format is a form of text that a type checks by itself.
+type Format struct {
+	// Description completes "must be".
+	Description string
+	Accepts     func(string) bool
 }
+
+var (
+	looseAddress  = &Format{"an IP address", isLooseAddress}
+	paddedBase64  = &Format{"padded base64", isBase64}
+	subscriber    = &Format{"an http, https, mailto, trust+http or trust+https address", matching(`^((trust\+)?https?|mailto)(:|$)`)}
+	restartPolicy = &Format{"no, always, unless-stopped, on-failure or on-failure:COUNT", matching(`^(no|always|unless-stopped|on-failure(:[^:]*)?)$`)}
+	webAddress    = &Format{"an http or https address", matching(`(?i)^[\x00- ]*https?://[^/?#]`)}
+	mailAddress   = &Format{"a mail address", matching(`^\S+@\S+\n?$`)}
+	jobBinaryURL  = &Format{"swift://PATH or internal-db://UUID", matching(`^swift://|^internal-db://(urn:|uuid:|[{}-])*([[:xdigit:]]-*){32}[{}]*$`)}
+)
 
 func matching(pattern string) func(string) bool {
 	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
