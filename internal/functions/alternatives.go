@@ -13,15 +13,10 @@ const (
 	operandDepth = 2
 )
 
-// offered returns the alternatives that the expression itself offers for v.
+// isOpen reports whether the expression itself offers alternatives for v.
 // Those behind a parameter or an attribute do not count: a condition that tests
 // the value may keep some of them from ever reaching the call.
-func offered(v value.Value) []value.Value {
-	if !v.IsUnknown() || isRead(v.Origin()) {
-		return nil
-	}
-	return v.Alternatives()
-}
+func isOpen(v value.Value) bool { return v.HasAlternatives() && !isRead(v.Origin()) }
 
 func isRead(origin *value.Origin) bool {
 	return origin != nil && (origin.Source == value.Parameter || origin.Source == value.Attribute)
@@ -30,14 +25,10 @@ func isRead(origin *value.Origin) bool {
 // mapAlternatives applies f to each alternative of v. It gives false if v has
 // none, or too many.
 func mapAlternatives(v value.Value, f func(value.Value) value.Value) (value.Value, bool) {
-	alternatives := v.Alternatives()
-	if len(alternatives) == 0 || len(alternatives) > maxCases {
+	if !v.HasAlternatives() || len(v.Alternatives()) > maxCases {
 		return v, false
 	}
-	for i, alternative := range alternatives {
-		alternatives[i] = f(alternative)
-	}
-	return value.NewEither(alternatives...), true
+	return value.NewEither(v.MapAlternatives(f)...), true
 }
 
 // takesEachAlternative is false for the functions that would tell the scope of a
@@ -74,7 +65,7 @@ func (c *call) applyToAlternatives(arg, unknown value.Value) value.Value {
 
 // openOperands appends the parts of v that have alternatives, and stops at two.
 func openOperands(open []value.Value, v value.Value, depth int) []value.Value {
-	if offered(v) != nil {
+	if isOpen(v) {
 		return append(open, v)
 	}
 	for i := 0; depth > 0 && !v.Known() && i < v.Len() && len(open) < 2; i++ {
@@ -86,7 +77,7 @@ func openOperands(open []value.Value, v value.Value, depth int) []value.Value {
 // settle puts an alternative in the place of v's one open operand.
 func settle(v value.Value, depth int, alternative value.Value) value.Value {
 	switch {
-	case offered(v) != nil:
+	case isOpen(v):
 		return alternative
 	case depth == 0 || v.Known() || v.IsUnknown():
 		return v

@@ -1,6 +1,8 @@
 package functions
 
 import (
+	"slices"
+
 	"heat-ls/internal/diag"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
@@ -82,10 +84,8 @@ func (c *call) demand(v value.Value, r requirement) bool {
 	if v.Marks()&value.Failed != 0 {
 		return true
 	}
-	for _, alternative := range offered(v) {
-		if !c.demand(alternative, r) {
-			return false
-		}
+	if isOpen(v) && slices.ContainsFunc(v.Alternatives(), func(alternative value.Value) bool { return !c.demand(alternative, r) }) {
+		return false
 	}
 	if r.refuses(v) {
 		d := c.about(v, "needs %s, not %s", r.what, describe(v)).BlamingKind(v)

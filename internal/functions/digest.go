@@ -1,13 +1,13 @@
 package functions
 
 import (
-	"crypto/md5"
-	"crypto/sha1"
-	"crypto/sha256"
-	"crypto/sha3"
-	"crypto/sha512"
+	"crypto"
+	_ "crypto/md5" // each registers its hashes
+	_ "crypto/sha1"
+	_ "crypto/sha256"
+	_ "crypto/sha3"
+	_ "crypto/sha512"
 	"encoding/hex"
-	"hash"
 	"slices"
 	"strings"
 	"unicode"
@@ -24,48 +24,23 @@ var otherAlgorithms = []string{
 	"sha3-224", "sha3-256", "sha3-384", "sha3-512", "sha512-224", "sha512-256",
 }
 
-func newHash(algorithm string) hash.Hash {
-	switch algorithm {
-	case "md5":
-		return md5.New()
-	case "sha1":
-		return sha1.New()
-	case "sha224":
-		return sha256.New224()
-	case "sha256":
-		return sha256.New()
-	case "sha384":
-		return sha512.New384()
-	case "sha512":
-		return sha512.New()
-	case "sha512_224":
-		return sha512.New512_224()
-	case "sha512_256":
-		return sha512.New512_256()
-	case "sha3_224":
-		return sha3.New224()
-	case "sha3_256":
-		return sha3.New256()
-	case "sha3_384":
-		return sha3.New384()
-	case "sha3_512":
-		return sha3.New512()
-	default:
-		return nil
-	}
+// hashes are the algorithms that are computed here.
+var hashes = map[string]crypto.Hash{
+	"md5": crypto.MD5, "sha1": crypto.SHA1,
+	"sha224": crypto.SHA224, "sha256": crypto.SHA256, "sha384": crypto.SHA384, "sha512": crypto.SHA512,
+	"sha512_224": crypto.SHA512_224, "sha512_256": crypto.SHA512_256,
+	"sha3_224": crypto.SHA3_224, "sha3_256": crypto.SHA3_256, "sha3_384": crypto.SHA3_384, "sha3_512": crypto.SHA3_512,
 }
 
-func digest() *Function {
-	return &Function{
-		Name: "digest", Signature: "digest: [algorithm, text]",
-		Snippet: "[${1|" + strings.Join(commonAlgorithms, ",") + "|}, ${2:text}]",
-		Summary: "Gives the hash of a string in hexadecimal.",
-		Arguments: []Argument{
-			{"algorithm", "The name of a hash function, such as sha256."},
-			{"text", "The string to hash. It must hold only Latin-1 characters."},
-		},
-		apply: applyDigest,
-	}
+var digest = &Function{
+	Name: "digest", Signature: "digest: [algorithm, text]",
+	Snippet: "[${1|" + strings.Join(commonAlgorithms, ",") + "|}, ${2:text}]",
+	Summary: "Gives the hash of a string in hexadecimal.",
+	Arguments: []Argument{
+		{"algorithm", "The name of a hash function, such as sha256."},
+		{"text", "The string to hash. It must hold only Latin-1 characters."},
+	},
+	apply: applyDigest,
 }
 
 func applyDigest(c *call, arg value.Value) value.Value {
@@ -81,8 +56,8 @@ func applyDigest(c *call, arg value.Value) value.Value {
 	if strings.HasPrefix(name, "sha3_") { // only Python knows these spellings, and it minds the case
 		name = algorithm.Str()
 	}
-	h := newHash(name)
-	if h == nil && !algorithm.IsUnknown() && !slices.Contains(otherAlgorithms, name) {
+	chosen, computed := hashes[name]
+	if !computed && !algorithm.IsUnknown() && !slices.Contains(otherAlgorithms, name) {
 		return c.fail(suggesting(c.about(algorithm, "has no algorithm %s", algorithm), algorithm, commonAlgorithms))
 	}
 	latin1 := make([]byte, 0, len(text.Str()))
@@ -93,9 +68,10 @@ func applyDigest(c *call, arg value.Value) value.Value {
 		}
 		latin1 = append(latin1, byte(r))
 	}
-	if h == nil || text.IsUnknown() {
+	if !computed || text.IsUnknown() {
 		return unknown
 	}
+	h := chosen.New()
 	h.Write(latin1)
 	return value.NewString(hex.EncodeToString(h.Sum(nil)))
 }

@@ -43,20 +43,20 @@ var hotVersions = sync.OnceValue(func() []version {
 		values.bind(changed...)
 		versions = append(versions, version{date, &Language{Values: maps.Clone(values), Conditions: maps.Clone(conditions)}})
 	}
-	release(icehouse, getParam(), getResource(), getAttr(icehouse), getFile(), listJoin(icehouse), strReplace(icehouse),
-		resourceFacade(), ref(), getAZs(), selectItem(), cfnJoin(), cfnSplit(), cfnReplace(), base64(), memberListToMap(), cfnFacade())
-	release(juno, ref().removed("get_param or get_resource"), getAZs().removed(""), cfnJoin().removed("list_join"),
-		cfnSplit().removed("str_split"), cfnReplace().removed("str_replace"), base64().removed("its argument alone"),
-		memberListToMap().removed(""), cfnFacade().removed("resource_facade"))
-	release(kilo, repeat(kilo), digest())
-	release(liberty, getAttr(liberty), listJoin(liberty), strReplace(liberty), strSplit(),
-		selectItem().removed("a path in get_param or get_attr"))
-	release(mitaka, mapMerge())
-	conditions.bind(getParam(), equals(), not(), and(), or())
-	release(newton, choice(newton), mapReplace(), yaqlQuery(), repeat(newton))
-	release(ocata, filter(), strReplaceStrict())
-	conditions.bind(yaqlQuery(), contains())
-	release(pike, makeURL(), listConcat(), listConcatUnique(), contains(), strReplaceVeryStrict(), repeat(pike))
+	release(icehouse, getParam, getResource, getAttr(icehouse), getFile, listJoin(icehouse), strReplace(icehouse),
+		resourceFacade, ref(), getAZs, selectItem, cfnJoin, cfnSplit, cfnReplace(), base64, memberListToMap, cfnFacade)
+	release(juno, ref().removed("get_param or get_resource"), getAZs.removed(""), cfnJoin.removed("list_join"),
+		cfnSplit.removed("str_split"), cfnReplace().removed("str_replace"), base64.removed("its argument alone"),
+		memberListToMap.removed(""), cfnFacade.removed("resource_facade"))
+	release(kilo, repeat(kilo), digest)
+	release(liberty, getAttr(liberty), listJoin(liberty), strReplace(liberty), strSplit,
+		selectItem.removed("a path in get_param or get_attr"))
+	release(mitaka, mapMerge)
+	conditions.bind(getParam, equals, not, and, or)
+	release(newton, choice(newton), mapReplace, yaqlQuery, repeat(newton))
+	release(ocata, filter, strReplaceStrict)
+	conditions.bind(yaqlQuery, contains)
+	release(pike, makeURL, listConcat, listConcatUnique(), contains, strReplaceVeryStrict(), repeat(pike))
 	release(wallaby, choice(wallaby))
 	for i, v := range versions {
 		v.language.later = versions[i+1:]
@@ -89,15 +89,15 @@ func first(versions []version, name string, inCondition bool) string {
 }
 
 var heatCFN = sync.OnceValue(func() *Language {
-	return &Language{Values: NewTable(ref(), cfnGetAtt(), findInMap(), getAZs(), selectItem(), cfnJoin(), cfnSplit(),
-		cfnReplace(), base64(), memberListToMap(), cfnFacade())}
+	return &Language{Values: NewTable(ref(), cfnGetAtt(), findInMap, getAZs, selectItem, cfnJoin, cfnSplit,
+		cfnReplace(), base64, memberListToMap, cfnFacade)}
 })
 
 var awsCFN = sync.OnceValue(func() *Language {
 	values := maps.Clone(heatCFN().Values)
 	values.bind(choice(newton).Renamed("Fn::If"))
-	return &Language{Values: values, Conditions: NewTable(parameterRef(), findInMap(), cfnNot(),
-		equals().Renamed("Fn::Equals"), and().Renamed("Fn::And"), or().Renamed("Fn::Or"))}
+	return &Language{Values: values, Conditions: NewTable(parameterRef, findInMap, cfnNot(),
+		equals.Renamed("Fn::Equals"), and.Renamed("Fn::And"), or.Renamed("Fn::Or"))}
 })
 
 // CFN returns the shared language of the CloudFormation version with that date.

@@ -11,13 +11,11 @@ func readsContainers(arg value.Value) value.Mark {
 	return marks
 }
 
-func listConcat() *Function {
-	return &Function{
-		Name: "list_concat", Signature: "list_concat: [list, ...]", Snippet: "[${1:list}, ${2:list}]",
-		Summary:   "Puts the items of several lists into one list.",
-		Arguments: []Argument{{"list", "A list to add. Null is skipped."}},
-		apply:     applyListConcat, reads: readsContainers,
-	}
+var listConcat = &Function{
+	Name: "list_concat", Signature: "list_concat: [list, ...]", Snippet: "[${1:list}, ${2:list}]",
+	Summary:   "Puts the items of several lists into one list.",
+	Arguments: []Argument{{"list", "A list to add. Null is skipped."}},
+	apply:     applyListConcat, reads: readsContainers,
 }
 
 func applyListConcat(c *call, arg value.Value) value.Value {
@@ -38,15 +36,13 @@ func applyListConcat(c *call, arg value.Value) value.Value {
 	}
 	items := make([]value.Value, 0, total)
 	for _, list := range arg.Items() {
-		for _, item := range list.Items() {
-			items = append(items, item)
-		}
+		items = append(items, list.Values()...)
 	}
 	return value.NewList(items...)
 }
 
 func listConcatUnique() *Function {
-	f := listConcat().Renamed("list_concat_unique")
+	f := listConcat.Renamed("list_concat_unique")
 	f.Summary, f.reads = "Puts the items of several lists into one list, and keeps only the first of equal items.", nil
 	f.apply = func(c *call, arg value.Value) value.Value {
 		var seen valueSet
@@ -78,21 +74,19 @@ func without(list value.Value, unwanted func(value.Value) value.Answer) value.Va
 	return value.NewList(kept...)
 }
 
-func filter() *Function {
-	return &Function{
-		Name: "filter", Signature: "filter: [unwanted, list]", Snippet: "[[${1:unwanted}], ${2:list}]",
-		Summary:   "Gives a list without certain values.",
-		Arguments: []Argument{{"unwanted", "A list of the values to leave out."}, {"list", "The list to take them from."}},
-		shape:     listOf(2, 2),
-		gather: func(arg *Expr, s Scope) value.Value {
-			list := orNull(arg.Parts[1].Eval(s))
-			if list.Truth() == value.No {
-				return arg.collect([]value.Value{ignore(arg.Parts[0], s), list})
-			}
-			return arg.collect([]value.Value{orNull(arg.Parts[0].Eval(s)), list})
-		},
-		apply: applyFilter,
-	}
+var filter = &Function{
+	Name: "filter", Signature: "filter: [unwanted, list]", Snippet: "[[${1:unwanted}], ${2:list}]",
+	Summary:   "Gives a list without certain values.",
+	Arguments: []Argument{{"unwanted", "A list of the values to leave out."}, {"list", "The list to take them from."}},
+	shape:     listOf(2, 2),
+	gather: func(arg *Expr, s Scope) value.Value {
+		list := orNull(arg.Parts[1].Eval(s))
+		if list.Truth() == value.No {
+			return arg.collect([]value.Value{ignore(arg.Parts[0], s), list})
+		}
+		return arg.collect([]value.Value{orNull(arg.Parts[0].Eval(s)), list})
+	},
+	apply: applyFilter,
 }
 
 func applyFilter(c *call, arg value.Value) value.Value {
@@ -112,16 +106,14 @@ func applyFilter(c *call, arg value.Value) value.Value {
 	return without(list, set.has)
 }
 
-func selectItem() *Function {
-	return &Function{
-		Name: "Fn::Select", Signature: "Fn::Select: [index, collection]", Snippet: "[${1:index}, ${2:collection}]",
-		Summary: "Gives one item of a list or a map, or an empty string if there is none.",
-		Arguments: []Argument{
-			{"index", "A position in a list, counted from 0, or a key of a map."},
-			{"collection", "A list, a map, or the JSON text of one."},
-		},
-		shape: listOf(2, 2), gather: gatherSlots, apply: applySelect, reads: readsContainers,
-	}
+var selectItem = &Function{
+	Name: "Fn::Select", Signature: "Fn::Select: [index, collection]", Snippet: "[${1:index}, ${2:collection}]",
+	Summary: "Gives one item of a list or a map, or an empty string if there is none.",
+	Arguments: []Argument{
+		{"index", "A position in a list, counted from 0, or a key of a map."},
+		{"collection", "A list, a map, or the JSON text of one."},
+	},
+	shape: listOf(2, 2), gather: gatherSlots, apply: applySelect, reads: readsContainers,
 }
 
 func applySelect(c *call, arg value.Value) value.Value {

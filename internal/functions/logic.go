@@ -65,36 +65,32 @@ func choose(e *Expr, s Scope) value.Value {
 	return v.Marked(holds.Marks())
 }
 
-func equals() *Function {
-	return &Function{
-		Name: "equals", Role: Compares, Signature: "equals: [a, b]", Snippet: "[${1:a}, ${2:b}]",
-		Summary:   "Holds if two values are equal. Nothing is converted, so 1 differs from \"1\".",
-		Arguments: []Argument{{"a", "One value."}, {"b", "The other value."}},
-		shape:     listOf(2, 2), gather: gatherSlots,
-		apply: func(_ *call, arg value.Value) value.Value { return value.Equal(arg.Index(0), arg.Index(1)).Value() },
-	}
+var equals = &Function{
+	Name: "equals", Role: Compares, Signature: "equals: [a, b]", Snippet: "[${1:a}, ${2:b}]",
+	Summary:   "Holds if two values are equal. Nothing is converted, so 1 differs from \"1\".",
+	Arguments: []Argument{{"a", "One value."}, {"b", "The other value."}},
+	shape:     listOf(2, 2), gather: gatherSlots,
+	apply: func(_ *call, arg value.Value) value.Value { return value.Equal(arg.Index(0), arg.Index(1)).Value() },
 }
 
 const operandSummary = "A condition's name, a boolean, or a call of a condition function."
 
-func not() *Function {
-	return &Function{
-		Name: "not", Role: JoinsConditions, Signature: "not: condition", Snippet: "${1:condition}",
-		Summary:   "Holds if a condition does not.",
-		Arguments: []Argument{{"condition", operandSummary}},
-		shape:     func(c *call, arg *Expr) { c.need(sketch(arg), value.Any&^value.Null, "a condition") },
-		apply: func(c *call, arg value.Value) value.Value {
-			if !c.need(arg, value.Any&^value.List, "one condition without brackets") {
-				return arg
-			}
-			return negate(c, arg)
-		},
-	}
+var not = &Function{
+	Name: "not", Role: JoinsConditions, Signature: "not: condition", Snippet: "${1:condition}",
+	Summary:   "Holds if a condition does not.",
+	Arguments: []Argument{{"condition", operandSummary}},
+	shape:     func(c *call, arg *Expr) { c.need(sketch(arg), value.Any&^value.Null, "a condition") },
+	apply: func(c *call, arg value.Value) value.Value {
+		if !c.need(arg, value.Any&^value.List, "one condition without brackets") {
+			return arg
+		}
+		return negate(c, arg)
+	},
 }
 
 func cfnNot() *Function {
-	f := not()
-	f.Name, f.Signature, f.Snippet, f.shape = "Fn::Not", "Fn::Not: [condition]", "[${1:condition}]", listOf(1, 1)
+	f := not.Renamed("Fn::Not")
+	f.Signature, f.Snippet, f.shape = "Fn::Not: [condition]", "[${1:condition}]", listOf(1, 1)
 	f.apply = func(c *call, arg value.Value) value.Value { return negate(c, arg.Index(0)) }
 	return f
 }
@@ -104,9 +100,9 @@ func negate(c *call, operand value.Value) value.Value {
 	return holds.Truth().Not().Value().Marked(holds.Marks())
 }
 
-func and() *Function { return junction("and", "Holds if all of two or more conditions do.", value.No) }
+var and = junction("and", "Holds if all of two or more conditions do.", value.No)
 
-func or() *Function { return junction("or", "Holds if any of two or more conditions does.", value.Yes) }
+var or = junction("or", "Holds if any of two or more conditions does.", value.Yes)
 
 // junction returns a function that looks its operands up until one gives the decisive answer.
 func junction(name, summary string, decisive value.Answer) *Function {
@@ -132,13 +128,11 @@ func junction(name, summary string, decisive value.Answer) *Function {
 	}
 }
 
-func contains() *Function {
-	return &Function{
-		Name: "contains", Signature: "contains: [value, list]", Snippet: "[${1:value}, ${2:list}]",
-		Summary:   "Tells whether a list has a value, or a string has a substring.",
-		Arguments: []Argument{{"value", "What to look for."}, {"list", "The list or string to look in."}},
-		shape:     listOf(2, 2), gather: gatherSlots, apply: applyContains,
-	}
+var contains = &Function{
+	Name: "contains", Signature: "contains: [value, list]", Snippet: "[${1:value}, ${2:list}]",
+	Summary:   "Tells whether a list has a value, or a string has a substring.",
+	Arguments: []Argument{{"value", "What to look for."}, {"list", "The list or string to look in."}},
+	shape:     listOf(2, 2), gather: gatherSlots, apply: applyContains,
 }
 
 func applyContains(c *call, arg value.Value) value.Value {
@@ -149,11 +143,7 @@ func applyContains(c *call, arg value.Value) value.Value {
 	}
 	switch {
 	case within.Is(value.List):
-		answer := value.No
-		for _, item := range within.Items() {
-			answer = answer.Or(value.Equal(sought, item))
-		}
-		return answer.Value()
+		return value.Among(sought, within.Values()).Value()
 	case arg.Known():
 		return value.NewBool(strings.Contains(within.Str(), sought.Str()))
 	default:

@@ -1,6 +1,7 @@
 package functions
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -12,13 +13,11 @@ import (
 
 const mapOrNull = value.Map | value.Null
 
-func mapMerge() *Function {
-	return &Function{
-		Name: "map_merge", Signature: "map_merge: [map, ...]", Snippet: "[${1:map}, ${2:map}]",
-		Summary:   "Merges maps into one. For a key that several have, the last value wins whole.",
-		Arguments: []Argument{{"map", "A map to merge. Null is skipped."}},
-		apply:     applyMapMerge, reads: readsContainers,
-	}
+var mapMerge = &Function{
+	Name: "map_merge", Signature: "map_merge: [map, ...]", Snippet: "[${1:map}, ${2:map}]",
+	Summary:   "Merges maps into one. For a key that several have, the last value wins whole.",
+	Arguments: []Argument{{"map", "A map to merge. Null is skipped."}},
+	apply:     applyMapMerge, reads: readsContainers,
 }
 
 func applyMapMerge(c *call, arg value.Value) value.Value {
@@ -43,17 +42,15 @@ func applyMapMerge(c *call, arg value.Value) value.Value {
 	return merged.Map()
 }
 
-func mapReplace() *Function {
-	return &Function{
-		Name: "map_replace", Signature: "map_replace: [map, {keys?, values?}]",
-		Snippet: "[${1:map}, {keys: {${2:old}: ${3:new}}}]",
-		Summary: "Renames keys of a map, and swaps its values, at the top level only.",
-		Arguments: []Argument{
-			{"map", "The map to change."},
-			{"replacements", "Under keys, a map from old keys to new ones; under values, one from old values to new ones."},
-		},
-		apply: applyMapReplace,
-	}
+var mapReplace = &Function{
+	Name: "map_replace", Signature: "map_replace: [map, {keys?, values?}]",
+	Snippet: "[${1:map}, {keys: {${2:old}: ${3:new}}}]",
+	Summary: "Renames keys of a map, and swaps its values, at the top level only.",
+	Arguments: []Argument{
+		{"map", "The map to change."},
+		{"replacements", "Under keys, a map from old keys to new ones; under values, one from old values to new ones."},
+	},
+	apply: applyMapReplace,
 }
 
 func applyMapReplace(c *call, arg value.Value) value.Value {
@@ -123,24 +120,22 @@ func swapped(v, values value.Value) value.Value {
 	return v
 }
 
-func memberListToMap() *Function {
-	return &Function{
-		Name: "Fn::MemberListToMap", Signature: "Fn::MemberListToMap: [key, value, list]",
-		Snippet: "[${1:Name}, ${2:Value}, ${3:list}]",
-		Summary: "Makes a map of a list of strings such as .member.0.Name=size and .member.0.Value=large.",
-		Arguments: []Argument{
-			{"key", "The field of each member that holds its key."},
-			{"value", "The field of each member that holds its value."},
-			{"list", "The strings, each of the form .member.N.field=text."},
-		},
-		shape: func(c *call, arg *Expr) {
-			if c.writtenList(arg, 3, 3) {
-				c.writtenAs(arg.Item(0), value.String, "the name of the key's field")
-				c.writtenAs(arg.Item(1), value.String, "the name of the value's field")
-			}
-		},
-		gather: gatherSlots, apply: applyMemberListToMap,
-	}
+var memberListToMap = &Function{
+	Name: "Fn::MemberListToMap", Signature: "Fn::MemberListToMap: [key, value, list]",
+	Snippet: "[${1:Name}, ${2:Value}, ${3:list}]",
+	Summary: "Makes a map of a list of strings such as .member.0.Name=size and .member.0.Value=large.",
+	Arguments: []Argument{
+		{"key", "The field of each member that holds its key."},
+		{"value", "The field of each member that holds its value."},
+		{"list", "The strings, each of the form .member.N.field=text."},
+	},
+	shape: func(c *call, arg *Expr) {
+		if c.writtenList(arg, 3, 3) {
+			c.writtenAs(arg.Item(0), value.String, "the name of the key's field")
+			c.writtenAs(arg.Item(1), value.String, "the name of the value's field")
+		}
+	},
+	gather: gatherSlots, apply: applyMemberListToMap,
 }
 
 var memberField = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\.member\.([0-9]+)\.(.*)`) })
@@ -184,9 +179,4 @@ func applyMemberListToMap(c *call, arg value.Value) value.Value {
 }
 
 // compareNumerals orders natural numbers that are written without leading zeros.
-func compareNumerals(a, b string) int {
-	if len(a) != len(b) {
-		return len(a) - len(b)
-	}
-	return strings.Compare(a, b)
-}
+func compareNumerals(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) }

@@ -32,7 +32,7 @@ func (e *Expr) Moved(node *syntax.Node) *Expr {
 	if moved.Node = node; e.Parts != nil {
 		moved.Parts = make([]*Expr, len(e.Parts))
 		for i, part := range e.Parts {
-			_, child := childOf(node, i)
+			_, child := node.Child(i)
 			moved.Parts[i] = part.Moved(child)
 		}
 	}
@@ -43,8 +43,7 @@ func (l *Language) parse(node *syntax.Node, place syntax.Place, inCondition bool
 	if node == nil {
 		return nil
 	}
-	p := parser{language: l, inCondition: inCondition, root: place}
-	e := p.calls(node)
+	e := parser{l, inCondition}.calls(node, place)
 	if e == nil {
 		e = l.constant(node, place)
 	}
@@ -56,38 +55,22 @@ func (l *Language) constant(node *syntax.Node, place syntax.Place) *Expr {
 	return &Expr{Node: node, content: &content{Place: place, Value: value.FromNode(node).Written(place), language: l}}
 }
 
-// parser keeps the steps to the current node on a stack, and makes paths of them
-// only on the way to a call.
+// parser reads the calls in a value, or in a condition.
 type parser struct {
 	language    *Language
 	inCondition bool
-	root        syntax.Place
-	steps       []syntax.Step
-	paths       []*syntax.Path // of the first steps
-}
-
-func (p *parser) place() syntax.Place {
-	path := p.root.Path
-	if len(p.paths) > 0 {
-		path = p.paths[len(p.paths)-1]
-	}
-	for _, step := range p.steps[len(p.paths):] {
-		path = path.Child(step)
-		p.paths = append(p.paths, path)
-	}
-	return syntax.Place{File: p.root.File, Path: path}
 }
 
 // calls parses a node that is or holds a call, and returns nil for any other.
-func (p *parser) calls(node *syntax.Node) *Expr {
+func (p parser) calls(node *syntax.Node, place syntax.Place) *Expr {
 	if f := cmp.Or(p.language.table(p.inCondition).Called(node), p.language.Values.Called(node)); f != nil {
-		return p.call(node, f)
+		return p.call(node, place, f)
 	}
-	parts := p.parts(node)
+	parts := p.parts(node, place)
 	if parts == nil {
 		return nil
 	}
-	e := &Expr{node, parts, &content{Form: MapOf, Place: p.place(), language: p.language}}
+	e := &Expr{node, parts, &content{Form: MapOf, Place: place, language: p.language}}
 	if node.Kind == syntax.List {
 		e.Form = ListOf
 	}
@@ -96,18 +79,14 @@ func (p *parser) calls(node *syntax.Node) *Expr {
 }
 
 // parts parses the children that hold calls. It returns nil if none does.
-func (p *parser) parts(node *syntax.Node) []*Expr {
+func (p parser) parts(node *syntax.Node, place syntax.Place) []*Expr {
 	var parts []*Expr
 	for i := range node.Len() {
-		step, child := childOf(node, i)
+		step, child := node.Child(i)
 		if child.Len() == 0 {
 			continue
 		}
-		p.steps = append(p.steps, step)
-		part := p.calls(child)
-		p.steps = p.steps[:len(p.steps)-1]
-		p.paths = p.paths[:min(len(p.paths), len(p.steps))]
-		if part != nil {
+		if part := p.calls(child, place.Child(step)); part != nil {
 			if parts == nil {
 				parts = make([]*Expr, node.Len())
 			}
@@ -118,20 +97,20 @@ func (p *parser) parts(node *syntax.Node) []*Expr {
 }
 
 // fill makes constants of the parts that hold no call.
-func (p *parser) fill(e *Expr) {
+func (p parser) fill(e *Expr) {
 	for i, part := range e.Parts {
 		if part == nil {
-			step, child := childOf(e.Node, i)
-			e.Parts[i] = p.language.constant(child, below(e.Place, step))
+			step, child := e.Node.Child(i)
+			e.Parts[i] = p.language.constant(child, e.Place.Child(step))
 		}
 	}
 }
 
-func (p *parser) call(node *syntax.Node, f *Function) *Expr {
-	e := &Expr{Node: node, content: &content{Form: Call, Place: p.place(), Function: f, language: p.language}}
+func (p parser) call(node *syntax.Node, place syntax.Place, f *Function) *Expr {
+	e := &Expr{Node: node, content: &content{Form: Call, Place: place, Function: f, language: p.language}}
 	if f.Role == Chooses && !p.inCondition && node.Entries()[0].Value.Is(syntax.List) {
 		e.Parts = []*Expr{p.branches(node.Entries()[0].Value, e.Place.Key(node.Entries()[0].Name))}
-	} else if e.Parts = p.parts(node); e.Parts == nil {
+	} else if e.Parts = p.parts(node, place); e.Parts == nil {
 		e.Parts = []*Expr{nil}
 		p.fill(e)
 	}
@@ -142,7 +121,7 @@ func (p *parser) call(node *syntax.Node, f *Function) *Expr {
 }
 
 // branches parses the list that a choice is made from, which starts with a condition.
-func (p *parser) branches(node *syntax.Node, place syntax.Place) *Expr {
+func (p parser) branches(node *syntax.Node, place syntax.Place) *Expr {
 	e := &Expr{node, make([]*Expr, len(node.Items())), &content{Form: ListOf, Place: place, language: p.language}}
 	for i, item := range node.Items() {
 		e.Parts[i] = p.language.parse(item, place.Item(i), i == 0)
@@ -151,7 +130,7 @@ func (p *parser) branches(node *syntax.Node, place syntax.Place) *Expr {
 }
 
 // check records what is wrong with a call whatever the values.
-func (p *parser) check(c *call) {
+func (p parser) check(c *call) {
 	f := c.Function
 	switch {
 	case f.Removed:
@@ -172,15 +151,4 @@ func (p *parser) check(c *call) {
 	case f.shape != nil && !c.Parts[0].unreadable():
 		f.shape(c, c.Parts[0])
 	}
-}
-
-func childOf(node *syntax.Node, i int) (syntax.Step, *syntax.Node) {
-	if node.Kind == syntax.List {
-		return syntax.Step{Index: i}, node.Items()[i]
-	}
-	return syntax.Step{Key: node.Entries()[i].Name, Index: -1}, node.Entries()[i].Value
-}
-
-func below(place syntax.Place, step syntax.Step) syntax.Place {
-	return syntax.Place{File: place.File, Path: place.Path.Child(step)}
 }

@@ -25,7 +25,7 @@ func (f *Function) Pieces(arg value.Value, split Splitter) []value.Piece {
 func joinedPieces(arg value.Value, split Splitter) []value.Piece {
 	var pieces []value.Piece
 	separator, first := split(arg.Index(0)), true
-	for _, list := range tail(arg) {
+	for _, list := range arg.Values()[1:] {
 		if list.IsUnknown() || isHidden(list) {
 			return nil
 		}

@@ -8,23 +8,21 @@ import (
 
 const expressionWanted = "a string as its expression"
 
-func yaqlQuery() *Function {
-	return &Function{
-		Name: "yaql", Signature: "yaql: {expression, data?}", Snippet: `{expression: "${1:\$.data}", data: ${2:value}}`,
-		Summary: "Evaluates an expression of the YAQL query language on some data.",
-		Arguments: []Argument{
-			{"expression", "The YAQL expression."},
-			{"data", "What the expression reads as $.data. The default is an empty map."},
-		},
-		Keys: []string{"expression", "data"},
-		shape: func(c *call, arg *Expr) {
-			if c.writtenMap(arg, true, "expression") {
-				c.stage = Checking
-				c.query = c.parseQuery(sketch(arg.Key("expression")))
-			}
-		},
-		gather: gatherSlots, apply: applyYaql,
-	}
+var yaqlQuery = &Function{
+	Name: "yaql", Signature: "yaql: {expression, data?}", Snippet: `{expression: "${1:\$.data}", data: ${2:value}}`,
+	Summary: "Evaluates an expression of the YAQL query language on some data.",
+	Arguments: []Argument{
+		{"expression", "The YAQL expression."},
+		{"data", "What the expression reads as $.data. The default is an empty map."},
+	},
+	Keys: []string{"expression", "data"},
+	shape: func(c *call, arg *Expr) {
+		if c.writtenMap(arg, true, "expression") {
+			c.stage = Checking
+			c.query = c.parseQuery(sketch(arg.Key("expression")))
+		}
+	},
+	gather: gatherSlots, apply: applyYaql,
 }
 
 // parseQuery returns nil for an expression that is unknown or cannot be parsed.

@@ -21,47 +21,35 @@ func (c *call) parameter(name value.Value) value.Value {
 	return c.byName(name, "a parameter's name", value.Any, func() value.Value { return c.scope.Parameter(name, c.Place) })
 }
 
-// tail returns a list's items from the second on.
-func tail(list value.Value) []value.Value {
-	items := make([]value.Value, 0, list.Len())
-	for i := 1; i < list.Len(); i++ {
-		items = append(items, list.Index(i))
-	}
-	return items
-}
-
 const stepSummary = "A key or an index that leads further into the value."
 
-func getParam() *Function {
-	return &Function{
-		Name: "get_param", Role: ReadsParameter, Signature: "get_param: name or [name, step, ...]", Snippet: "${1:name}",
-		Summary:   "Gives a parameter's value, or a part of it. A path that leads nowhere gives an empty string.",
-		Arguments: []Argument{{"name", "The parameter's name."}, {"step", stepSummary}},
-		apply: func(c *call, arg value.Value) value.Value {
-			switch {
-			case !c.need(arg, value.String|value.List, "a parameter's name, or a list that starts with one"):
-				return arg
-			case arg.IsUnknown():
-				return value.NewUnknown(value.Any)
-			case arg.Is(value.String):
-				return c.parameter(arg)
-			case arg.Len() == 0:
-				return c.fail(c.about(arg, "needs a parameter's name, not an empty list"))
-			}
-			return pathRules{numerals: true, miss: value.NewString("")}.follow(c.parameter(arg.Index(0)), tail(arg))
-		},
-	}
+var getParam = &Function{
+	Name: "get_param", Role: ReadsParameter, Signature: "get_param: name or [name, step, ...]", Snippet: "${1:name}",
+	Summary:   "Gives a parameter's value, or a part of it. A path that leads nowhere gives an empty string.",
+	Arguments: []Argument{{"name", "The parameter's name."}, {"step", stepSummary}},
+	apply: func(c *call, arg value.Value) value.Value {
+		switch {
+		case !c.need(arg, value.String|value.List, "a parameter's name, or a list that starts with one"):
+			return arg
+		case arg.IsUnknown():
+			return value.NewUnknown(value.Any)
+		case arg.Is(value.String):
+			return c.parameter(arg)
+		case arg.Len() == 0:
+			return c.fail(c.about(arg, "needs a parameter's name, not an empty list"))
+		}
+		path := arg.Values()
+		return pathRules{numerals: true, miss: value.NewString("")}.follow(c.parameter(path[0]), path[1:])
+	},
 }
 
-func getResource() *Function {
-	return &Function{
-		Name: "get_resource", Role: ReadsResource, Signature: "get_resource: name", Snippet: "${1:name}",
-		Summary:   "Gives a resource's ID, and makes the caller wait for that resource.",
-		Arguments: []Argument{{"name", "The resource's name in this template."}},
-		apply: func(c *call, name value.Value) value.Value {
-			return c.byName(name, "a resource's name", value.Any, func() value.Value { return c.scope.Resource(name, c.Place) })
-		},
-	}
+var getResource = &Function{
+	Name: "get_resource", Role: ReadsResource, Signature: "get_resource: name", Snippet: "${1:name}",
+	Summary:   "Gives a resource's ID, and makes the caller wait for that resource.",
+	Arguments: []Argument{{"name", "The resource's name in this template."}},
+	apply: func(c *call, name value.Value) value.Value {
+		return c.byName(name, "a resource's name", value.Any, func() value.Value { return c.scope.Resource(name, c.Place) })
+	},
 }
 
 func ref() *Function {
@@ -77,13 +65,11 @@ func ref() *Function {
 	}
 }
 
-func parameterRef() *Function {
-	return &Function{
-		Name: "Ref", Role: ReadsParameter, Signature: "Ref: name", Snippet: "${1:name}",
-		Summary:   "Gives a parameter's value. A condition cannot refer to a resource.",
-		Arguments: []Argument{{"name", "The parameter's name."}},
-		apply:     (*call).parameter,
-	}
+var parameterRef = &Function{
+	Name: "Ref", Role: ReadsParameter, Signature: "Ref: name", Snippet: "${1:name}",
+	Summary:   "Gives a parameter's value. A condition cannot refer to a resource.",
+	Arguments: []Argument{{"name", "The parameter's name."}},
+	apply:     (*call).parameter,
 }
 
 func getAttr(date string) *Function {
@@ -143,8 +129,8 @@ func gatherAttribute(arg *Expr, s Scope) value.Value {
 }
 
 func applyGetAttr(c *call, arg value.Value) value.Value {
-	arg = elements(arg)
-	return c.attribute(arg.Index(0), tail(arg))
+	path := elements(arg).Values()
+	return c.attribute(path[0], path[1:])
 }
 
 // applyGetAttrPath is for the versions in which Heat uses the whole path as a key.
@@ -175,31 +161,25 @@ func (c *call) attribute(resource value.Value, path []value.Value) value.Value {
 	})
 }
 
-func getFile() *Function {
-	return &Function{
-		Name: "get_file", Role: ReadsFile, Signature: "get_file: path", Snippet: "${1:path}",
-		Summary:   "Gives the text of a file, which the client uploads with the template.",
-		Arguments: []Argument{{"path", "A path from this template's folder, or a URL."}},
-		apply: func(c *call, name value.Value) value.Value {
-			return c.byName(name, "a file's path or URL", value.String, func() value.Value {
-				return c.scope.File(name, c.Parts[0].Form == Constant, c.Place)
-			})
-		},
-	}
+var getFile = &Function{
+	Name: "get_file", Role: ReadsFile, Signature: "get_file: path", Snippet: "${1:path}",
+	Summary:   "Gives the text of a file, which the client uploads with the template.",
+	Arguments: []Argument{{"path", "A path from this template's folder, or a URL."}},
+	apply: func(c *call, name value.Value) value.Value {
+		return c.byName(name, "a file's path or URL", value.String, func() value.Value {
+			return c.scope.File(name, c.Parts[0].Form == Constant, c.Place)
+		})
+	},
 }
 
-func resourceFacade() *Function {
-	return facade("resource_facade", "metadata", "deletion_policy", "update_policy")
-}
+var resourceFacade = facade("resource_facade", "metadata", "deletion_policy", "update_policy")
 
-func cfnFacade() *Function {
-	return facade("Fn::ResourceFacade", "Metadata", "DeletionPolicy", "UpdatePolicy")
-}
+var cfnFacade = facade("Fn::ResourceFacade", "Metadata", "DeletionPolicy", "UpdatePolicy")
 
 // FacadePart returns resource_facade's name for a part that Fn::ResourceFacade reads, or "".
 func FacadePart(name string) string {
-	if i := slices.Index(cfnFacade().Choices, name); i >= 0 {
-		return resourceFacade().Choices[i]
+	if i := slices.Index(cfnFacade.Choices, name); i >= 0 {
+		return resourceFacade.Choices[i]
 	}
 	return ""
 }
@@ -232,26 +212,22 @@ func facade(name string, names ...string) *Function {
 	}
 }
 
-func getAZs() *Function {
-	return &Function{
-		Name: "Fn::GetAZs", Signature: "Fn::GetAZs: region", Snippet: `""`,
-		Summary:   "Gives the names of the cloud's availability zones.",
-		Arguments: []Argument{{"region", "Ignored by Heat."}},
-		gather:    ignore,
-		apply:     func(c *call, _ value.Value) value.Value { return c.scope.Zones() },
-	}
+var getAZs = &Function{
+	Name: "Fn::GetAZs", Signature: "Fn::GetAZs: region", Snippet: `""`,
+	Summary:   "Gives the names of the cloud's availability zones.",
+	Arguments: []Argument{{"region", "Ignored by Heat."}},
+	gather:    ignore,
+	apply:     func(c *call, _ value.Value) value.Value { return c.scope.Zones() },
 }
 
-func findInMap() *Function {
-	return &Function{
-		Name: "Fn::FindInMap", Role: ReadsMapping,
-		Signature: "Fn::FindInMap: [mapping, key, subkey]", Snippet: "[${1:mapping}, ${2:key}, ${3:subkey}]",
-		Summary: "Gives an entry of the Mappings section.",
-		Arguments: []Argument{
-			{"mapping", "The mapping's name."}, {"key", "A key of the mapping."}, {"subkey", "A key below that one."},
-		},
-		shape: unpacked(3), gather: gatherSlots, apply: applyFindInMap,
-	}
+var findInMap = &Function{
+	Name: "Fn::FindInMap", Role: ReadsMapping,
+	Signature: "Fn::FindInMap: [mapping, key, subkey]", Snippet: "[${1:mapping}, ${2:key}, ${3:subkey}]",
+	Summary: "Gives an entry of the Mappings section.",
+	Arguments: []Argument{
+		{"mapping", "The mapping's name."}, {"key", "A key of the mapping."}, {"subkey", "A key below that one."},
+	},
+	shape: unpacked(3), gather: gatherSlots, apply: applyFindInMap,
 }
 
 func applyFindInMap(c *call, arg value.Value) value.Value {

@@ -26,51 +26,33 @@ func References(e *Expr) []Reference { return AppendReferences(nil, e) }
 
 // AppendReferences adds the references of e to a list.
 func AppendReferences(list []Reference, e *Expr) []Reference {
-	found := referenceList(list)
+	add := func(role Role, name, call *Expr) {
+		if name != nil && name.Node.Is(syntax.String) {
+			list = append(list, Reference{role, name.Node.Text, name.Place, call, nil})
+		}
+	}
 	if e != nil && e.condition {
-		found.add(Chooses, e, nil)
+		add(Chooses, e, nil)
 	}
 	e.Walk(func(e *Expr) bool {
-		if e.Form == Call {
-			found.addCall(e)
+		if e.Form != Call {
+			return true
+		}
+		role, arg := e.Function.Role, e.Parts[0]
+		switch items := arg.Node.Items(); {
+		case role == Chooses:
+			add(Chooses, arg.Item(0), e)
+		case role == JoinsConditions:
+			add(Chooses, arg, e)
+			for i := range items {
+				add(Chooses, arg.Item(i), e)
+			}
+		case len(items) > 0 && items[0].Is(syntax.String) && (role == ReadsParameter || role == ReadsAttribute || role == ReadsMapping):
+			list = append(list, Reference{role, items[0].Text, arg.Place.Item(0), e, items[1:]})
+		case role.MayReadParameter() || role == ReadsResource || role == ReadsFile:
+			add(role, arg, e)
 		}
 		return true
 	})
-	return found
-}
-
-type referenceList []Reference
-
-func (l *referenceList) addCall(e *Expr) {
-	arg := e.Parts[0]
-	switch role := e.Function.Role; role {
-	case ReadsResource, ReadsEither, ReadsFile:
-		l.add(role, arg, e)
-	case ReadsParameter:
-		l.add(role, arg, e)
-		l.addPath(role, e)
-	case ReadsAttribute, ReadsMapping:
-		l.addPath(role, e)
-	case Chooses:
-		l.add(Chooses, arg.Item(0), e)
-	case JoinsConditions:
-		l.add(Chooses, arg, e)
-		for i := range arg.Node.Items() {
-			l.add(Chooses, arg.Item(i), e)
-		}
-	}
-}
-
-// addPath adds the name that a call's list starts with.
-func (l *referenceList) addPath(role Role, call *Expr) {
-	arg := call.Parts[0]
-	if items := arg.Node.Items(); len(items) > 0 && items[0].Is(syntax.String) {
-		*l = append(*l, Reference{role, items[0].Text, arg.Place.Item(0), call, items[1:]})
-	}
-}
-
-func (l *referenceList) add(role Role, name, call *Expr) {
-	if name != nil && name.Node.Is(syntax.String) {
-		*l = append(*l, Reference{role, name.Node.Text, name.Place, call, nil})
-	}
+	return list
 }

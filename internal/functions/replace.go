@@ -33,10 +33,8 @@ func strReplace(date string) *Function {
 	return f
 }
 
-func strReplaceStrict() *Function {
-	return replaceRules{values: anyValues, strict: true}.function("str_replace_strict",
-		"Works like str_replace, but fails if a key of params is not in the string.")
-}
+var strReplaceStrict = replaceRules{values: anyValues, strict: true}.function("str_replace_strict",
+	"Works like str_replace, but fails if a key of params is not in the string.")
 
 func strReplaceVeryStrict() *Function {
 	values := requirement{kinds: value.Any &^ value.Null, what: "values that are not empty"}

@@ -145,7 +145,7 @@ func (f *filling) text(template value.Value) value.Value {
 func (f *filling) rewritten(v value.Value, from int) value.Value {
 	origin := v.Origin().With(value.Detail{Of: &v, Placeholders: f.placeholders[from:], Items: f.items[from:]})
 	switch {
-	case v.Alternatives() != nil:
+	case v.HasAlternatives():
 		return value.NewUnknown(v.Possible()).Like(v).From(origin)
 	case v.Truth() == value.Yes:
 		return v // a resource's ID, which holds no placeholder

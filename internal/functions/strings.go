@@ -1,8 +1,6 @@
 package functions
 
 import (
-	"math"
-	"math/big"
 	"strings"
 
 	"heat-ls/internal/syntax"
@@ -32,12 +30,12 @@ func listJoin(date string) *Function {
 	return f
 }
 
-func cfnJoin() *Function { return listJoin(icehouse).Renamed("Fn::Join") }
+var cfnJoin = listJoin(icehouse).Renamed("Fn::Join")
 
 func joining(lists, items requirement) func(*call, value.Value) value.Value {
 	return func(c *call, arg value.Value) value.Value {
 		unknown := value.NewUnknown(value.String)
-		separator, operands := arg.Index(0), tail(arg)
+		separator, operands := arg.Index(0), arg.Values()[1:]
 		known, total, size := true, 0, 0
 		for _, list := range operands {
 			if !c.demand(list, lists) || !c.needEach(list, items) {
@@ -73,20 +71,18 @@ func InsertedText(v value.Value) string {
 	return text
 }
 
-func strSplit() *Function {
-	return &Function{
-		Name: "str_split", Signature: "str_split: [separator, text, index?]", Snippet: `["${1:,}", ${2:text}]`,
-		Summary: "Splits a string into a list, or picks one of the pieces.",
-		Arguments: []Argument{
-			{"separator", separatorSummary + " Null splits at white space."},
-			{"text", "The string to split. Null gives null."},
-			{"index", "The piece to give, counted from 0, or from the end if negative."},
-		},
-		shape: func(c *call, arg *Expr) {
-			c.need(sketch(arg), value.Any&^(value.String|value.Map), "a list of the form "+c.form())
-		},
-		apply: applyStrSplit,
-	}
+var strSplit = &Function{
+	Name: "str_split", Signature: "str_split: [separator, text, index?]", Snippet: `["${1:,}", ${2:text}]`,
+	Summary: "Splits a string into a list, or picks one of the pieces.",
+	Arguments: []Argument{
+		{"separator", separatorSummary + " Null splits at white space."},
+		{"text", "The string to split. Null gives null."},
+		{"index", "The piece to give, counted from 0, or from the end if negative."},
+	},
+	shape: func(c *call, arg *Expr) {
+		c.need(sketch(arg), value.Any&^(value.String|value.Map), "a list of the form "+c.form())
+	},
+	apply: applyStrSplit,
 }
 
 func applyStrSplit(c *call, arg value.Value) value.Value {
@@ -154,57 +150,39 @@ func (c *call) index(v value.Value) value.Value {
 	if !c.need(v, integerLike, what) || v.IsUnknown() {
 		return value.NewUnknown(value.Int)
 	}
-	if index, ok := toInteger(v); ok {
+	if index, ok := value.ToInteger(v); ok {
 		return index
 	}
 	return c.fail(c.about(v, "needs %s, not %s", what, describe(v)))
 }
 
-// toInteger is Python's int(v) for a known scalar.
-func toInteger(v value.Value) (value.Value, bool) {
-	switch {
-	case v.Is(value.String):
-		return value.ParseInt(v.Str())
-	case !v.Is(value.Float):
-		return v, v.Is(value.Int | value.Bool)
-	case math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0):
-		return v, false
-	}
-	whole, _ := big.NewFloat(v.Float()).Int(nil)
-	return value.NewBigInt(whole), true
+var cfnSplit = &Function{
+	Name: "Fn::Split", Signature: "Fn::Split: [separator, text]", Snippet: `["${1:,}", ${2:text}]`,
+	Summary:   "Splits a string into a list.",
+	Arguments: []Argument{{"separator", separatorSummary + " It cannot be a call."}, {"text", "The string to split."}},
+	shape: func(c *call, arg *Expr) {
+		if c.writtenList(arg, 2, 2) {
+			c.stage = Evaluating
+			c.writtenAs(arg.Item(0), value.String, "a string as its separator")
+		}
+	},
+	gather: gatherSlots,
+	apply: func(c *call, arg value.Value) value.Value {
+		if !c.need(arg.Index(1), value.String, "a string to split") {
+			return arg
+		}
+		return c.split(arg.Index(1), arg.Index(0))
+	},
 }
 
-func cfnSplit() *Function {
-	return &Function{
-		Name: "Fn::Split", Signature: "Fn::Split: [separator, text]", Snippet: `["${1:,}", ${2:text}]`,
-		Summary:   "Splits a string into a list.",
-		Arguments: []Argument{{"separator", separatorSummary + " It cannot be a call."}, {"text", "The string to split."}},
-		shape: func(c *call, arg *Expr) {
-			if c.writtenList(arg, 2, 2) {
-				c.stage = Evaluating
-				c.writtenAs(arg.Item(0), value.String, "a string as its separator")
-			}
-		},
-		gather: gatherSlots,
-		apply: func(c *call, arg value.Value) value.Value {
-			if !c.need(arg.Index(1), value.String, "a string to split") {
-				return arg
-			}
-			return c.split(arg.Index(1), arg.Index(0))
-		},
-	}
-}
-
-func base64() *Function {
-	return &Function{
-		Name: "Fn::Base64", Signature: "Fn::Base64: text", Snippet: "${1:text}",
-		Summary:   "Gives a string as it is: Heat does not encode it.",
-		Arguments: []Argument{{"text", "The string."}},
-		apply: func(c *call, text value.Value) value.Value {
-			if c.need(text, value.String, "a string") && text.Possible() == value.String {
-				return text
-			}
-			return value.NewUnknown(value.String)
-		},
-	}
+var base64 = &Function{
+	Name: "Fn::Base64", Signature: "Fn::Base64: text", Snippet: "${1:text}",
+	Summary:   "Gives a string as it is: Heat does not encode it.",
+	Arguments: []Argument{{"text", "The string."}},
+	apply: func(c *call, text value.Value) value.Value {
+		if c.need(text, value.String, "a string") && text.Possible() == value.String {
+			return text
+		}
+		return value.NewUnknown(value.String)
+	},
 }

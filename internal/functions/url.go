@@ -18,33 +18,31 @@ var schemesWithHost = []string{
 	"rsync", "rtsp", "rtspu", "sftp", "shttp", "snews", "svn", "svn+ssh", "telnet", "wais", "ws", "wss",
 }
 
-func makeURL() *Function {
-	return &Function{
-		Name: "make_url", Signature: "make_url: {" + strings.Join(urlKeys, "?, ") + "?}",
-		Snippet: "{scheme: ${1:https}, host: ${2:host}, path: ${3:/}}",
-		Summary: "Builds a URL from its parts, and escapes them.",
-		Arguments: []Argument{
-			{"scheme", "The scheme, without a colon."},
-			{"username", "The user's name."},
-			{"password", "The user's password."},
-			{"host", "A host name or an address. An IPv6 address gets its brackets."},
-			{"port", "A number from 1 to 65535."},
-			{"path", "The path."},
-			{"query", "A map of query parameters."},
-			{"fragment", "What follows the #."},
-		},
-		Keys: urlKeys,
-		shape: func(c *call, arg *Expr) {
-			c.stage = Checking
-			c.writtenMap(arg, true)
-			for _, key := range urlKeys {
-				if part := arg.Key(key); part != nil && arg.isMap() {
-					checkURLPart(c, key, sketch(part))
-				}
+var makeURL = &Function{
+	Name: "make_url", Signature: "make_url: {" + strings.Join(urlKeys, "?, ") + "?}",
+	Snippet: "{scheme: ${1:https}, host: ${2:host}, path: ${3:/}}",
+	Summary: "Builds a URL from its parts, and escapes them.",
+	Arguments: []Argument{
+		{"scheme", "The scheme, without a colon."},
+		{"username", "The user's name."},
+		{"password", "The user's password."},
+		{"host", "A host name or an address. An IPv6 address gets its brackets."},
+		{"port", "A number from 1 to 65535."},
+		{"path", "The path."},
+		{"query", "A map of query parameters."},
+		{"fragment", "What follows the #."},
+	},
+	Keys: urlKeys,
+	shape: func(c *call, arg *Expr) {
+		c.stage = Checking
+		c.writtenMap(arg, true)
+		for _, key := range urlKeys {
+			if part := arg.Key(key); part != nil && arg.isMap() {
+				checkURLPart(c, key, sketch(part))
 			}
-		},
-		apply: applyMakeURL,
-	}
+		}
+	},
+	apply: applyMakeURL,
 }
 
 func checkURLPart(c *call, key string, part value.Value) {
@@ -56,7 +54,7 @@ func checkURLPart(c *call, key string, part value.Value) {
 		if !c.need(part, integerLike, what) || part.IsUnknown() {
 			return
 		}
-		if port, ok := toInteger(part); !ok || port.Float() < 1 || port.Float() > maxPort {
+		if port, ok := value.ToInteger(part); !ok || port.Float() < 1 || port.Float() > maxPort {
 			c.fail(c.about(part, "needs %s, not %s", what, describe(part)))
 		}
 	default:

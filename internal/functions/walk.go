@@ -56,8 +56,8 @@ func (e *Expr) part(i int) *Expr {
 	if e.Form != Constant {
 		return e.Parts[i]
 	}
-	step, child := childOf(e.Node, i)
-	place := below(e.Place, step)
+	step, child := e.Node.Child(i)
+	place := e.Place.Child(step)
 	if e.Value.IsUnknown() {
 		return e.language.constant(child, place)
 	}

@@ -158,11 +158,9 @@ func rehash(n *Node) {
 	if n == nil {
 		return
 	}
-	for _, item := range n.Items() {
-		rehash(item)
-	}
-	for _, entry := range n.Entries() {
-		rehash(entry.Value)
+	for i := range n.Len() {
+		_, child := n.Child(i)
+		rehash(child)
 	}
 	seal(n)
 }

@@ -219,12 +219,9 @@ func (s *site) closeBrackets(text, closers string) {
 }
 
 func nameAround(text string, offset int) Span {
-	word := Span{offset, offset}
+	word := Span{offset, nameEnd(text, offset)}
 	for isNameByte(byteAt(text, word.Start-1)) {
 		word.Start--
-	}
-	for isNameByte(byteAt(text, word.End)) {
-		word.End++
 	}
 	return word
 }

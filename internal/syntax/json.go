@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"encoding/json"
 	"strings"
 	"unicode/utf8"
 )
@@ -160,15 +161,15 @@ func jsonWordEnd(text string, start int) int {
 }
 
 func (r *jsonReader) number(span Span, word string) *Node {
-	kind, parse := jsonNumberKind(word), parseInt
-	switch {
-	case kind == Broken:
+	kind, parse := Int, parseInt
+	switch first := byteAt(word, 0); {
+	case isDigit(first) && isSmallDecimal(word):
+		return r.scalar(Int, Plain, span, word)
+	case !isDigit(first) && first != '-', !json.Valid([]byte(word)):
 		r.fail(span, "expected a JSON value: text in double quotes, a number, true, false, null, a list or a map")
 		return brokenNode(span)
-	case kind == Float:
-		parse = parseFloat
-	case isSmallDecimal(word):
-		return r.scalar(Int, Plain, span, word)
+	case strings.ContainsAny(word, ".eE"):
+		kind, parse = Float, parseFloat
 	}
 	text, err := parse(word)
 	if err != nil {
@@ -176,39 +177,6 @@ func (r *jsonReader) number(span Span, word string) *Node {
 		return brokenNode(span)
 	}
 	return r.scalar(kind, Plain, span, text)
-}
-
-// jsonNumberKind returns Int, Float or Broken.
-func jsonNumberKind(word string) Kind {
-	rest := strings.TrimPrefix(word, "-")
-	digits := func() bool {
-		before := len(rest)
-		rest = strings.TrimLeft(rest, "0123456789")
-		return len(rest) < before
-	}
-	if byteAt(rest, 0) == '0' && isDigit(byteAt(rest, 1)) || !digits() {
-		return Broken
-	}
-	if rest == "" {
-		return Int
-	}
-	if rest[0] == '.' {
-		if rest = rest[1:]; !digits() {
-			return Broken
-		}
-	}
-	if byteAt(rest, 0)|0x20 == 'e' {
-		if rest = rest[1:]; byteAt(rest, 0) == '+' || byteAt(rest, 0) == '-' {
-			rest = rest[1:]
-		}
-		if !digits() {
-			return Broken
-		}
-	}
-	if rest != "" {
-		return Broken
-	}
-	return Float
 }
 
 // jsonStringEnd returns the offset after a string, or the end of its line.

@@ -26,7 +26,7 @@ func markLosses(d *Document, text string, losses []loss) {
 	for _, l := range losses {
 		m.mark(d.Root, l)
 	}
-	if len(d.anchored) > 0 || d.outOfOrder {
+	if d.HasAliases() {
 		d.refresh()
 	}
 }

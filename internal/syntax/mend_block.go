@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"heat-ls/internal/wording"
 )
 
 // outline is the block collections that are open, below a root at column -1.
@@ -193,7 +195,7 @@ func (m *mender) indentFault(span Span, column int) *fault {
 		return newFault(span, dropDeeper, "this line is indented less than the text above it, and more than the key of that text")
 	case column > m.top().column && len(m.levels) > 1:
 		return newFault(span, dropDeeper, fmt.Sprintf("this line is indented too far: by %s, but the entry above it, at %d, already has a value",
-			spaces(column), m.top().column))
+			wording.Count(column, "space"), m.top().column))
 	case column > m.top().column:
 		return newFault(span, dropDeeper, "the document's value has ended, but more text follows")
 	}
@@ -202,14 +204,7 @@ func (m *mender) indentFault(span Span, column int) *fault {
 	if deeper > 1 {
 		allowed = fmt.Sprintf("%d or %s", m.levels[deeper-1].column, allowed)
 	}
-	return newFault(span, dropMisplaced, fmt.Sprintf("this line is indented by %s, which lines up with nothing above it; use %s", spaces(column), allowed))
-}
-
-func spaces(count int) string {
-	if count == 1 {
-		return "1 space"
-	}
-	return fmt.Sprintf("%d spaces", count)
+	return newFault(span, dropMisplaced, fmt.Sprintf("this line is indented by %s, which lines up with nothing above it; use %s", wording.Count(column, "space"), allowed))
 }
 
 // bareFault describes a value that stands where a key or a dash belongs.

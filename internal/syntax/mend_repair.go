@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"heat-ls/internal/wording"
 )
 
 // This file decides whom to blame for a fault and what to leave out. It never
@@ -191,10 +193,10 @@ func (m *mender) blameEarlier(s *statement, f *fault, previous outline, previous
 		m.dropFirst(depth, s, message)
 	case alone && home.list == m.isDash(s.first) && !m.isUsualIndent(depth, home.column) && column > m.levels[depth-1].column &&
 		(m.isUsualIndent(depth, column) || sibling.column == column && depth > 1):
-		m.dropFirst(depth, s, fmt.Sprintf("this line is indented by %s, but the lines below it by %d", spaces(home.column), column))
+		m.dropFirst(depth, s, fmt.Sprintf("this line is indented by %s, but the lines below it by %d", wording.Count(home.column, "space"), column))
 	case f.remedy == dropDeeper && previousLine >= 0 && !m.afterBlockText && m.cutIn(previous, previousLine, s, sibling):
 		first := skipBlanks(m.text, previousLine)
-		m.report(m.headOfLine(first), fmt.Sprintf("this line is indented by %s, but the lines around it by %d", spaces(first-previousLine), column))
+		m.report(m.headOfLine(first), fmt.Sprintf("this line is indented by %s, but the lines around it by %d", wording.Count(first-previousLine, "space"), column))
 		m.reset(previous)
 		m.drop(Span{previousLine, s.start}, loss{offset: previousLine, column: first - previousLine})
 	default:

@@ -242,9 +242,6 @@ func (m *mender) quoted(start, owner int) (end int, f *fault) {
 }
 
 func (m *mender) looksLikeKey(pos int) bool {
-	end := pos
-	for isNameByte(byteAt(m.text, end)) {
-		end++
-	}
+	end := nameEnd(m.text, pos)
 	return end > pos && byteAt(m.text, end) == ':' && isSeparatorAt(m.text, end+1)
 }

@@ -71,9 +71,9 @@ func NewList(items ...*Node) *Node { return &Node{Kind: List, children: &childre
 // NewMap returns a map that is written nowhere, and has no hash.
 func NewMap(entries ...Entry) *Node { return &Node{Kind: Map, children: &children{entries: entries}} }
 
-// Items are those of a list.
+// Items are those of a list. The node may be nil, as for Entries and Len.
 func (n *Node) Items() []*Node {
-	if n.children == nil {
+	if n == nil || n.children == nil {
 		return nil
 	}
 	return n.children.items
@@ -82,7 +82,7 @@ func (n *Node) Items() []*Node {
 // Entries are those of a map that Heat sees, in its order: merge keys are
 // expanded, and of duplicate keys only the last remains.
 func (n *Node) Entries() []Entry {
-	if n.children == nil {
+	if n == nil || n.children == nil {
 		return nil
 	}
 	return n.children.entries
@@ -90,6 +90,15 @@ func (n *Node) Entries() []Entry {
 
 // Len counts a list's items or a map's entries. A scalar has none.
 func (n *Node) Len() int { return len(n.Items()) + len(n.Entries()) }
+
+// Child returns the i-th item of a list or value of a map, and the step to it.
+func (n *Node) Child(i int) (Step, *Node) {
+	if n.Kind == List {
+		return Step{Index: i}, n.children.items[i]
+	}
+	entry := &n.children.entries[i]
+	return Step{Key: entry.Name, Index: -1}, entry.Value
+}
 
 // Entry is one key of a map.
 type Entry struct {

@@ -110,6 +110,9 @@ func (p Place) Key(name string) Place { return Place{File: p.File, Path: p.Path.
 // Item returns the place of an item of the list at p.
 func (p Place) Item(index int) Place { return Place{File: p.File, Path: p.Path.Item(index)} }
 
+// Child returns the place one step below p.
+func (p Place) Child(step Step) Place { return Place{File: p.File, Path: p.Path.Child(step)} }
+
 // AsKey returns the place of the key that p's value stands under.
 func (p Place) AsKey() Place { return Place{File: p.File, Path: p.Path, Part: OnKey} }
 

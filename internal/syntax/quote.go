@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -103,18 +104,9 @@ func unescape(text string, i int) (r rune, end int, ok bool) {
 }
 
 func hexAt(text string, start, end int) (r rune, ok bool) {
-	for i := start; i < end; i++ {
-		switch c := byteAt(text, i); {
-		case isDigit(c):
-			r = r<<4 | rune(c-'0')
-		case 'a' <= c|0x20 && c|0x20 <= 'f':
-			r = r<<4 | rune(c|0x20-'a'+10)
-		default:
-			return 0, false
-		}
-		if r > utf8.MaxRune {
-			return 0, false
-		}
+	if end > len(text) {
+		return 0, false
 	}
-	return r, true
+	code, err := strconv.ParseUint(text[start:end], 16, 32)
+	return rune(code), err == nil && code <= utf8.MaxRune
 }

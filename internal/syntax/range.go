@@ -174,7 +174,7 @@ func lookup(n *Node, path *Path, dotted string) (*Path, bool) {
 
 // Top returns the place for a finding about the whole of the file that has this document.
 func (d *Document) Top(file string) Place {
-	if d.Root != nil && len(d.Root.Entries()) > 0 {
+	if len(d.Root.Entries()) > 0 {
 		return Place{File: file}.Key(d.Root.Entries()[0].Name).AsKey()
 	}
 	return Place{File: file}

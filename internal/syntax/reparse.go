@@ -202,11 +202,9 @@ func mayEndDocument(lines string) bool {
 }
 
 func height(n *Node) (levels int) {
-	for _, item := range n.Items() {
-		levels = max(levels, height(item))
-	}
-	for _, entry := range n.Entries() {
-		levels = max(levels, height(entry.Value))
+	for i := range n.Len() {
+		_, child := n.Child(i)
+		levels = max(levels, height(child))
 	}
 	return levels + 1
 }

@@ -114,10 +114,11 @@ func parseFloat(text string) (string, error) {
 	if negative {
 		total = -total
 	}
-	return formatFloat(total), nil
+	return FormatFloat(total), nil
 }
 
-func formatFloat(f float64) string {
+// FormatFloat is Python's repr of a float.
+func FormatFloat(f float64) string {
 	switch size := math.Abs(f); {
 	case math.IsNaN(f):
 		return "nan"

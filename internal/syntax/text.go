@@ -137,6 +137,10 @@ func propertyEnd(text string, start int) int {
 		}
 		return i
 	}
+	return nameEnd(text, i)
+}
+
+func nameEnd(text string, i int) int {
 	for isNameByte(byteAt(text, i)) {
 		i++
 	}

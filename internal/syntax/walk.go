@@ -22,15 +22,10 @@ func (v *Visit) walk(visit func(*Visit) bool) {
 		return
 	}
 	node, depth := v.Node, len(v.Steps)
-	enter := func(step Step, child *Node) {
+	for i := range node.Len() {
+		step, child := node.Child(i)
 		v.Node, v.Steps, v.Above = child, append(v.Steps[:depth], step), append(v.Above[:depth], node)
 		v.walk(visit)
-	}
-	for i, item := range node.Items() {
-		enter(Step{Index: i}, item)
-	}
-	for _, entry := range node.Entries() {
-		enter(Step{Key: entry.Name, Index: -1}, entry.Value)
 	}
 }
 

@@ -154,7 +154,7 @@ func (c Constraint) checkLength(v Value) *Refusal {
 func (c Constraint) checkAllowed(v Value, t PropertyType) *Refusal {
 	if v.kind == List {
 		for _, item := range v.Items() {
-			if item.kind != Unknown && !mayBeAmong(item, c.Allowed) {
+			if item.kind != Unknown && Among(item, c.Allowed) == No {
 				return refuseAsNotAllowed(item, c.Allowed)
 			}
 		}
@@ -171,7 +171,7 @@ func (c Constraint) checkAllowed(v Value, t PropertyType) *Refusal {
 			return &Refusal{Reason: reason, Culprit: v}
 		}
 	}
-	if compared, ok := t.forComparing(v); ok && mayBeAmong(compared, allowed) {
+	if compared, ok := t.forComparing(v); ok && Among(compared, allowed) != No {
 		return nil
 	}
 	return refuseAsNotAllowed(v, allowed)
@@ -193,15 +193,6 @@ func (t PropertyType) forComparing(v Value) (Value, bool) {
 	default:
 		return v, true
 	}
-}
-
-func mayBeAmong(v Value, allowed []Value) bool {
-	for _, candidate := range allowed {
-		if Equal(v, candidate) != No {
-			return true
-		}
-	}
-	return false
 }
 
 func refuseAsNotAllowed(v Value, allowed []Value) *Refusal {

@@ -84,7 +84,7 @@ func toTextList(v Value) (Value, *Refusal) {
 			}
 			return text
 		}), nil
-	case v.kind == Unknown && len(v.parts.items) > 0:
+	case v.HasAlternatives():
 		v = v.withAlternatives(func(alternative Value) Value {
 			if alternative.kind == List {
 				alternative, _ = toTextList(alternative)
@@ -116,11 +116,7 @@ func toJSONData(v Value) (Value, *Refusal) {
 
 // withAlternatives returns a copy of the unknown v with f applied to what it offers.
 func (v Value) withAlternatives(f func(Value) Value) Value {
-	offered := v.Alternatives()
-	for i, alternative := range offered {
-		offered[i] = f(alternative)
-	}
-	p := newParts(nil, offered)
+	p := newParts(nil, v.MapAlternatives(f))
 	p.marks &^= Failed
 	p.possible, p.declared, p.truthy, p.hasUnknown = v.parts.possible, v.parts.declared, v.parts.truthy, true
 	v.parts = p

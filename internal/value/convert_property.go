@@ -61,7 +61,7 @@ func (t PropertyType) conversion(allowConversion bool) conversion {
 	case t == StringProperty:
 		return conversion{from: String | Int | Bool, to: String, wanted: "a string", convert: toText}
 	case t == IntegerProperty:
-		return conversion{from: scalar, to: Int, wanted: "an integer", convert: toInteger}
+		return conversion{from: scalar, to: Int, wanted: "an integer", convert: ToInteger}
 	case t == NumberProperty:
 		return numberConversion()
 	case t == BooleanProperty:
@@ -86,8 +86,11 @@ func toText(v Value) (Value, bool) {
 	return NewID(""), true // the text of a collection is never empty
 }
 
-func toInteger(v Value) (Value, bool) {
+// ToInteger is Python's int(v) for a known scalar.
+func ToInteger(v Value) (Value, bool) {
 	switch f := v.Float(); {
+	case v.kind == Int:
+		return v, true
 	case v.kind == String:
 		return ParseInt(v.text)
 	case math.IsNaN(f) || math.IsInf(f, 0):

@@ -15,40 +15,24 @@ type textRule struct {
 	accepts func(string) Answer
 }
 
-func textRuleNamed(name string) (textRule, bool) {
-	switch name {
-	case "ip_addr":
-		return textRule{"an IPv4 or IPv6 address", false, isIPAddress}, true
-	case "net_cidr":
-		return textRule{"a network in CIDR form, such as 192.0.2.0/24", false, isCIDR}, true
-	case "ip_or_cidr":
-		return textRule{"an IP address or a network in CIDR form", false, isIPOrCIDR}, true
-	case "mac_addr":
-		return textRule{"a MAC address, such as fa:16:3e:00:12:34", false, isMACAddress}, true
-	case "dns_name":
-		return textRule{"a DNS name of lower-case letters, digits, hyphens and dots", true, isDNSName}, true
-	case "rel_dns_name":
-		return textRule{"a lower-case DNS name with no final dot", true, isRelativeDNSName}, true
-	case "dns_domain":
-		return textRule{"a lower-case DNS name that ends in a dot", true, isDNSDomain}, true
-	case "iso_8601":
-		return textRule{"an ISO 8601 time, such as 2030-01-31T12:00:00Z", false, isTimestamp}, true
-	case "expiration":
-		return textRule{"an ISO 8601 time in the future", true, isFutureTimestamp}, true
-	case "cron_expression":
-		return textRule{`a cron expression, such as "30 2 * * 1-5"`, true, isCronExpression}, true
-	case "timezone":
-		return textRule{"the name of a time zone, such as Europe/Paris", true, isTimeZone}, true
-	case "json_string":
-		return textRule{"JSON text", true, isJSONText}, true
-	default:
-		return textRule{}, false
-	}
+var textRules = map[string]textRule{
+	"ip_addr":         {"an IPv4 or IPv6 address", false, isIPAddress},
+	"net_cidr":        {"a network in CIDR form, such as 192.0.2.0/24", false, isCIDR},
+	"ip_or_cidr":      {"an IP address or a network in CIDR form", false, isIPOrCIDR},
+	"mac_addr":        {"a MAC address, such as fa:16:3e:00:12:34", false, isMACAddress},
+	"dns_name":        {"a DNS name of lower-case letters, digits, hyphens and dots", true, isDNSName},
+	"rel_dns_name":    {"a lower-case DNS name with no final dot", true, isRelativeDNSName},
+	"dns_domain":      {"a lower-case DNS name that ends in a dot", true, isDNSDomain},
+	"iso_8601":        {"an ISO 8601 time, such as 2030-01-31T12:00:00Z", false, isTimestamp},
+	"expiration":      {"an ISO 8601 time in the future", true, isFutureTimestamp},
+	"cron_expression": {`a cron expression, such as "30 2 * * 1-5"`, true, isCronExpression},
+	"timezone":        {"the name of a time zone, such as Europe/Paris", true, isTimeZone},
+	"json_string":     {"JSON text", true, isJSONText},
 }
 
 // IsDecidedOffline reports whether a custom constraint can be checked without a cloud.
 func IsDecidedOffline(name string) bool {
-	_, offline := textRuleNamed(name)
+	_, offline := textRules[name]
 	return offline
 }
 
@@ -56,7 +40,7 @@ func IsDecidedOffline(name string) bool {
 func isDelay(name string) bool { return name == "test_constr" || name == "nova.network" }
 
 func describeCustom(name string) string {
-	if rule, ok := textRuleNamed(name); ok {
+	if rule, ok := textRules[name]; ok {
 		return "must be " + rule.wanted
 	}
 	if isDelay(name) {
@@ -76,7 +60,7 @@ func (c Constraint) checkCustom(v Value) *Refusal {
 		}
 		return refusal
 	}
-	rule, offline := textRuleNamed(c.Text)
+	rule, offline := textRules[c.Text]
 	if !offline || rule.optional && v.Truth() != Yes {
 		return nil
 	}

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"heat-ls/internal/syntax"
 )
 
 // maxIntDigits is the length from which Python refuses to read an integer.
@@ -80,3 +82,12 @@ func asciiDigit(r rune) rune {
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+// ParseJSON is Python's json.loads(text).
+func ParseJSON(text string) (Value, error) {
+	node, err := syntax.ParseJSON(text)
+	if err != nil {
+		return Value{}, err
+	}
+	return FromNode(node), nil
+}

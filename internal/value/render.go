@@ -1,11 +1,12 @@
 package value
 
 import (
-	"math"
 	"net/netip"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"heat-ls/internal/syntax"
 )
 
 // Format is a language that Render writes.
@@ -158,17 +159,9 @@ func appendLiteralBlock(out []byte, s, indent string) []byte {
 
 // yamlFloat writes f for YAML 1.1, where a float needs its dot.
 func yamlFloat(f float64) string {
-	switch {
-	case math.IsNaN(f):
-		return ".nan"
-	case math.IsInf(f, 1):
-		return ".inf"
-	case math.IsInf(f, -1):
-		return "-.inf"
+	text := syntax.FormatFloat(f)
+	if strings.Contains(text, ".") {
+		return text
 	}
-	text := floatText(f)
-	if !strings.Contains(text, ".") {
-		return strings.Replace(text, "e", ".0e", 1)
-	}
-	return text
+	return strings.NewReplacer("nan", ".nan", "inf", ".inf", "e", ".0e").Replace(text)
 }

@@ -103,12 +103,9 @@ func (v Value) withTerm(t *Term) Value {
 // MapOffers returns the unknown v with f applied to its alternatives and its sample.
 func (v Value) MapOffers(f func(Value) Value) Value {
 	sample, sampled := v.Sample()
-	offered := v.Alternatives()
+	offered := v.MapAlternatives(f)
 	if !sampled && offered == nil {
 		return v
-	}
-	for i, alternative := range offered {
-		offered[i] = f(alternative)
 	}
 	v = v.withTerm(v.parts.term)
 	if v.parts.items = offered; sampled {

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf16"
+
+	"heat-ls/internal/syntax"
 )
 
 // Text is Python's str(v). It fails if any part of v is unknown. The result
@@ -51,35 +53,27 @@ var (
 )
 
 func (n *notation) append(out []byte, v Value) []byte {
-	switch v.kind {
-	case String:
+	if v.kind == String {
 		return n.quote(out, v.text)
-	case List:
-		out = append(out, '[')
-		for i, item := range v.parts.items {
-			if i > 0 {
-				out = append(out, ", "...)
-			}
-			out = n.append(out, item)
-		}
-		return append(out, ']')
-	case Map:
-		keys := v.parts.keys
-		if n.sortKeys {
-			keys = slices.Sorted(slices.Values(keys))
-		}
-		out = append(out, '{')
-		for i, key := range keys {
-			if i > 0 {
-				out = append(out, ", "...)
-			}
-			out = append(n.quote(out, key), ": "...)
-			out = n.append(out, v.parts.items[v.parts.find(key)])
-		}
-		return append(out, '}')
-	default:
+	}
+	if !v.Is(List | Map) {
 		return append(out, n.word(v)...)
 	}
+	keys, brackets := v.Keys(), bracketsOf(v)
+	if n.sortKeys && keys != nil {
+		keys = slices.Sorted(slices.Values(keys))
+	}
+	out = append(out, brackets[0])
+	for i, item := range v.parts.items {
+		if i > 0 {
+			out = append(out, ", "...)
+		}
+		if v.kind == Map {
+			out, item = append(n.quote(out, keys[i]), ": "...), v.parts.items[v.parts.find(keys[i])]
+		}
+		out = n.append(out, item)
+	}
+	return append(out, brackets[1])
 }
 
 // word writes null, a boolean or a number.
@@ -97,25 +91,9 @@ func (n *notation) word(v Value) string {
 		return n.null
 	case math.IsNaN(f):
 		return n.nan
-	case math.IsInf(f, 1):
-		return n.infinity
-	case math.IsInf(f, -1):
-		return "-" + n.infinity
 	default:
-		return floatText(f)
+		return strings.Replace(syntax.FormatFloat(f), "inf", n.infinity, 1)
 	}
-}
-
-// floatText is Python's repr of a finite float.
-func floatText(f float64) string {
-	if size := math.Abs(f); size != 0 && (size < 1e-4 || size >= 1e16) {
-		return strconv.FormatFloat(f, 'e', -1, 64)
-	}
-	text := strconv.FormatFloat(f, 'f', -1, 64)
-	if !strings.Contains(text, ".") {
-		text += ".0"
-	}
-	return text
 }
 
 func appendPythonString(out []byte, s string) []byte {

@@ -149,3 +149,15 @@ func (v Value) Alternatives() []Value {
 	}
 	return alternatives
 }
+
+// HasAlternatives reports whether Alternatives gives any.
+func (v Value) HasAlternatives() bool { return v.kind == Unknown && len(v.parts.items) > 0 }
+
+// MapAlternatives returns what f makes of each of v's alternatives.
+func (v Value) MapAlternatives(f func(Value) Value) []Value {
+	alternatives := v.Alternatives()
+	for i, alternative := range alternatives {
+		alternatives[i] = f(alternative)
+	}
+	return alternatives
+}

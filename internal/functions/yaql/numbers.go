@@ -116,11 +116,7 @@ func (c *call) parsed(wanted string, parse func(string) (value.Value, bool)) val
 }
 
 func toInt(c *call) object {
-	v := c.parsed("an integer", value.ParseInt)
-	if v.Is(value.Float) {
-		i, _ := big.NewFloat(v.Float()).Int(nil)
-		return smallInt(i)
-	}
+	v, _ := value.ToInteger(c.parsed("an integer", value.ParseInt))
 	return smallInt(v.BigInt())
 }
 

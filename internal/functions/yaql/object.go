@@ -1,9 +1,10 @@
 package yaql
 
 import (
-	"strings"
+	"cmp"
 
 	"heat-ls/internal/value"
+	"heat-ls/internal/wording"
 )
 
 // object is a value inside an evaluation: nil, bool, int64, float64, string,
@@ -133,12 +134,7 @@ func (t types) phrase() string {
 			names, t = append(names, entry.name), t&^entry.types
 		}
 	}
-	if last := len(names) - 1; last > 0 {
-		return strings.Join(names[:last], ", ") + " or " + names[last]
-	} else if last < 0 {
-		return "a date"
-	}
-	return names[0]
+	return cmp.Or(wording.List(names, "or"), "a date")
 }
 
 // is reports whether o has one of the types, and gives up if that depends on an unknown.

@@ -60,32 +60,18 @@ const (
 	memberLevel
 )
 
-// infixLevel returns 0 for a token that does not continue an expression.
-func infixLevel(t token) int {
-	if t.kind != symbolToken {
-		return 0
-	}
-	switch t.text {
-	case "->":
-		return contextLevel
-	case "or":
-		return orLevel
-	case "and":
-		return andLevel
-	case "<", ">", "<=", ">=", "=", "!=", "in":
-		return comparisonLevel
-	case "+", "-":
-		return sumLevel
-	case "*", "/", "mod":
-		return productLevel
-	case "=~", "!~":
-		return matchLevel
-	case "[":
-		return indexLevel
-	case ".", "?.":
-		return memberLevel
-	}
-	return 0
+// infixLevels gives 0 for a token that does not continue an expression.
+var infixLevels = map[string]int{
+	"->":  contextLevel,
+	"or":  orLevel,
+	"and": andLevel,
+	"<":   comparisonLevel, ">": comparisonLevel, "<=": comparisonLevel, ">=": comparisonLevel,
+	"=": comparisonLevel, "!=": comparisonLevel, "in": comparisonLevel,
+	"+": sumLevel, "-": sumLevel,
+	"*": productLevel, "/": productLevel, "mod": productLevel,
+	"=~": matchLevel, "!~": matchLevel,
+	"[": indexLevel,
+	".": memberLevel, "?.": memberLevel,
 }
 
 // parser stops at the first mistake, by panicking with an *Error.
@@ -148,7 +134,7 @@ func (p *parser) expression(level int) *node {
 		panic(tooDeep(p.token.span))
 	}
 	left := p.operand()
-	for infixLevel(p.token) > level {
+	for infixLevels[p.token.text] > level {
 		operator := p.advance()
 		n := &node{kind: operatorNode, name: operator.text, span: operator.span}
 		switch operator.text {
@@ -158,7 +144,7 @@ func (p *parser) expression(level int) *node {
 		case "->": // groups to the right
 			n.args = []*node{left, p.expression(0)}
 		default:
-			n.args = []*node{left, p.expression(infixLevel(operator))}
+			n.args = []*node{left, p.expression(infixLevels[operator.text])}
 		}
 		left = n
 	}

@@ -4,8 +4,9 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
+
+	"heat-ls/internal/syntax"
 )
 
 func (t *tables) addStrings() {
@@ -79,9 +80,6 @@ func changeCase(c *call) object {
 	return strings.ToLower(s)
 }
 
-// isSpace is Python's str.isspace, which includes the separator controls.
-func isSpace(r rune) bool { return unicode.IsSpace(r) || 0x1c <= r && r <= 0x1f }
-
 func reversed(s string) string {
 	runes := []rune(s)
 	slices.Reverse(runes)
@@ -118,8 +116,8 @@ func split(c *call) object {
 
 func splitAtSpace(s string, splits int) []string {
 	var parts []string
-	for s = strings.TrimLeftFunc(s, isSpace); s != ""; s = strings.TrimLeftFunc(s, isSpace) {
-		end := strings.IndexFunc(s, isSpace)
+	for s = strings.TrimLeftFunc(s, syntax.IsPythonSpace); s != ""; s = strings.TrimLeftFunc(s, syntax.IsPythonSpace) {
+		end := strings.IndexFunc(s, syntax.IsPythonSpace)
 		if end < 0 || len(parts) == splits {
 			end = len(s)
 		}
@@ -130,7 +128,7 @@ func splitAtSpace(s string, splits int) []string {
 
 // trim strips the first argument of chars, if that is a string, and otherwise of space.
 func (c *call) trim(chars object) string {
-	s, unwanted := c.string(0), isSpace
+	s, unwanted := c.string(0), syntax.IsPythonSpace
 	if chars, ok := chars.(string); ok {
 		runes := map[rune]bool{}
 		for _, r := range chars {
