@@ -16,13 +16,6 @@ type field struct {
 	place syntax.Place
 }
 
-func entries(node *syntax.Node) []syntax.Entry {
-	if node == nil {
-		return nil
-	}
-	return node.Entries()
-}
-
 func (f field) below(entry *syntax.Entry) field {
 	return field{entry.Name, entry.Value, f.place.Key(entry.Name)}
 }
@@ -69,7 +62,7 @@ func (f field) tightest() syntax.Place {
 }
 
 func (f field) firstKey() syntax.Place {
-	if len(entries(f.node)) == 0 {
+	if len(f.node.Entries()) == 0 {
 		return f.place
 	}
 	return f.place.Key(f.node.Entries()[0].Name).AsKey()

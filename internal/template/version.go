@@ -44,7 +44,7 @@ func dialectOf(versionKey string) *Dialect {
 // versionEntry returns the version key that counts: the first with a string, or else the first.
 func versionEntry(root *syntax.Node) *syntax.Entry {
 	var first *syntax.Entry
-	for i, entry := range entries(root) {
+	for i, entry := range root.Entries() {
 		switch {
 		case dialectOf(entry.Name) == nil:
 		case entry.Value.Is(syntax.String):
@@ -63,7 +63,7 @@ func misspeltVersion(root *syntax.Node) (*syntax.Entry, *Dialect) {
 		keys = append(keys, d.VersionKey)
 	}
 	keys = slices.Compact(keys)
-	for i, entry := range entries(root) {
+	for i, entry := range root.Entries() {
 		meant := diag.NearMiss(entry.Name, keys)
 		for _, key := range keys {
 			if len(entry.Name) >= shortestVersionPrefix && strings.HasPrefix(key, entry.Name) {
@@ -112,17 +112,9 @@ func Read(file string, doc *syntax.Document) *Template {
 }
 
 func (t *Template) callsRemovedFunction() bool {
-	var calls func(*functions.Expr) bool
-	calls = func(e *functions.Expr) bool {
-		return slices.ContainsFunc(e.Problems, func(p functions.Problem) bool { return p.Code == diag.RemovedFunction }) ||
-			slices.ContainsFunc(e.Parts, calls)
-	}
-	for e := range t.Expressions() {
-		if calls(e) {
-			return true
-		}
-	}
-	return false
+	return t.firstCall(func(e *functions.Expr) bool {
+		return slices.ContainsFunc(e.Problems, func(p functions.Problem) bool { return p.Code == diag.RemovedFunction })
+	}) != nil
 }
 
 // readVersion checks the version, and returns the top-level keys that it dealt with.
@@ -189,4 +181,30 @@ func (r *reader) badVersion(version field) diag.Diagnostic {
 	}
 	problem = problem.Advising("expected %s", diag.OneOf(dates))
 	return problem.Repairing(diag.Repair{Action: diag.Replace, Text: r.Dialect.Date})
+}
+
+// Spell names another version as the template names its own: by date or by release.
+func (t *Template) Spell(version *Dialect) string {
+	if t.VersionText != t.Version && len(version.Aliases) > 0 {
+		return version.Aliases[0]
+	}
+	return version.Date
+}
+
+// WakenedCall finds data that a newer version would call, and that is not meant as a call. It may be nil.
+func (t *Template) WakenedCall(newer *Dialect, meant func(*functions.Expr) bool) *functions.Expr {
+	return newer.Read(t.File, t.Doc).firstCall(func(e *functions.Expr) bool { return t.Dialect.Language.Lookup(e.Function.Name) == nil && !meant(e) })
+}
+
+// firstCall returns the first call, in any branch, that matches, or nil.
+func (t *Template) firstCall(matches func(*functions.Expr) bool) (call *functions.Expr) {
+	for root := range t.Expressions() {
+		root.Walk(func(e *functions.Expr) bool {
+			if call == nil && e.Form == functions.Call && matches(e) {
+				call = e
+			}
+			return call == nil
+		})
+	}
+	return call
 }

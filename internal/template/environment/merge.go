@@ -211,23 +211,17 @@ func mergeLists(earlier, later value.Value) (value.Value, error) {
 	case later.Is(value.String):
 		return value.NewString(earlier.Str() + "," + later.Str()).Like(later), nil
 	}
-	var items []value.Value
-	for _, list := range []value.Value{earlier, later} {
-		for _, item := range list.Items() {
-			items = append(items, item)
-		}
-	}
-	return assembled(value.NewList(items...), later), nil
+	return assembled(value.NewList(slices.Concat(earlier.Values(), later.Values())...), later), nil
 }
 
 // mergeJSON parses the later value if it is text. Heat does not do that for the earlier one.
 func mergeJSON(earlier, later value.Value, deep bool) (value.Value, error) {
 	if later.Str() != "" {
-		parsed, err := syntax.ParseJSON(later.Str())
+		parsed, err := value.ParseJSON(later.Str())
 		if err != nil {
 			return later, errors.New("the text is not JSON")
 		}
-		later = value.FromNode(parsed).From(&value.Origin{Source: value.Computed, Place: later.Place(syntax.Place{})})
+		later = parsed.From(&value.Origin{Source: value.Computed, Place: later.Place(syntax.Place{})})
 	}
 	return mergeMaps(earlier, later, deep)
 }

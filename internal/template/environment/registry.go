@@ -14,14 +14,10 @@ type Registry struct {
 	user, defaults *table
 	// resources holds the per-resource entries that reach this stack, or is nil.
 	resources *resourceNode
-	// removed are the entries that selected this stack's template and those of its ancestors.
-	removed *removal
-}
-
-type removal struct {
-	entry *Entry
-	next  *removal
-	hash  uint64
+	// removed names the entries that selected this stack's template and those of its ancestors.
+	// It goes by name, because a cached resolution may come from an equal registry.
+	removed     []string
+	removedHash uint64
 }
 
 // NewRegistry merges the registries of files, in order, over the default aliases.
@@ -52,14 +48,11 @@ func NewRegistry(files []*File, defaults map[string]string) *Registry {
 
 // Hash covers the entries in force and their places.
 func (r *Registry) Hash() uint64 {
-	var resources, removed uint64
+	var resources uint64
 	if r.resources != nil {
 		resources = r.resources.hash
 	}
-	if r.removed != nil {
-		removed = r.removed.hash
-	}
-	return value.Mix(r.user.hash, r.defaults.hash, resources, removed)
+	return value.Mix(r.user.hash, r.defaults.hash, resources, r.removedHash)
 }
 
 // ForChild returns the registry for the stack nested in a resource, whose type
@@ -68,14 +61,11 @@ func (r *Registry) ForChild(resourceName string, used Resolution) *Registry {
 	child := *r
 	child.resources = r.resources.below(resourceName)
 	if used.Kind == Template && len(used.Entries) > 0 {
-		if entry := used.Entries[len(used.Entries)-1]; entry.IsGeneral() && entry.Target == used.Name && !r.isRemoved(entry) {
-			child.removed = &removal{entry, r.removed, entry.Hash()}
-			if r.removed != nil {
-				child.removed.hash += r.removed.hash
-			}
+		if entry := used.Entries[len(used.Entries)-1]; entry.IsGeneral() && entry.Target == used.Name && !slices.Contains(r.removed, entry.Type) {
+			child.removed, child.removedHash = append(slices.Clip(r.removed), entry.Type), r.removedHash+entry.Hash()
 		}
 	}
-	if child == *r {
+	if child.resources == r.resources && len(child.removed) == len(r.removed) {
 		return r
 	}
 	return &child
@@ -89,16 +79,6 @@ func (r *Registry) SinglesOut(resourceName string) bool {
 // SinglesOutAny reports whether some entry is for one resource only.
 func (r *Registry) SinglesOutAny() bool { return r.resources != nil }
 
-// isRemoved compares by name, because a cached resolution may come from an equal registry.
-func (r *Registry) isRemoved(entry *Entry) bool {
-	for gone := r.removed; gone != nil; gone = gone.next {
-		if gone.entry.Type == entry.Type {
-			return true
-		}
-	}
-	return false
-}
-
 // FillsNamespace reports whether the registry defines types beside typeName: with
 // the same text before the last "::", or through a wildcard that matches it.
 func (r *Registry) FillsNamespace(typeName string) bool {
@@ -109,7 +89,7 @@ func (r *Registry) FillsNamespace(typeName string) bool {
 func (r *Registry) TypeNames() []string {
 	names := slices.Collect(maps.Keys(r.defaults.exact))
 	for name := range r.user.exact {
-		if !r.isRemoved(r.user.entry(name)) {
+		if !slices.Contains(r.removed, name) {
 			names = append(names, name)
 		}
 	}

@@ -124,7 +124,7 @@ func (s *search) userCandidates(name string) []*Entry {
 		return slices.DeleteFunc(s.user.candidates(name, nil), func(e *Entry) bool { return e.Type > name })
 	}
 	exact := s.user.entry(name)
-	if exact != nil && s.isRemoved(exact) {
+	if slices.Contains(s.removed, name) {
 		exact = nil
 	}
 	candidates := s.user.candidates(name, exact)
