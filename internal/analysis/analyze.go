@@ -169,7 +169,7 @@ func (r *run) analyzeRoot(root *files.File, stack Stack) *Use {
 	}
 	sent.checkSize(root, stack.Arguments)
 	if !isUsableTemplate(root) {
-		r.reportStructure(root, template.Instantiated, false)
+		r.reportStructure(root, template.Instantiated, true)
 		return nil
 	}
 

@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -145,10 +144,8 @@ func (a attributeReading) all(m *member) value.Value {
 		return value.NewUnknown(value.Map).Marked(value.Hidden)
 	}
 	var outputs value.MapBuilder
-	for _, name := range attributeNames(m.target.typ) {
-		if name != "show" {
-			outputs.Set(name, a.childOutput(m, name, false))
-		}
+	for _, name := range outputNames(m.target) {
+		outputs.Set(name, a.childOutput(m, name, false))
 	}
 	return outputs.Map()
 }
@@ -159,27 +156,19 @@ func (a attributeReading) declared(t *target, name string, steps []value.Value) 
 	if attribute == nil {
 		return value.NewUnknown(value.Any), a.undeclared(t, name)
 	}
-	v := value.NewUnknown(value.Any)
+	v, shape := value.NewUnknown(value.Any), catalog.AttributeShape(t.typ.Name, name)
+	for _, step := range steps {
+		shape = shape.Below(step.Str())
+	}
 	if attribute.Type != "" && len(steps) == 0 {
 		v = value.NewDeclared(attribute.Type.Kinds())
-	} else if shape := shapeAt(catalog.AttributeShape(t.typ.Name, name), steps); shape != nil && shape.Type.Kinds() != value.Any {
+	} else if shape != nil && shape.Type.Kinds() != value.Any {
 		v = value.NewDeclared(shape.Type.Kinds())
 	}
 	if attribute.Support.IsOld() {
 		return v, &problem{Diagnostic: newProblem(diag.DeprecatedAttribute, "the attribute %q of %s is deprecated", name, t.label)}
 	}
 	return v, nil
-}
-
-// shapeAt follows some steps into an attribute's shape, and gives nil where that is not recorded.
-func shapeAt(shape *catalog.Schema, steps []value.Value) *catalog.Schema {
-	for _, step := range steps {
-		if shape == nil {
-			break
-		}
-		shape = cmp.Or(shape.Keys[step.Str()], shape.CommonKeys[step.Str()], shape.Item)
-	}
-	return shape
 }
 
 func (a attributeReading) undeclared(t *target, name string) *problem {
@@ -201,8 +190,7 @@ func (a attributeReading) undeclared(t *target, name string) *problem {
 	}
 	cat := a.setting.catalog
 	if others := cat.Elsewhere(func(c *catalog.Catalog) bool { return c.Has(t.typ.Name) && c.Type(t.typ.Name).Attributes[name] != nil }); others != "" {
-		d = d.Adding(" in release %s; it is in %s", cat.Release(), others)
-		return &problem{Diagnostic: d}
+		return &problem{Diagnostic: d.Adding(" in release %s; it is in %s", cat.Release(), others)}
 	}
 	return &problem{Diagnostic: d.Offering(name, attributeNames(t.typ))}
 }
@@ -223,9 +211,12 @@ func (a attributeReading) ofTemplate(m *member, name string, steps []value.Value
 	case t.partial:
 		return value.NewFailed(), nil
 	}
-	outputs := slices.DeleteFunc(attributeNames(t.typ), func(name string) bool { return name == "show" })
 	return value.NewFailed(), &problem{Diagnostic: newProblem(diag.UnknownAttribute, "%s has no output %q", t.label, name).Later().
-		Offering(name, outputs).Repairing(diag.Repair{Action: diag.DeclareOutput, Text: name, File: t.file})}
+		Offering(name, outputNames(t)).Repairing(diag.Repair{Action: diag.DeclareOutput, Text: name, File: t.file})}
 }
 
 func attributeNames(typ *catalog.Type) []string { return slices.Sorted(maps.Keys(typ.Attributes)) }
+
+func outputNames(t *target) []string {
+	return slices.DeleteFunc(attributeNames(t.typ), func(name string) bool { return name == "show" })
+}

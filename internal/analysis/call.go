@@ -68,9 +68,9 @@ func (e *evaluation) passList(def definition, name string, list value.Value) val
 	texts, intact := make([]string, list.Len()), true
 	for i, item := range list.Items() {
 		if !item.MayBe(value.String | value.Null) {
-			e.add(finding{Diagnostic: diag.New(diag.WrongType, item.Place(def.place),
+			e.report(diag.New(diag.WrongType, item.Place(def.place),
 				"Heat joins the list %q with commas for the nested template, so its items must be strings, not %s",
-				name, item.Possible().Phrase()).BlamingKind(item).Repairing(diag.Repair{Action: diag.Quote})})
+				name, item.Possible().Phrase()).BlamingKind(item).Repairing(diag.Repair{Action: diag.Quote}))
 			return value.NewFailed()
 		}
 		texts[i] = item.Str()
@@ -116,9 +116,9 @@ func (e *evaluation) callRemoteStack(def definition, text, given value.Value) *c
 	}
 	for name, v := range given.Entries() {
 		if t.typ.Properties[name] == nil && !t.partial && given.Marks()&value.Hidden == 0 {
-			e.add(finding{Diagnostic: diag.New(diag.UndefinedParameter, v.Place(def.place).AsKey(), "%s has no parameter %q", t.label, name).
+			e.report(diag.New(diag.UndefinedParameter, v.Place(def.place).AsKey(), "%s has no parameter %q", t.label, name).
 				Suggesting(name, t.typ.Properties.Names()).BlamingKey(v).
-				Repairing(diag.Repair{Action: diag.DeclareParameter, Text: name, File: t.file})})
+				Repairing(diag.Repair{Action: diag.DeclareParameter, Text: name, File: t.file}))
 		}
 	}
 	def.typeName = text

@@ -89,9 +89,9 @@ func (r *run) collect(root *Use) map[string][]*Use {
 		if !slices.ContainsFunc(uses[u.File], func(earlier *Use) bool { return earlier.instance.role == u.instance.role }) {
 			file := r.files.File(u.File)
 			r.report(syntaxErrors(file, file.Doc())...)
-			r.reportStructure(file, template.Uploaded, u.Dormant)
-			r.reportStructure(file, template.Instantiated, u.Dormant)
-			r.reportNesting(file, u.instance.role == asNested && !u.Dormant)
+			r.reportStructure(file, template.Uploaded, !u.Dormant)
+			r.reportStructure(file, template.Instantiated, !u.Dormant)
+			r.reportStructure(file, template.Nested, u.instance.role == asNested && !u.Dormant)
 		}
 		uses[u.File] = append(uses[u.File], u)
 		for _, f := range u.instance.findings {

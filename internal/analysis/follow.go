@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"heat-ls/internal/diag"
+	"heat-ls/internal/functions"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
@@ -73,7 +74,7 @@ func (s site) follow(v value.Value) lead {
 func (s site) pursue(l lead) lead {
 	for hops := 0; l.in != nil && hops < maxHops && s.spend(1+len(l.steps)); hops++ {
 		for len(l.steps) > 0 {
-			part, ok := partOf(l.value, l.steps[0])
+			part, ok := functions.PartOf(l.value, l.steps[0])
 			if !ok {
 				break
 			}
@@ -90,24 +91,6 @@ func (s site) pursue(l lead) lead {
 		l = next
 	}
 	return l
-}
-
-// partOf takes one step into a list or a map.
-func partOf(v, step value.Value) (value.Value, bool) {
-	if v.Is(value.Map) {
-		return v.Get(step.Str())
-	}
-	if number, ok := value.ParseInt(step.Str()); ok {
-		step = number
-	}
-	index, ok := step.Int()
-	if index < 0 {
-		index += int64(v.Len())
-	}
-	if !ok || index < 0 || index >= int64(v.Len()) {
-		return v, false
-	}
-	return v.Index(int(index)), true
 }
 
 // behind takes one hop from a value of this stack, of which the part at some steps is wanted.
@@ -130,7 +113,7 @@ func (s *placedStack) behind(v value.Value, steps []value.Value) (lead, bool) {
 		}
 		return l, true
 	case origin.Source == value.Parameter:
-		return s.parameter(origin.Name, steps)
+		return s.leadToParameter(origin.Name, steps)
 	case detail == nil || s.node(detail.Resource) == nil:
 		return lead{}, false
 	case origin.Source == value.Attribute:
@@ -138,11 +121,9 @@ func (s *placedStack) behind(v value.Value, steps []value.Value) (lead, bool) {
 		for i, step := range path {
 			path[i] = s.identify(step)
 		}
-		return s.node(detail.Resource).attribute(path, steps), true
+		return s.node(detail.Resource).leadToAttribute(path, steps), true
 	default:
-		l := s.node(detail.Resource).reference()
-		l.steps = steps
-		return l, true
+		return s.node(detail.Resource).read(nil, steps), true
 	}
 }
 
@@ -155,13 +136,13 @@ func survivesJoining(list value.Value) bool {
 	return true
 }
 
-func (s *placedStack) parameter(name string, steps []value.Value) (lead, bool) {
+func (s *placedStack) leadToParameter(name string, steps []value.Value) (lead, bool) {
 	in := s.use.instance
 	p := in.template.Parameters.Get(name)
 	term := value.Term{Kind: value.ParameterTerm, Address: s.Address, Name: name, Arguments: value.NewList(steps...)}
 	if p == nil {
-		switch given, _ := in.inputs.Get(name); {
-		case given.Is(value.String) || name == "AWS::Region":
+		switch {
+		case in.inputs.Field(name).Is(value.String) || name == "AWS::Region":
 			return lead{}, false
 		case name == "OS::project_id":
 			term.Address = ""
@@ -212,20 +193,20 @@ func (t *tree) unknown(term value.Term, name string) value.Value {
 	}
 }
 
-// reference leads to what get_resource gives for n.
-func (n *placedNode) reference() lead {
+// leadToReference leads to what get_resource gives for n.
+func (n *placedNode) leadToReference() lead {
 	if nested := n.stack(); nested != nil && n.File != "" && nested.Template.Outputs.Get(template.ReferenceOutput) != nil {
-		return nested.output(template.ReferenceOutput, nil)
+		return nested.leadToOutput(template.ReferenceOutput, nil)
 	}
 	return lead{value: n.in.tree.unknown(value.Term{Kind: value.ReferenceTerm, Address: n.Address}, "")}
 }
 
-func (s *placedStack) output(name string, steps []value.Value) lead {
+func (s *placedStack) leadToOutput(name string, steps []value.Value) lead {
 	return lead{in: s, value: s.use.instance.outputValue(name), steps: steps, marks: s.use.instance.lineage.secrecy}
 }
 
-// attribute leads to the part at some steps of what get_attr gives for a path.
-func (n *placedNode) attribute(path, below []value.Value) lead {
+// leadToAttribute leads to the part at some steps of what get_attr gives for a path.
+func (n *placedNode) leadToAttribute(path, below []value.Value) lead {
 	whole := slices.Concat(path, below)
 	if len(whole) == 0 {
 		return n.ownAttribute(nil)
@@ -235,9 +216,9 @@ func (n *placedNode) attribute(path, below []value.Value) lead {
 	case n.Type == valueType && name == "value" && !n.External:
 		return lead{in: n.in, value: n.member.view.Get("value"), steps: whole[1:], replaced: n.indexes}
 	case n.Type == template.RemoteStack && nested != nil && name == "outputs" && len(whole) > 1 && nested.Template.Outputs.Get(whole[1].Str()) != nil:
-		return nested.output(whole[1].Str(), whole[2:])
+		return nested.leadToOutput(whole[1].Str(), whole[2:])
 	case n.File != "" && nested != nil && nested.Template.Outputs.Get(name) != nil:
-		return nested.output(name, whole[1:])
+		return nested.leadToOutput(name, whole[1:])
 	case n.File != "" && nested != nil && strings.HasPrefix(name, template.MemberPrefix):
 		if inner, path, _ := splitMemberPath(whole); nested.node(inner) != nil {
 			return nested.node(inner).read(path, nil).opaque()
@@ -264,12 +245,12 @@ func (l lead) opaque() lead {
 	return l
 }
 
-// read is attribute, or with an empty path reference.
+// read leads to an attribute, or with an empty path to the reference.
 func (n *placedNode) read(path, below []value.Value) lead {
 	if len(path) > 0 {
-		return n.attribute(path, below)
+		return n.leadToAttribute(path, below)
 	}
-	l := n.reference()
+	l := n.leadToReference()
 	l.steps = below
 	return l
 }

@@ -85,15 +85,15 @@ func (b *builder) checkLoops() {
 	}
 	for _, component := range all.components(b.template.Resources.Names) {
 		sure := all.among(component, func(n need) bool { return n.guard == 0 })
-		loops := sure.loops(component)
-		for _, loop := range loops {
-			b.keep(finding{Diagnostic: describeLoop(loop)})
+		closed := sure.components(component)
+		for _, inner := range closed {
+			b.keep(finding{Diagnostic: describeLoop(sure.loopThrough(inner[0]))})
 		}
-		if loops != nil {
+		if closed != nil {
 			continue
 		}
 		loop := all.among(component, func(need) bool { return true }).loopThrough(component[0])
-		guard := slices.MaxFunc(loop, func(a, b need) int { return int(value.Bit(a.guard != 0)) - int(value.Bit(b.guard != 0)) }).guard
+		guard := loop[slices.IndexFunc(loop, func(n need) bool { return n.guard != 0 })].guard
 		if !slices.ContainsFunc(loop, func(n need) bool { return n.guard != 0 && n.guard != guard }) {
 			b.keep(finding{Diagnostic: describeLoop(loop)}.doubting(diag.Because("the loop closes only under a condition")))
 		}
@@ -187,15 +187,6 @@ func (g graph) components(names []string) [][]string {
 		}
 	}
 	return components
-}
-
-// loops returns one loop for each component.
-func (g graph) loops(names []string) [][]need {
-	var loops [][]need
-	for _, component := range g.components(names) {
-		loops = append(loops, g.loopThrough(component[0]))
-	}
-	return loops
 }
 
 // loopThrough returns a shortest loop through a resource that lies on one.

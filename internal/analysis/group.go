@@ -14,14 +14,10 @@ import (
 
 // group is the members of a resource that Heat turns into a nested stack.
 type group struct {
-	numbering
-	// members has one for each position, unless one stands for all or there are too many.
+	// members has one for each position, unless the group is uniform or there are too many.
 	members []*member
+	// uniform says that the first member stands for all.
 	uniform bool
-}
-
-// numbering says how many members there are, and what Heat calls them.
-type numbering struct {
 	// size is -1 where it is unknown.
 	size int64
 	// keys are the members' names. Without them they are the numbers from 0 on that are not removed.
@@ -35,14 +31,14 @@ type numbering struct {
 	numbered bool
 }
 
-func (n numbering) name(index int) string {
+func (g *group) name(index int) string {
 	switch {
-	case n.unnamed:
+	case g.unnamed:
 		return "#" + strconv.Itoa(index)
-	case n.keys != nil:
-		return n.keys[index]
+	case g.keys != nil:
+		return g.keys[index]
 	}
-	for _, gap := range n.removed {
+	for _, gap := range g.removed {
 		if gap <= index {
 			index++
 		}
@@ -51,15 +47,15 @@ func (n numbering) name(index int) string {
 }
 
 // position finds a member by its name, in a group whose size is known.
-func (n numbering) position(name string) (index int, ok bool) {
-	if n.keys != nil {
-		index = slices.Index(n.keys, name)
+func (g *group) position(name string) (index int, ok bool) {
+	if g.keys != nil {
+		index = slices.Index(g.keys, name)
 		return index, index >= 0
 	}
 	number, err := strconv.Atoi(strings.TrimPrefix(name, "#"))
-	gaps, _ := slices.BinarySearch(n.removed, number)
+	gaps, _ := slices.BinarySearch(g.removed, number)
 	index = number - gaps
-	return index, err == nil && index >= 0 && int64(index) < n.size && n.name(index) == name
+	return index, err == nil && index >= 0 && int64(index) < g.size && g.name(index) == name
 }
 
 // at returns the member at a position, or nil if it was not checked.
@@ -73,16 +69,10 @@ func (g *group) at(index int) *member {
 	return g.members[index]
 }
 
-// memberList is a group's account of its members.
+// memberList is a group's account of its members, before they are checked.
 type memberList struct {
-	numbering
-	// uniform says that the first member stands for all.
-	uniform bool
-	member  func(index int) memberEntry
-}
-
-type memberEntry struct {
-	typeName, properties value.Value
+	group
+	member func(index int) (typeName, properties value.Value)
 	// dropsNulls says that a null property counts as not given.
 	dropsNulls bool
 }
@@ -92,8 +82,8 @@ func (e *evaluation) listMembers(nesting *template.Nesting, owner definition, vi
 	switch {
 	case nesting.MemberType != "" && nesting.Scaling != nil:
 		list := scaledMembers(nesting.Scaling, view)
-		list.member = func(int) memberEntry { // the launch configuration is checked by itself
-			return memberEntry{typeName: value.NewString(nesting.MemberType), properties: value.NewUnknown(value.Map)}
+		list.member = func(int) (value.Value, value.Value) { // the launch configuration is checked by itself
+			return value.NewString(nesting.MemberType), value.NewUnknown(value.Map)
 		}
 		return list
 	case nesting.MemberType != "":
@@ -111,7 +101,8 @@ func (e *evaluation) realizeGroup(owner definition, t *target, list memberList) 
 	registry := owner.registry.ForChild(owner.name, t.resolution)
 	// The registry may have an entry for one member.
 	singling := registry.SinglesOutAny() && list.size > 0 && list.size <= MaxMembers && !list.unnamed
-	g := &group{numbering: list.numbering, uniform: list.uniform && !singling}
+	g := new(list.group)
+	g.uniform = g.uniform && !singling
 	count := list.size
 	switch {
 	case list.member == nil:
@@ -120,7 +111,7 @@ func (e *evaluation) realizeGroup(owner definition, t *target, list memberList) 
 		e.unit.skips = true
 		return g
 	case owner.levels >= MaxNesting:
-		e.add(finding{Diagnostic: diag.New(diag.CheckerLimit, owner.owner, "heat-ls follows at most %d levels of groups", MaxNesting)})
+		e.report(diag.New(diag.CheckerLimit, owner.owner, "heat-ls follows at most %d levels of groups", MaxNesting))
 		return g
 	case g.uniform || count <= 0 || owner.mode != properties.Strict && t.typ.Name != template.ResourceChain:
 		count = 1
@@ -128,27 +119,28 @@ func (e *evaluation) realizeGroup(owner definition, t *target, list memberList) 
 	realized := map[uint64]*member{}
 	for index := range int(min(count, MaxMembers+1)) {
 		if e.unit.members >= MaxMembers || index == MaxMembers || e.budget.ctx.Err() != nil {
-			e.add(finding{Diagnostic: diag.New(diag.CheckerLimit, owner.resource,
-				"heat-ls checks at most %d differing members of a group, so the rest are not checked", MaxMembers)})
+			e.report(diag.New(diag.CheckerLimit, owner.resource,
+				"heat-ls checks at most %d differing members of a group, so the rest are not checked", MaxMembers))
 			break
 		}
 		if index > 0 && !e.Spend(memberWork, owner.resource) {
 			break
 		}
-		entry, name := list.member(index), list.name(index)
-		key := value.Mix(entry.typeName.Hash(), entry.properties.Hash())
+		name := list.name(index)
+		typeName, given := list.member(index)
+		key := value.Mix(typeName.Hash(), given.Hash())
 		if singling && registry.SinglesOut(name) {
 			key = value.HashTexts(key, name)
 		}
 		if realized[key] == nil {
 			e.unit.members++
 			def := definition{
-				name: name, typeName: entry.typeName, properties: entry.properties,
-				place: entry.properties.Place(owner.place), owner: entry.typeName.Place(owner.owner), resource: owner.resource, partial: owner.partial,
+				name: name, typeName: typeName, properties: given,
+				place: given.Place(owner.place), owner: typeName.Place(owner.owner), resource: owner.resource, partial: owner.partial,
 				registry: registry, levels: owner.levels + 1, sure: owner.sure && list.size > 0,
 			}
 			first := len(e.unit.findings)
-			realized[key] = e.realizeMember(def, owner.mode, entry.dropsNulls)
+			realized[key] = e.realizeMember(def, owner.mode, list.dropsNulls)
 			for i := first; i < len(e.unit.findings); i++ {
 				e.unit.findings[i].inMember = true
 			}
@@ -187,7 +179,7 @@ func field(definition value.Value, key string) value.Value {
 func listResourceGroup(def value.Value, owner definition, view properties.View) memberList {
 	variable := view.Get("index_var")
 	typeName, given := field(def, "type"), reparsed(field(def, "properties"))
-	list := memberList{numbering: numbering{size: sizeOf(view.Get("count"))}}
+	list := memberList{group: group{size: sizeOf(view.Get("count"))}, dropsNulls: true}
 	if survival, policies := owner.registry.SurvivalOf(owner.name), view.Get("removal_policies"); survival != nil {
 		list.removed = survival.Removed
 	} else if list.unnamed = !policies.Known(); !list.unnamed {
@@ -199,30 +191,30 @@ func listResourceGroup(def value.Value, owner definition, view properties.View) 
 	numbered := list.size > 0 && !list.unnamed && variable.Is(value.String)
 	list.variable, list.numbered = variable.Str(), numbered
 	list.uniform = !numbered || !mentions(given, variable.Str())
-	list.member = func(index int) memberEntry {
-		return memberEntry{typeName, mapStrings(given, variable.Str(), func(text value.Value) value.Value {
+	list.member = func(index int) (value.Value, value.Value) {
+		return typeName, mapStrings(given, variable.Str(), func(text value.Value) value.Value {
 			if !numbered {
 				return value.NewUnknown(value.String).Like(text)
 			}
 			return value.NewString(strings.ReplaceAll(text.Str(), variable.Str(), list.name(index))).Like(text)
-		}), true}
+		})
 	}
 	return list
 }
 
 func listResourceChain(types, given value.Value) memberList {
 	if !types.Is(value.List) {
-		return memberList{numbering: numbering{size: -1}}
+		return memberList{group: group{size: -1}}
 	}
-	list, given := memberList{numbering: numbering{size: int64(types.Len())}}, reparsed(given)
+	list, given := memberList{group: group{size: int64(types.Len())}}, reparsed(given)
 	if types.Len() > 0 {
-		list.member = func(index int) memberEntry { return memberEntry{typeName: types.Index(index), properties: given} }
+		list.member = func(index int) (value.Value, value.Value) { return types.Index(index), given }
 	}
 	return list
 }
 
 func scaledMembers(s *template.Scaling, view properties.View) memberList {
-	return memberList{numbering: numbering{size: sizeOf(firstGiven(view.Get(s.Desired), view.Get(s.Min))), unnamed: true}, uniform: true}
+	return memberList{group: group{size: sizeOf(firstGiven(view.Get(s.Desired), view.Get(s.Min))), unnamed: true, uniform: true}}
 }
 
 func (e *evaluation) listScalingGroup(def value.Value, owner definition, list memberList) memberList {
@@ -231,25 +223,25 @@ func (e *evaluation) listScalingGroup(def value.Value, owner definition, list me
 	}
 	typeName := field(def, "type")
 	if !typeName.Is(value.Null) {
-		list.member = func(int) memberEntry {
-			return memberEntry{typeName: typeName, properties: reparsed(field(def, "properties"))}
+		list.member = func(int) (value.Value, value.Value) {
+			return typeName, reparsed(field(def, "properties"))
 		}
 	} else if def.Is(value.Map) && list.size != 0 && !owner.partial {
-		e.add(finding{Diagnostic: diag.New(diag.MissingKey, def.Place(owner.place), `the group's resource needs a "type"`).BlamingKey(def)})
+		e.report(diag.New(diag.MissingKey, def.Place(owner.place), `the group's resource needs a "type"`).BlamingKey(def))
 	}
 	return list
 }
 
 func listDeployments(memberType string, owner definition, view properties.View) memberList {
 	servers := view.Get("servers")
-	list := memberList{numbering: numbering{size: -1, unnamed: true}, uniform: true}
+	list := memberList{group: group{size: -1, unnamed: true, uniform: true}}
 	if servers.Is(value.Map) {
-		list = memberList{numbering: numbering{size: int64(servers.Len()), keys: servers.Keys()}}
+		list = memberList{group: group{size: int64(servers.Len()), keys: servers.Keys()}}
 	}
 	if list.size == 0 || !owner.properties.Is(value.Map) {
 		return list
 	}
-	list.member = func(index int) memberEntry {
+	list.member = func(index int) (value.Value, value.Value) {
 		var given value.MapBuilder
 		for _, name := range owner.properties.Keys() {
 			if name != "servers" && view.Given(name) {
@@ -260,7 +252,7 @@ func listDeployments(memberType string, owner definition, view properties.View) 
 		if list.size > 0 {
 			given.Set("server", servers.Index(index))
 		}
-		return memberEntry{typeName: value.NewString(memberType), properties: given.Map()}
+		return value.NewString(memberType), given.Map()
 	}
 	return list
 }
@@ -291,14 +283,10 @@ func mapStrings(v value.Value, part string, f func(value.Value) value.Value) val
 		return v
 	case v.Is(value.String):
 		return f(v)
-	case v.IsUnknown() && v.Alternatives() == nil:
-		return v.WithoutSample()
+	case v.HasAlternatives():
+		return value.NewEither(v.MapAlternatives(recurse)...).Like(v)
 	case v.IsUnknown():
-		offered := v.Alternatives()
-		for i := range offered {
-			offered[i] = recurse(offered[i])
-		}
-		return value.NewEither(offered...).Like(v)
+		return v.WithoutSample()
 	default:
 		return v.MapItems(recurse)
 	}

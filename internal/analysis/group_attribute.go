@@ -48,11 +48,11 @@ func gatheringOf(typ *catalog.Type, path []value.Value) (gathering, bool) {
 func (a attributeReading) ofGroup(m *member, name string, path []value.Value) (value.Value, *problem) {
 	g := m.group
 	if g == nil {
-		g = &group{numbering: numbering{size: -1}}
+		g = &group{size: -1}
 	}
 	if m.target.typ.Name == template.AutoScalingGroup {
 		// Its size changes, and its members' names are random.
-		g = &group{numbering: numbering{size: -1, unnamed: true}, members: g.members, uniform: true}
+		g = &group{size: -1, unnamed: true, members: g.members, uniform: true}
 	}
 	if strings.HasPrefix(name, template.MemberPrefix) {
 		return a.ofOneMember(g, path)
@@ -101,13 +101,13 @@ func (a attributeReading) ofOneMember(g *group, path []value.Value) (value.Value
 	return v, p
 }
 
-func (n numbering) describe() string {
-	if n.removed == nil || n.size == 0 {
-		return fmt.Sprintf("it has %d, numbered from 0", n.size)
+func (g *group) describe() string {
+	if g.removed == nil || g.size == 0 {
+		return fmt.Sprintf("it has %d, numbered from 0", g.size)
 	}
-	names := make([]string, min(n.size, MaxMembers))
+	names := make([]string, min(g.size, MaxMembers))
 	for i := range names {
-		names[i] = n.name(i)
+		names[i] = g.name(i)
 	}
 	return "after its removal_policies it has " + diag.AllOf(names)
 }

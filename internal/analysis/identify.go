@@ -8,13 +8,13 @@ import (
 	"heat-ls/internal/value"
 )
 
-// identified gives each unknown in a value of this site its term.
-func (s site) identified(v value.Value) value.Value {
+// Identify gives each unknown in a value of this site its term.
+func (s site) Identify(v value.Value) value.Value {
 	s.start()
 	return s.identify(v)
 }
 
-// valueOf is identified for what a lead leads to.
+// valueOf is Identify for what a lead leads to.
 func (s site) valueOf(l lead) value.Value {
 	s.start()
 	return s.arrive(s.pursue(l))
@@ -95,9 +95,6 @@ func (s *placedStack) call(name string, arguments ...value.Value) value.Value {
 func (s *placedStack) computed(origin *value.Origin) value.Value {
 	if known, ok := s.terms[origin.Arguments]; ok {
 		return known
-	}
-	if s.terms == nil {
-		s.terms = map[*value.Value]value.Value{}
 	}
 	v := value.NewUnknown(value.Any)
 	s.terms[origin.Arguments] = v // resources may refer to each other

@@ -18,7 +18,7 @@ func (b *builder) templateTarget(name string, resolution environment.Resolution)
 		from = b.file
 	}
 	opaque := func(why string) *target {
-		return &target{label: name, problems: []diag.Diagnostic{newProblem(diag.NotChecked, "%q %s, so its properties are not checked", resolution.Name, why)}}
+		return uncheckedTarget(name, diag.NotChecked, "%q %s, so its properties are not checked", resolution.Name, why)
 	}
 	path, ok := b.run.files.Locate(from, resolution.Base, resolution.Name)
 	if !ok {
@@ -27,10 +27,11 @@ func (b *builder) templateTarget(name string, resolution environment.Resolution)
 	switch file := b.readFile(source{path, true}); {
 	case file.Generated || file.Unreadable == "" && file.IsJinja():
 		return opaque("is generated")
-	case file.Unreadable != "":
+	case file.Unreadable != "", !isUsableTemplate(file) && resolution.From == "":
 		return &target{label: name} // reported with the uploads
 	case !isUsableTemplate(file) || resolution.From != "" && !isSentAsTemplate(file) && len(file.Doc().Errors) == 0:
-		return b.notTemplate(name, resolution, file)
+		// The client refuses such a file where a type names it, but lets a registry's through.
+		return uncheckedTarget(name, diag.BadVersion, "%s is not a template that Heat can read", filepath.Base(file.Path))
 	default:
 		t := *b.run.interfaceOf(file)
 		if name != resolution.Name {
@@ -41,16 +42,6 @@ func (b *builder) templateTarget(name string, resolution environment.Resolution)
 		}
 		return &t
 	}
-}
-
-// notTemplate stands for a file that cannot be nested. The client refuses one that
-// a type names, but lets a registry's through.
-func (b *builder) notTemplate(name string, resolution environment.Resolution, file *files.File) *target {
-	t := &target{label: name}
-	if resolution.From != "" {
-		t.problems = []diag.Diagnostic{newProblem(diag.BadVersion, "%s is not a template that Heat can read", filepath.Base(file.Path))}
-	}
-	return t
 }
 
 // interfaceOf makes a resource type of a template: parameters become properties, and outputs attributes.

@@ -48,8 +48,8 @@ func (e *evaluation) Spend(work float64, at syntax.Place) bool {
 		return true
 	}
 	e.unit.starved = true
-	e.add(finding{Diagnostic: limitReached(at,
-		"this stack has used up the limit of %d units of costly work, so large values, groups, yaql and patterns are not checked from here on", MaxWork)})
+	e.report(limitReached(at,
+		"this stack has used up the limit of %d units of costly work, so large values, groups, yaql and patterns are not checked from here on", MaxWork))
 	return false
 }
 

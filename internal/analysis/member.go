@@ -21,7 +21,7 @@ type definition struct {
 	partial  bool
 	registry *environment.Registry
 	mode     properties.Mode
-	context  properties.Context
+	context  *properties.Context
 	// levels counts the groups around the definition.
 	levels int
 	// sure says that the known values create the resource.

@@ -3,7 +3,6 @@ package analysis
 import (
 	"slices"
 
-	"heat-ls/internal/diag"
 	"heat-ls/internal/functions"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/syntax"
@@ -29,7 +28,7 @@ func (u *Use) Stack() *stack.Stack {
 }
 
 // UseOf returns the use that a stack of a tree is made from.
-func UseOf(s *stack.Stack) *Use { return s.StackValues.(stackValues).s.use }
+func UseOf(s *stack.Stack) *Use { return s.StackValues.(*placedStack).use }
 
 func (u *Use) place() *placedStack {
 	if u.Caller == nil {
@@ -52,7 +51,7 @@ type tree struct {
 	fuel, steps int
 }
 
-// placedStack is a use at one address.
+// placedStack is a use at one address. It works out the values of its Stack.
 type placedStack struct {
 	*stack.Stack
 	site
@@ -71,9 +70,10 @@ type placedStack struct {
 func (t *tree) newStack(use *Use, parent *placedNode) *placedStack {
 	in := use.instance
 	s := &placedStack{tree: t, use: use, parent: parent, nodes: make(map[string]*placedNode, len(in.template.Resources.All))}
+	s.terms, s.texts = map[*value.Value]value.Value{}, map[*value.Value][]value.Piece{}
 	s.site = site{in: s}
 	s.Stack = &stack.Stack{
-		StackValues: stackValues{s}, Template: in.template, Catalog: use.setting.catalog,
+		StackValues: s, Template: in.template, Catalog: use.setting.catalog,
 		Outside: in.lineage.secrecy != 0, Version: in.version,
 	}
 	if parent != nil {
@@ -89,60 +89,51 @@ func (s *placedStack) builder() *builder {
 	return s.reader
 }
 
-// stackValues is a placedStack as the stack package sees it.
-type stackValues struct{ s *placedStack }
-
-func (v stackValues) Text(text value.Value) []value.Piece { return v.s.Text(text) }
-
-func (v stackValues) Trace(d diag.Diagnostic) diag.Diagnostic { return v.s.Trace(d) }
-
-func (v stackValues) Identify(local value.Value) value.Value { return v.s.identified(local) }
-
-func (v stackValues) Nodes() []*stack.Node {
-	if v.s.listed == nil {
-		for _, name := range v.s.Template.Resources.Names {
-			v.s.listed = append(v.s.listed, v.s.node(name).Node)
+func (s *placedStack) Nodes() []*stack.Node {
+	if s.listed == nil {
+		for _, name := range s.Template.Resources.Names {
+			s.listed = append(s.listed, s.node(name).Node)
 		}
 	}
-	return v.s.listed
+	return s.listed
 }
 
-func (v stackValues) Node(name string) *stack.Node { return v.s.node(name).public() }
+func (s *placedStack) Node(name string) *stack.Node { return s.node(name).public() }
 
-func (v stackValues) Parameter(name string) value.Value {
-	return v.s.identified(v.s.use.Parameter(name))
+func (s *placedStack) Parameter(name string) value.Value {
+	return s.Identify(s.use.Parameter(name))
 }
 
-func (v stackValues) Given(name string) value.Value {
-	in := v.s.use.instance
+func (s *placedStack) Given(name string) value.Value {
+	in := s.use.instance
 	p := in.template.Parameters.Get(name)
 	if p == nil {
 		return value.Value{}
 	}
 	given := firstGiven(in.input(name), in.defaultOf(p)).Marked(secrecy(p))
-	return v.s.identified(given.From(&value.Origin{Source: value.Parameter, Place: p.Place.AsKey(), Name: name}))
+	return s.Identify(given.From(&value.Origin{Source: value.Parameter, Place: p.Place.AsKey(), Name: name}))
 }
 
-func (v stackValues) Output(name string) value.Value {
-	o := v.s.Template.Outputs.Get(name)
+func (s *placedStack) Output(name string) value.Value {
+	o := s.Template.Outputs.Get(name)
 	switch {
-	case v.s.use.instance.role != asRoot:
-		return v.s.identified(v.s.use.instance.outputValue(name))
-	case o == nil || v.s.use.Decide(o.Condition) == value.No:
+	case s.use.instance.role != asRoot:
+		return s.Identify(s.use.instance.outputValue(name))
+	case o == nil || s.use.Decide(o.Condition) == value.No:
 		return value.Value{}
 	default:
-		return v.Eval(o.Value) // a root keeps no outputs
+		return s.Eval(o.Value) // a root keeps no outputs
 	}
 }
 
-func (v stackValues) Eval(expr *functions.Expr) value.Value {
+func (s *placedStack) Eval(expr *functions.Expr) value.Value {
 	if expr == nil {
 		return value.Value{}
 	}
-	return v.s.identified(v.s.builder().newEvaluation(&unit{}).newScope().eval(expr))
+	return s.Identify(s.builder().newEvaluation(&unit{}).newScope().eval(expr))
 }
 
-// placedNode is a member at one address.
+// placedNode is a member at one address. It works out the values of its Node.
 type placedNode struct {
 	*stack.Node
 	site
@@ -189,7 +180,7 @@ func (s *placedStack) node(name string) *placedNode {
 
 func (n *placedNode) describe(name string, r *template.Resource, place syntax.Place, exists value.Answer, guard uint64) {
 	n.Node = &stack.Node{
-		NodeValues: nodeValues{n}, Address: name, Name: name, Stack: n.in.Stack, Definition: r, Place: place,
+		NodeValues: n, Address: name, Name: name, Stack: n.in.Stack, Definition: r, Place: place,
 		Target:  n.member.target.public(),
 		Enabled: exists, Exists: exists, External: n.member.external, Position: -1,
 	}
@@ -293,15 +284,7 @@ func (n *placedNode) samples() []*placedNode {
 	return samples
 }
 
-// nodeValues is a placedNode as the stack package sees it.
-type nodeValues struct{ n *placedNode }
-
-func (v nodeValues) Text(text value.Value) []value.Piece { return v.n.Text(text) }
-
-func (v nodeValues) Trace(d diag.Diagnostic) diag.Diagnostic { return v.n.Trace(d) }
-
-func (v nodeValues) Property(name string) value.Value {
-	n := v.n
+func (n *placedNode) Property(name string) value.Value {
 	local := n.member.view.Unresolved(name)
 	if t := n.member.target; (t.typ == nil || t.acceptsAnything()) && n.member.given.Is(value.Map|value.Null) && !n.External {
 		local = n.member.given.Field(name)
@@ -313,52 +296,51 @@ func (v nodeValues) Property(name string) value.Value {
 		n.properties = map[string]value.Value{}
 	}
 	if _, done := n.properties[name]; !done {
-		n.properties[name] = n.identified(local)
+		n.properties[name] = n.Identify(local)
 	}
 	return n.properties[name]
 }
 
-func (v nodeValues) Has(name string) bool {
-	if t := v.n.member.target; t.typ == nil || t.acceptsAnything() {
-		return !v.Property(name).Is(value.Null)
+func (n *placedNode) Has(name string) bool {
+	if t := n.member.target; t.typ == nil || t.acceptsAnything() {
+		return !n.Property(name).Is(value.Null)
 	}
-	return v.n.member.view.Given(name)
+	return n.member.view.Given(name)
 }
 
-func (v nodeValues) AsWritten() value.Value { return v.n.identified(v.n.member.given) }
+func (n *placedNode) AsWritten() value.Value { return n.Identify(n.member.given) }
 
 // part evaluates one key of a resource's definition. A member's stands in its group's properties.
-func (v nodeValues) part(key string, expr *functions.Expr) value.Value {
-	n := v.n
+func (n *placedNode) part(key string, expr *functions.Expr) value.Value {
 	if n.Position < 0 {
 		return n.in.Eval(expr)
 	}
 	if definition := template.NestingOf(n.parent.Type).Definition; definition != "" {
-		return n.identified(field(n.parent.member.view.Get(definition), key))
+		return n.Identify(field(n.parent.member.view.Get(definition), key))
 	}
 	return value.Value{}
 }
 
-func (v nodeValues) Metadata() value.Value { return v.part("metadata", v.n.Definition.Metadata) }
+func (n *placedNode) Metadata() value.Value { return n.part("metadata", n.Definition.Metadata) }
 
-func (v nodeValues) UpdatePolicy() value.Value {
-	return v.part("update_policy", v.n.Definition.UpdatePolicy)
+func (n *placedNode) UpdatePolicy() value.Value {
+	return n.part("update_policy", n.Definition.UpdatePolicy)
 }
 
-func (v nodeValues) DeletionPolicy() value.Value {
-	return v.part("deletion_policy", v.n.Definition.DeletionPolicy)
+func (n *placedNode) DeletionPolicy() value.Value {
+	return n.part("deletion_policy", n.Definition.DeletionPolicy)
 }
 
-func (v nodeValues) ExternalID() value.Value { return v.part("external_id", v.n.Definition.ExternalID) }
+func (n *placedNode) ExternalID() value.Value { return n.part("external_id", n.Definition.ExternalID) }
 
-func (v nodeValues) Reference() value.Value { return v.n.valueOf(v.n.reference()) }
+func (n *placedNode) Reference() value.Value { return n.valueOf(n.leadToReference()) }
 
-func (v nodeValues) Attribute(path ...value.Value) value.Value {
-	local, _ := attributeReading{builder: v.n.in.builder()}.of(v.n.member, path)
+func (n *placedNode) Attribute(path ...value.Value) value.Value {
+	local, _ := attributeReading{builder: n.in.builder()}.of(n.member, path)
 	var read func(local value.Value, below []value.Value) value.Value
 	read = func(local value.Value, below []value.Value) value.Value {
 		if local.IsUnknown() {
-			return adopt(local.Anonymous(), v.n.valueOf(v.n.attribute(path, below)))
+			return adopt(local.Anonymous(), n.valueOf(n.leadToAttribute(path, below)))
 		} else if local.Known() {
 			return local
 		}
@@ -373,9 +355,9 @@ func (v nodeValues) Attribute(path ...value.Value) value.Value {
 	return read(local, nil)
 }
 
-func (v nodeValues) Needs() []stack.Need {
+func (n *placedNode) Needs() []stack.Need {
 	var needs []stack.Need
-	if n := v.n; n.Position < 0 {
+	if n.Position < 0 {
 		for _, need := range n.in.builder().needsOf(n.Definition) {
 			if other := n.in.node(need.to); other != nil {
 				needs = append(needs, stack.Need{Node: other.Node, Place: need.place, Reason: need.reason, Undecided: need.guard != 0})
@@ -385,22 +367,22 @@ func (v nodeValues) Needs() []stack.Need {
 	return needs
 }
 
-func (v nodeValues) Nested() *stack.Stack {
-	if nested := v.n.stack(); nested != nil {
+func (n *placedNode) Nested() *stack.Stack {
+	if nested := n.stack(); nested != nil {
 		return nested.Stack
 	}
 	return nil
 }
 
-func (v nodeValues) Member(position int) *stack.Node { return v.n.memberAt(position).public() }
+func (n *placedNode) Member(position int) *stack.Node { return n.memberAt(position).public() }
 
-func (v nodeValues) MemberNamed(name string) *stack.Node { return v.n.memberNamed(name).public() }
+func (n *placedNode) MemberNamed(name string) *stack.Node { return n.memberNamed(name).public() }
 
 func (n *placedNode) memberNamed(name string) *placedNode {
 	if n.Group == nil {
 		return nil
 	}
-	numbers := n.member.group.numbering
+	numbers := *n.member.group
 	numbers.size = n.Group.Size.Max
 	if position, ok := numbers.position(name); ok {
 		return n.memberAt(position)
@@ -408,9 +390,9 @@ func (n *placedNode) memberNamed(name string) *placedNode {
 	return nil
 }
 
-func (v nodeValues) Samples() []*stack.Node {
+func (n *placedNode) Samples() []*stack.Node {
 	var nodes []*stack.Node
-	for _, sample := range v.n.samples() {
+	for _, sample := range n.samples() {
 		nodes = append(nodes, sample.Node)
 	}
 	return nodes

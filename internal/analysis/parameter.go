@@ -13,7 +13,7 @@ import (
 
 // input returns what the instance is given for a parameter, or null.
 func (in *instance) input(name string) value.Value {
-	v, _ := in.inputs.Get(name)
+	v := in.inputs.Field(name)
 	if (v.Is(value.Null) || in.role == asRoot) && slices.Contains(in.setting.deferred, name) {
 		return value.NewUnknown(value.Any)
 	}
@@ -140,7 +140,7 @@ func (e *evaluation) refuse(p *template.Parameter, refusal *value.Refusal, const
 	}
 	d.Blame.Kind = false
 	if !refusal.Unsure || refusal.Culprit.Known() {
-		e.add(finding{Diagnostic: d})
+		e.report(d)
 	}
 	return d.IsError()
 }

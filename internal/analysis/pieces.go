@@ -79,9 +79,6 @@ func (s *placedStack) piecesOfCall(origin *value.Origin) []value.Piece {
 		s.spend(len(pieces))
 		return pieces
 	}
-	if s.texts == nil {
-		s.texts = map[*value.Value][]value.Piece{}
-	}
 	s.texts[origin.Arguments] = nil // resources may refer to each other
 	switch f := s.Template.Dialect.Language.Lookup(origin.Name); {
 	case f == nil || !s.spend(1):

@@ -31,13 +31,13 @@ func (e *evaluation) resource(r *template.Resource) {
 		def.place = r.Properties.Place
 	}
 	t := e.targetOf(def)
-	external := r.ExternalID != nil && e.isExternal(s, r)
+	external := !s.eval(r.ExternalID).Is(value.Null) // Heat may adopt the resource instead of creating it
 
 	s.binds = !external
-	neighbours := &surroundings{evaluation: e, resource: r, metadata: s.eval(r.Metadata)}
+	neighbours := &properties.Context{Metadata: s.eval(r.Metadata), Resource: e.peer, DependsOn: e.dependsOn(r)}
 	if e.role != asPreview && !external {
-		e.checkMetadata(r, neighbours.metadata)
-		neighbours.updatePolicy = e.checkPolicies(s, r, t)
+		e.checkMetadata(r, neighbours.Metadata)
+		neighbours.UpdatePolicy = e.checkPolicies(s, r, t)
 	}
 
 	inner := *s
@@ -86,29 +86,22 @@ func (e *evaluation) resourceScope(r *template.Resource) (*scope, value.Answer) 
 func (e *evaluation) parseOnly(r *template.Resource) {
 	e.unit.skips = true
 	for _, expr := range r.Values() {
-		if expr != nil {
-			functions.ParseProblems(expr, e.newScope())
-		}
+		functions.ParseProblems(expr, e.newScope())
 	}
-}
-
-// isExternal reports whether Heat may adopt the resource instead of creating it.
-func (e *evaluation) isExternal(s *scope, r *template.Resource) bool {
-	return !s.eval(r.ExternalID).Is(value.Null)
 }
 
 // checkWholeCall refuses a call in place of the properties, on which Heat's validation crashes.
 func (e *evaluation) checkWholeCall(r *template.Resource, t *target) {
 	if p := r.Properties; p != nil && p.Form == functions.Call && t.typ != nil && !t.acceptsAnything() {
-		e.add(finding{Diagnostic: diag.New(diag.BadDefinition, p.Parts[0].Place.AsKey(),
-			"Heat reads this as a call of %s, and a call cannot stand for all the properties; name each property", p.Function.Name)})
+		e.report(diag.New(diag.BadDefinition, p.Parts[0].Place.AsKey(),
+			"Heat reads this as a call of %s, and a call cannot stand for all the properties; name each property", p.Function.Name))
 	}
 }
 
 func (e *evaluation) checkMetadata(r *template.Resource, metadata value.Value) {
 	if r.Metadata != nil && !metadata.MayBe(value.Map|value.Null) && metadata.Truth() == value.Yes {
-		e.add(finding{Diagnostic: diag.New(diag.WrongType, r.Metadata.Place, "metadata should be a map, not %s",
-			metadata.Possible().Phrase()).BlamingKind(metadata).Doubting(diag.Because("Heat stores it unchecked"))})
+		e.report(diag.New(diag.WrongType, r.Metadata.Place, "metadata should be a map, not %s",
+			metadata.Possible().Phrase()).BlamingKind(metadata).Doubting(diag.Because("Heat stores it unchecked")))
 	}
 }
 
@@ -128,7 +121,7 @@ func (e *evaluation) checkPolicies(outer *scope, r *template.Resource, t *target
 			Noun: "update policy key", Given: policy, Place: r.UpdatePolicy.Place, Owner: r.UpdatePolicy.Place.AsKey(),
 		})
 		for _, d := range found {
-			e.add(finding{Diagnostic: d})
+			e.report(d)
 		}
 	}
 	return policy
@@ -144,10 +137,10 @@ func (e *evaluation) checkDeletionPolicy(r *template.Resource, t *target, policy
 		if policy.Marks()&value.Hidden == 0 {
 			d = d.Offering(policy.Str(), slices.Sorted(maps.Keys(policies)))
 		}
-		e.add(finding{Diagnostic: d})
+		e.report(d)
 	case meaning == "Snapshot" && t.typ != nil && !t.typ.SnapshotPolicy && !t.acceptsAnything():
-		e.add(finding{Diagnostic: diag.New(diag.BadDeletionPolicy, place,
-			"%s cannot take a snapshot when it is deleted; use Delete or Retain", t.label).Blaming(policy)})
+		e.report(diag.New(diag.BadDeletionPolicy, place,
+			"%s cannot take a snapshot when it is deleted; use Delete or Retain", t.label).Blaming(policy))
 	}
 }
 

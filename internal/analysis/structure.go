@@ -39,26 +39,22 @@ func (r *run) structureOf(file *files.File) *structure {
 	return s
 }
 
-// reportStructure reports the problems that stop one kind of use.
-func (r *run) reportStructure(file *files.File, when template.When, dormant bool) {
+// reportStructure reports the problems that stop one kind of use, with a doubt if the template is not so used.
+func (r *run) reportStructure(file *files.File, when template.When, used bool) {
 	if file.IsJinja() {
 		return
 	}
-	for _, problem := range r.structureOf(file).problems {
-		if problem.When == when && problem.Resource == "" {
-			r.findings = append(r.findings, finding{Diagnostic: problem.Diagnostic}.switchedOff(dormant))
-		}
+	doubt := switchedOff
+	if when == template.Nested {
+		doubt = diag.Because("Heat minds only when the template is nested")
 	}
-}
-
-// reportNesting reports what stops a template from being used as a type.
-func (r *run) reportNesting(file *files.File, nested bool) {
 	for _, problem := range r.structureOf(file).problems {
-		if f := (finding{Diagnostic: problem.Diagnostic}); problem.When == template.Nested {
-			if !nested {
-				f = f.doubting(diag.Because("Heat minds only when the template is nested"))
-			}
-			r.findings = append(r.findings, f)
+		switch {
+		case problem.When != when || problem.Resource != "":
+		case used:
+			r.report(problem.Diagnostic)
+		default:
+			r.report(problem.Doubting(doubt))
 		}
 	}
 }
@@ -87,8 +83,7 @@ func unknownConstraint(constraint value.Constraint, cat *catalog.Catalog) diag.D
 	name := constraint.Text
 	d := diag.New(diag.BadConstraint, constraint.Place, "release %s has no custom constraint %q", cat.Release(), name)
 	if others := cat.Elsewhere(func(c *catalog.Catalog) bool { return c.HasConstraint(name) }); others != "" {
-		d = d.Advising("it is in %s", others)
-		return d
+		return d.Advising("it is in %s", others)
 	}
 	return d.Suggesting(name, cat.ConstraintNames())
 }

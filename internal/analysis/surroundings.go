@@ -9,23 +9,16 @@ import (
 	"heat-ls/internal/value"
 )
 
-// surroundings shows a type's own rules what lies beyond the resource's properties.
-type surroundings struct {
-	evaluation             *evaluation
-	resource               *template.Resource
-	metadata, updatePolicy value.Value
-}
+// This file shows a type's own rules what lies beyond the resource's properties.
 
-func (s *surroundings) Metadata() value.Value     { return s.metadata }
-func (s *surroundings) UpdatePolicy() value.Value { return s.updatePolicy }
-
-func (s *surroundings) DependsOn(name string) bool {
-	e := s.evaluation
+func (e *evaluation) dependsOn(r *template.Resource) func(name string) bool {
 	// Only a live evaluation records references.
-	return e.blind || e.role == asPreview || slices.Contains(directNeeds(s.resource, e.unit), name)
+	return func(name string) bool {
+		return e.blind || e.role == asPreview || slices.Contains(directNeeds(r, e.unit), name)
+	}
 }
 
-func (s *surroundings) Resource(nameOrID value.Value) (properties.Peer, value.Answer) {
+func (e *evaluation) peer(nameOrID value.Value) (properties.Peer, value.Answer) {
 	name, ok := strings.CutPrefix(nameOrID.Symbol(), idSymbol)
 	if !ok && !nameOrID.Is(value.String) {
 		return properties.Peer{}, value.Maybe
@@ -33,7 +26,7 @@ func (s *surroundings) Resource(nameOrID value.Value) (properties.Peer, value.An
 	if !ok {
 		name = nameOrID.Str()
 	}
-	a := s.evaluation.ask(query{kind: askPeer, name: name})
+	a := e.ask(query{kind: askPeer, name: name})
 	if a.peer == nil {
 		return properties.Peer{}, a.value.Truth()
 	}

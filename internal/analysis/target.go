@@ -32,6 +32,11 @@ type target struct {
 	hash     uint64
 }
 
+// uncheckedTarget stands for a type of which nothing is known, and says why.
+func uncheckedTarget(label string, code diag.Code, format string, args ...any) *target {
+	return &target{label: label, problems: []diag.Diagnostic{newProblem(code, format, args...)}}
+}
+
 func (t *target) acceptsAnything() bool { return t.typ != nil && t.typ.AnyProperties }
 
 // builtIn returns the name of the built-in type, or "".
@@ -49,9 +54,9 @@ func (e *evaluation) targetOf(def definition) *target {
 	case name.Marks()&value.Failed != 0:
 		return &target{}
 	case !name.MayBe(value.String | value.Null):
-		return &target{problems: []diag.Diagnostic{newProblem(diag.WrongType, "a type's name must be a string, not %s", name.Possible().Phrase())}}
+		return uncheckedTarget("", diag.WrongType, "a type's name must be a string, not %s", name.Possible().Phrase())
 	case !name.Is(value.String) || name.Marks()&value.Hidden != 0:
-		return &target{problems: []diag.Diagnostic{newProblem(diag.NotChecked, "this type is known only at deployment, so its properties are not checked")}}
+		return uncheckedTarget("", diag.NotChecked, "this type is known only at deployment, so its properties are not checked")
 	case template.IsFileType(name.Str()) && !isUploaded(name):
 		return e.unsentTarget(def)
 	}
@@ -105,7 +110,7 @@ func (e *evaluation) reportTarget(t *target, def definition) {
 		for _, entry := range t.resolution.Entries {
 			d = d.Relating(entry.Place, "the registry maps %s here", entry.Type)
 		}
-		e.add(finding{Diagnostic: d.Blaming(def.typeName)})
+		e.report(d.Blaming(def.typeName))
 	}
 }
 
@@ -120,8 +125,8 @@ func (b *builder) resolveType(name, resourceName string, registry *environment.R
 	case environment.Template:
 		t = b.templateTarget(name, resolution)
 		if resolution.NotUploaded && !strings.Contains(resolution.Name, "://") {
-			t = &target{label: name, problems: []diag.Diagnostic{newProblem(diag.MissingFile,
-				"the client does not send %q, because the registry names it more than one level below resources", resolution.Name)}}
+			t = uncheckedTarget(name, diag.MissingFile,
+				"the client does not send %q, because the registry names it more than one level below resources", resolution.Name)
 		}
 	case environment.Loop:
 		t.problems = []diag.Diagnostic{newProblem(diag.UnknownType, "the registry maps %s back to itself", name)}
@@ -173,8 +178,7 @@ func (b *builder) unknownType(written, name string, registry *environment.Regist
 		d = d.Adding(", which the registry makes of %s", written)
 	}
 	if others := cat.Elsewhere(func(c *catalog.Catalog) bool { return c.Has(name) }); others != "" {
-		d = d.Adding(" in release %s; it is in %s", cat.Release(), others)
-		return d
+		return d.Adding(" in release %s; it is in %s", cat.Release(), others)
 	}
 	if extension := path.Ext(name); extension == ".yml" || extension == ".json" || extension == ".hot" {
 		d = d.Advising("a nested template's name has to end in .yaml or .template")

@@ -151,7 +151,7 @@ func (in *instance) lift(c *call, f finding) finding {
 // command line is written in no file, so its parameter stands for it.
 func (in *instance) liftToEnvironment(top *call, f finding) finding {
 	if f.input != nil {
-		if given, _ := top.inputs.Get(f.input.name); given.Origin() == nil {
+		if top.inputs.Field(f.input.name).Origin() == nil {
 			f.moveTo(in.template.Parameters.Get(f.input.name).Place.AsKey())
 			f.Note, f.Repair = "the value is from -P", diag.Repair{}
 		}

@@ -23,9 +23,9 @@ func (e *evaluation) checkOptionalValues(r *template.Resource) {
 	for _, expr := range r.Values() {
 		functions.WalkParsed(expr, s, func(parsed *functions.Expr, holds value.Answer, _ functions.Scope) {
 			if holds != value.Yes && len(parsed.Problems) == 0 && len(parsed.Parts[0].Parts) == 2 {
-				e.add(finding{Diagnostic: diag.New(twoArgumentIf, parsed.Parts[0].Place.AsKey(),
+				e.report(diag.New(twoArgumentIf, parsed.Parts[0].Place.AsKey(),
 					`the Heat of release %s crashes on an "if" with two arguments when its condition is false`, e.catalog.Release()).
-					Advising("give it a third, or use release %s or later", ifMendedIn)})
+					Advising("give it a third, or use release %s or later", ifMendedIn))
 			}
 		})
 	}

@@ -3,6 +3,7 @@ package analysis
 import (
 	"slices"
 
+	"heat-ls/internal/diag"
 	"heat-ls/internal/template"
 	"heat-ls/internal/template/environment"
 	"heat-ls/internal/value"
@@ -196,3 +197,5 @@ func (e *evaluation) blindly(live *unit, evaluate func()) {
 }
 
 func (e *evaluation) add(f finding) { e.unit.findings = append(e.unit.findings, f) }
+
+func (e *evaluation) report(d diag.Diagnostic) { e.add(finding{Diagnostic: d}) }

@@ -66,7 +66,7 @@ func (b *requestBody) addTemplate(file *files.File, size sentSize, namedAt synta
 	b.report(syntaxErrors(file, file.Doc())...)
 	b.checkOldClient(file.Path, file.Doc())
 	earlier := len(b.findings)
-	b.reportStructure(file, template.Uploaded, false)
+	b.reportStructure(file, template.Uploaded, true)
 	for i := earlier; i < len(b.findings) && isNamedBy(namedAt, "get_file"); i++ {
 		b.findings[i].Note = "Heat reads the version and parameters of every template that is sent, also by get_file"
 	}

@@ -90,8 +90,7 @@ func (l *Language) unknownConditionFunction(name string, place syntax.Place) dia
 		return raising(d, later)
 	}
 	if name == "Condition" {
-		d = d.Advising("Heat takes the name of another condition by itself")
-		return d
+		return d.Advising("Heat takes the name of another condition by itself")
 	}
 	return d.Offering(name, l.Conditions.Names())
 }

@@ -13,6 +13,15 @@ func Follow(v value.Value, path []value.Value) value.Value {
 	return pathRules{}.follow(v, path)
 }
 
+// PartOf takes one step into a list or a map, as get_param does.
+func PartOf(v, step value.Value) (value.Value, bool) {
+	if v.Is(value.String) {
+		return v, false
+	}
+	part, found := pathRules{numerals: true}.step(v, step)
+	return part, found == value.Yes
+}
+
 // pathRules are the ways in which functions differ when they walk a path.
 type pathRules struct {
 	// numerals lets "0" stand for 0 in a list or a string.

@@ -63,7 +63,7 @@ func (v Value) Choices() []Value {
 	case t.Kind == CallTerm && (t.Name == "if" || t.Name == "Fn::If") && t.Arguments.Len() == 3:
 		var choices []Value
 		for _, branch := range []Value{t.Arguments.Index(1), t.Arguments.Index(2)} {
-			if inner := branch.Choices(); inner != nil && len(inner) <= maxAlternatives {
+			if inner := branch.Choices(); inner != nil && len(inner) <= MaxAlternatives {
 				choices = append(choices, inner...)
 			} else {
 				choices = append(choices, branch)

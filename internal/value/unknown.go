@@ -1,7 +1,7 @@
 package value
 
-// maxAlternatives bounds what one unknown remembers; nested conditions multiply.
-const maxAlternatives = 64
+// MaxAlternatives bounds what one unknown remembers; nested conditions multiply.
+const MaxAlternatives = 64
 
 // NewUnknown returns a value that will have one of the possible kinds.
 func NewUnknown(possible Kind) Value {
@@ -44,7 +44,7 @@ func NewEither(alternatives ...Value) Value {
 			flat = append(flat, alternative)
 		}
 	}
-	p := newParts(nil, flat[:min(len(flat), maxAlternatives)])
+	p := newParts(nil, flat[:min(len(flat), MaxAlternatives)])
 	p.possible, p.truthy, p.hasUnknown = possible, truthy, true
 	return Value{kind: Unknown, marks: marks & Hidden, parts: p}
 }

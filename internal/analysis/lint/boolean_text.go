@@ -9,10 +9,8 @@ import (
 	"heat-ls/internal/value"
 )
 
-var codeBooleanText = diag.Rule{
-	Code: "boolean-text", Severity: diag.Warning,
-	Summary: "A boolean reaches a script as True or False, where true or false is expected.",
-}.Define()
+var codeBooleanText = diag.Define("boolean-text", diag.Warning,
+	"A boolean reaches a script as True or False, where true or false is expected.")
 
 func init() { register(rule{template: booleanText}) }
 

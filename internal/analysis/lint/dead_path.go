@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,10 +14,8 @@ import (
 )
 
 // DeadPath is a code that fixes go by.
-var DeadPath = diag.Rule{
-	Code: "dead-path", Severity: diag.Warning,
-	Summary: "A path into an attribute or a parameter leads nowhere, and gives an empty value.",
-}.Define()
+var DeadPath = diag.Define("dead-path", diag.Warning,
+	"A path into an attribute or a parameter leads nowhere, and gives an empty value.")
 
 func init() { register(rule{template: deadPaths, late: true}) }
 
@@ -71,7 +68,7 @@ func (p *pass) checkShape(r functions.Reference) {
 		case isKey && shape.CommonKeys[key] == nil && isSlip(key, shape.CommonKeys.Names()):
 			finding = dead(fmt.Sprintf("has no key %q", key)).Suggesting(key, shape.CommonKeys.Names())
 		case step.Form == functions.Constant:
-			shape, label = cmp.Or(shape.Keys[key], shape.CommonKeys[key], shape.Item), label+"."+key
+			shape, label = shape.Below(key), label+"."+key
 			continue
 		default:
 			shape, label = shape.Item, label+".*"

@@ -5,10 +5,8 @@ import (
 	"heat-ls/internal/syntax"
 )
 
-var codeDuplicateKey = diag.Rule{
-	Code: "duplicate-key", Severity: diag.Warning,
-	Summary: "A map has a key twice, and only the last value counts.",
-}.Define()
+var codeDuplicateKey = diag.Define("duplicate-key", diag.Warning,
+	"A map has a key twice, and only the last value counts.")
 
 func init() { register(rule{document: (*file).duplicateKeys}) }
 

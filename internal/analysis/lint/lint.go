@@ -58,7 +58,7 @@ func register(r rule) {
 // Run applies every rule to a template.
 func Run(in Input) []diag.Diagnostic {
 	t := in.Template
-	p := &pass{Input: in, file: file{name: t.File, doc: t.Doc}, mentioned: map[string]bool{}, starts: map[uint64]value.Value{}}
+	p := &pass{Input: in, file: newFile(t.File, t.Doc), mentioned: map[string]bool{}, starts: map[uint64]value.Value{}}
 	for e := range t.Expressions() {
 		e.Walk(func(e *functions.Expr) bool {
 			if len(e.Problems) > 0 {
@@ -76,7 +76,7 @@ func Run(in Input) []diag.Diagnostic {
 	p.substitutions = p.findSubstitutions()
 	for _, r := range slices.Concat(earlyRules, lateRules) {
 		if r.document != nil {
-			r.document(&p.file)
+			r.document(p.file)
 		} else if r.template != nil {
 			r.template(p)
 		}
@@ -86,7 +86,7 @@ func Run(in Input) []diag.Diagnostic {
 
 // RunEnvironment applies the rules that need no template to an environment.
 func RunEnvironment(env *environment.File) []diag.Diagnostic {
-	f := &file{name: env.Name, doc: env.Doc}
+	f := newFile(env.Name, env.Doc)
 	for _, r := range slices.Concat(earlyRules, lateRules) {
 		if r.document != nil {
 			r.document(f)
@@ -106,6 +106,10 @@ type file struct {
 	reported map[subject]bool
 }
 
+func newFile(name string, doc *syntax.Document) *file {
+	return &file{name: name, doc: doc, reported: map[subject]bool{}}
+}
+
 type subject struct {
 	code diag.Code
 	node *syntax.Node
@@ -115,16 +119,13 @@ func (f *file) top() syntax.Place { return syntax.Place{File: f.name} }
 
 // report adds a finding about a node.
 func (f *file) report(about *syntax.Node, d diag.Diagnostic) {
-	if f.reported == nil {
-		f.reported = map[subject]bool{}
-	}
 	f.reported[subject{d.Code, about}], f.found = true, append(f.found, d)
 }
 
 // pass is the rules' view of one template.
 type pass struct {
 	Input
-	file
+	*file
 	// calls are the well-formed ones, in every branch.
 	calls         []*functions.Expr
 	references    []functions.Reference
@@ -183,4 +184,31 @@ func (p *pass) mention(node *syntax.Node) {
 
 func (f *file) isReported(code diag.Code, about *syntax.Node) bool {
 	return f.reported[subject{code, about}]
+}
+
+// walkValues visits the nodes of resources and outputs that Heat reads as values,
+// which leaves out conditions.
+func (p *pass) walkValues(visit func(*syntax.Visit) bool) {
+	values := p.Template.Dialect.Language.Values
+	from := func(e *functions.Expr) {
+		if e == nil || e.Form == functions.Constant && !e.Value.Known() {
+			return
+		}
+		syntax.Walk(e.Node, e.Place, func(c *syntax.Visit) bool {
+			if depth := len(c.Steps); depth >= 2 && c.Steps[depth-1].Index == 0 {
+				if f := values.Called(c.Above[depth-2]); f != nil && f.Role == functions.Chooses {
+					return false
+				}
+			}
+			return visit(c)
+		})
+	}
+	for _, r := range p.Template.Resources.All {
+		from(r.Properties)
+		from(r.Metadata)
+		from(r.UpdatePolicy)
+	}
+	for _, o := range p.Template.Outputs.All {
+		from(o.Value)
+	}
 }

@@ -9,10 +9,8 @@ import (
 )
 
 // MisplacedKey is a code that fixes go by.
-var MisplacedKey = diag.Rule{
-	Code: "misplaced-key", Severity: diag.Warning,
-	Summary: "A section or key has slipped into a description, or out of a str_replace text, and Heat does not use it.",
-}.Define()
+var MisplacedKey = diag.Define("misplaced-key", diag.Warning,
+	"A section or key has slipped into a description, or out of a str_replace text, and Heat does not use it.")
 
 func init() { register(rule{template: misplacedKeys}) }
 
@@ -33,9 +31,6 @@ func misplacedKeys(p *pass) {
 func (p *pass) inDescription(owner *syntax.Node, place syntax.Place, keys template.Keys) {
 	name := keys.Name(template.RoleDescription)
 	description := owner.Get(name)
-	if description == nil {
-		return
-	}
 	for _, entry := range description.Entries() {
 		if keys.Find(entry.Name) != nil && owner.Get(entry.Name) == nil {
 			p.reportMisplaced(description, entry.Name, place.Key(name).Key(entry.Name).AsKey())

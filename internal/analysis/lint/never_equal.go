@@ -10,10 +10,8 @@ import (
 	"heat-ls/internal/value"
 )
 
-var codeNeverEqual = diag.Rule{
-	Code: "never-equal", Severity: diag.Warning,
-	Summary: "A comparison is false whatever the parameters are.",
-}.Define()
+var codeNeverEqual = diag.Define("never-equal", diag.Warning,
+	"A comparison is false whatever the parameters are.")
 
 func init() { register(rule{template: neverEqual}) }
 

@@ -39,16 +39,14 @@ const newestHOT = "9999"
 
 func (f *file) callsInSettings(env *environment.File) {
 	for _, section := range []string{environment.ParametersKey, environment.DefaultsKey} {
-		if settings := env.Doc.Root.Get(section); settings != nil {
-			for _, entry := range settings.Entries() {
-				f.findCalls(entry.Value, f.top().Key(section).Key(entry.Name), functions.HOT(newestHOT).Values, "an environment")
-			}
+		for _, entry := range env.Doc.Root.Get(section).Entries() {
+			f.findCalls(entry.Value, f.top().Key(section).Key(entry.Name), functions.HOT(newestHOT).Values, "an environment")
 		}
 	}
 }
 
 func (f *file) findCalls(node *syntax.Node, place syntax.Place, table functions.Table, where string) (found bool) {
-	if node == nil || node.Len() == 0 {
+	if node.Len() == 0 {
 		return false
 	}
 	syntax.Walk(node, place, func(c *syntax.Visit) bool {

@@ -16,9 +16,7 @@ var codeUnreplacedIndex = diag.Rule{
 
 func init() { register(rule{template: unreplacedIndexes}) }
 
-const (
-	defaultIndex = "%index%"
-)
+const defaultIndex = "%index%"
 
 // unreplacedIndexes finds a ResourceGroup's index variable where it is misspelt, or
 // where Heat does not replace it.

@@ -57,7 +57,7 @@ var isoDuration = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func (c *checker) checkPauseTime(policy string) {
-	given := field(field(c.Context.UpdatePolicy(), policy), "PauseTime")
+	given := field(field(c.Context.UpdatePolicy, policy), "PauseTime")
 	if !given.Is(value.String | value.Int | value.Bool) {
 		return
 	}
@@ -106,7 +106,7 @@ func (c *checker) checkServerMetadata(root *node) {
 	if format.value.Str() != softwareConfig {
 		return
 	}
-	metadata := &node{value: c.Context.Metadata()}
+	metadata := &node{value: c.Context.Metadata}
 	metadata.site = site{place: c.Owner}.holding(metadata.value)
 	if _, taken := metadata.value.Get("deployments"); taken {
 		deployments := metadata.entry("deployments")

@@ -55,10 +55,17 @@ var matches = map[string][]match{
 
 // ImplicitEdges returns the dependencies that the resources' types surely add.
 func ImplicitEdges(peers []Peer) []Edge {
-	f := edgeFinder{peers: peers}
+	f := edgeFinder{peers: peers, byValue: map[[2]string]map[identity][]string{}, ports: map[string]*Peer{}, linked: map[string]*Peer{}}
+	for i, peer := range peers {
+		switch peer.Type {
+		case portType:
+			f.ports[peer.Name] = &peers[i]
+		case subnetType:
+			f.subnets = append(f.subnets, peer.Name)
+		}
+	}
 	for i := range peers {
 		peer := &peers[i]
-		f.linked = nil
 		for _, m := range matches[peer.Type] {
 			for _, v := range valuesAt(peer.View, m.path) {
 				if v.Truth() != value.No {
@@ -78,14 +85,14 @@ func ImplicitEdges(peers []Peer) []Edge {
 	return f.edges
 }
 
-// edgeFinder builds each index when it is first asked for.
+// edgeFinder builds each index of byValue when it is first asked for.
 type edgeFinder struct {
 	peers   []Peer
 	byValue map[[2]string]map[identity][]string
-	ports   map[string]View
+	ports   map[string]*Peer
 	subnets []string
-	// linked holds the targets of the resource in hand.
-	linked map[string]bool
+	// linked gives the last resource that was made to wait for another.
+	linked map[string]*Peer
 	edges  []Edge
 }
 
@@ -94,11 +101,8 @@ func (f *edgeFinder) link(from *Peer, targets []string, reason string, cause val
 		if len(f.edges) >= maxEdges {
 			return
 		}
-		if f.linked == nil {
-			f.linked = map[string]bool{}
-		}
-		if !f.linked[to] {
-			f.linked[to] = true
+		if f.linked[to] != from {
+			f.linked[to] = from
 			f.edges = append(f.edges, Edge{from.Name, to, reason, cause.Place(syntax.Place{})})
 		}
 	}
@@ -119,9 +123,6 @@ func (f *edgeFinder) having(typeName, path string, v value.Value) []string {
 				}
 			}
 		}
-		if f.byValue == nil {
-			f.byValue = map[[2]string]map[identity][]string{}
-		}
 		f.byValue[[2]string{typeName, path}] = index
 	}
 	if id, identified := identify(v); identified {
@@ -139,7 +140,6 @@ func (f *edgeFinder) linkUnnamedNetworks(server *Peer) {
 	f.link(server, f.having(subnetType, "network", value.NewString("")), "the subnet names no network", networks)
 	for _, item := range networks.Items() {
 		if field(item, "network").Truth() == value.No {
-			f.indexNeighbours()
 			f.link(server, f.subnets, `an item of its "networks" names no network, so it waits for every subnet`, item)
 			return
 		}
@@ -148,19 +148,18 @@ func (f *edgeFinder) linkUnnamedNetworks(server *Peer) {
 
 // linkInterfaces makes a floating IP wait for the router interfaces on the subnets of its ports.
 func (f *edgeFinder) linkInterfaces(floating *Peer, firstOnly bool) {
-	f.indexNeighbours()
 	for _, name := range floating.DependsOn {
-		port, isPort := f.ports[name]
-		if !isPort {
+		port := f.ports[name]
+		if port == nil {
 			continue
 		}
-		subnets := valuesAt(port, "fixed_ips.subnet")
+		subnets := valuesAt(port.View, "fixed_ips.subnet")
 		if firstOnly {
 			subnets = subnets[:min(1, len(subnets))]
-			if !port.Unresolved("fixed_ips").Is(value.List) {
+			if !port.View.Unresolved("fixed_ips").Is(value.List) {
 				continue
 			}
-		} else if port.Unresolved("fixed_ips").Truth() == value.No {
+		} else if port.View.Unresolved("fixed_ips").Truth() == value.No {
 			subnets = []value.Value{{}}
 		}
 		for _, subnet := range subnets {
@@ -169,21 +168,6 @@ func (f *edgeFinder) linkInterfaces(floating *Peer, firstOnly bool) {
 				reason = "neither its port nor that interface names a subnet"
 			}
 			f.link(floating, f.having(interfaceType, "subnet", subnet), reason, floating.View.Unresolved("port_id"))
-		}
-	}
-}
-
-func (f *edgeFinder) indexNeighbours() {
-	if f.ports != nil {
-		return
-	}
-	f.ports = map[string]View{}
-	for _, peer := range f.peers {
-		switch peer.Type {
-		case portType:
-			f.ports[peer.Name] = peer.View
-		case subnetType:
-			f.subnets = append(f.subnets, peer.Name)
 		}
 	}
 }

@@ -46,7 +46,7 @@ func (s site) below(step syntax.Step, v value.Value) site {
 	origin := v.Origin()
 	switch {
 	case s.here:
-		inner.place = syntax.Place{File: s.place.File, Path: s.place.Path.Child(step)}
+		inner.place = s.place.Child(step)
 		inner.key, inner.here, inner.keyHere = inner.place.AsKey(), true, true
 		if step.IsIndex() {
 			// Items that a condition drops shift the indexes of those after them.

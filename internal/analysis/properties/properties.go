@@ -43,23 +43,21 @@ type Input struct {
 	Partial bool
 	Mode    Mode
 	// Context may be nil, which leaves out the rules that need it.
-	Context Context
+	Context *Context
 	// Spend counts costly work, as functions.Scope does. It may be nil.
 	Spend func(work float64, at syntax.Place) bool
 }
 
 // Context is what a type's own rules can see beyond the properties.
-type Context interface {
+type Context struct {
 	// Resource finds a resource of the same stack by its name or its reference.
 	// The answer is No only if there is surely none.
-	Resource(nameOrID value.Value) (Peer, value.Answer)
-	// Metadata returns the resource's evaluated metadata section.
-	Metadata() value.Value
-	// UpdatePolicy returns the resource's evaluated update policy.
-	UpdatePolicy() value.Value
+	Resource func(nameOrID value.Value) (Peer, value.Answer)
+	// Metadata and UpdatePolicy are the resource's own, evaluated.
+	Metadata, UpdatePolicy value.Value
 	// DependsOn reports whether the resource may depend directly on the named one,
 	// through depends_on or a reference.
-	DependsOn(name string) bool
+	DependsOn func(name string) bool
 }
 
 // Peer is a resource as the others of its stack see it.
@@ -76,7 +74,7 @@ type Peer struct {
 // refuse. Every error of a type's own rules has the code diag.PropertyRule.
 func Check(in Input) (View, []diag.Diagnostic) {
 	if in.Type.AnyProperties {
-		return View{typ: in.Type, given: in.Given, values: in.Given, checked: true}, nil
+		return View{typ: in.Type, given: in.Given, values: in.Given}, nil
 	}
 	c := &checker{Input: in}
 	if c.Noun == "" {
@@ -88,7 +86,7 @@ func Check(in Input) (View, []diag.Diagnostic) {
 			c.applyRules(variant)
 		}
 	}
-	return View{typ: in.Type, given: in.Given, values: root.value, checked: true}, c.found
+	return View{typ: in.Type, given: in.Given, values: root.value}, c.found
 }
 
 const propertyNoun = "property"

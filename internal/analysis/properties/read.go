@@ -12,7 +12,7 @@ import (
 // read converts a written value and checks it against its schema.
 func (c *checker) read(schema *catalog.Schema, v value.Value, at site) *node {
 	at = at.holding(v)
-	if v.Alternatives() != nil {
+	if v.HasAlternatives() {
 		return c.readEither(schema, v, at, func() *node { return &node{site: at, value: value.NewAbsent()} })
 	}
 	n := &node{site: at, value: v, written: true}
@@ -60,15 +60,12 @@ func (c *checker) readEither(schema *catalog.Schema, v value.Value, at site, omi
 		n.options, values = append(n.options, option), append(values, option.value)
 		covered |= alternative.Possible()
 	}
-	if len(values) >= maxTrustedAlternatives || covered != v.Possible() {
+	if len(values) >= value.MaxAlternatives || covered != v.Possible() { // the list may have been cut short
 		values = append([]value.Value{value.NewUnknown(value.Any)}, values...)
 	}
 	n.value = value.NewEither(values...).Like(v)
 	return n
 }
-
-// maxTrustedAlternatives is the number from which a list of alternatives may have been cut short.
-const maxTrustedAlternatives = 64
 
 // inPlaceOfNull returns what Heat reads for a written null.
 func inPlaceOfNull(schema *catalog.Schema) value.Value {
@@ -140,7 +137,7 @@ func (c *checker) readKeys(schemas catalog.Schemas, n *node) {
 		switch {
 		case given == nil:
 			n.keys[name] = omitted()
-		case given.value.Alternatives() != nil:
+		case given.value.HasAlternatives():
 			n.keys[name] = c.readEither(schema, given.value, given.site, omitted)
 		default:
 			n.keys[name] = c.read(schema, given.value, given.site)
@@ -181,18 +178,12 @@ func (c *checker) schemaOf(schemas catalog.Schemas, name string, parent *node) *
 	// Keys are read in sorted order, so the type has been read.
 	typed := *schemas[name]
 	if declared := parent.keys["type"]; declared != nil {
-		typed.Type = valueTypes[value.ParameterType(declared.value.Str())]
+		if typed.Type = value.ParameterType(declared.value.Str()).Property(); typed.Type == value.AnyProperty {
+			typed.Type = undecidedType
+		}
 	}
 	return &typed
 }
 
 // undecidedType is that of a value whose type is unknown or refused.
 const undecidedType value.PropertyType = ""
-
-var valueTypes = map[value.ParameterType]value.PropertyType{
-	value.StringParameter:  value.StringProperty,
-	value.NumberParameter:  value.NumberProperty,
-	value.BooleanParameter: value.BooleanProperty,
-	value.ListParameter:    value.ListProperty,
-	value.JSONParameter:    value.MapProperty,
-}

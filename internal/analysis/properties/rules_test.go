@@ -100,12 +100,9 @@ func TestSpecialRules(t *testing.T) {
 	})
 }
 
-// stack is a Context with a launch configuration that the resource depends on,
+// stack has a launch configuration that the resource depends on,
 // one that it does not, and three servers.
-type stack struct {
-	t                testing.TB
-	metadata, policy string
-}
+type stack struct{ t testing.TB }
 
 func (s stack) Resource(nameOrID value.Value) (Peer, value.Answer) {
 	name := nameOrID.Str() + strings.TrimPrefix(nameOrID.Symbol(), "id of ")
@@ -124,14 +121,14 @@ func (s stack) Resource(nameOrID value.Value) (Peer, value.Answer) {
 	return Peer{}, value.No
 }
 
-func (s stack) Metadata() value.Value      { return evaluated(s.t, s.metadata) }
-func (s stack) UpdatePolicy() value.Value  { return evaluated(s.t, s.policy) }
 func (s stack) DependsOn(name string) bool { return name == "linked" }
 
 func TestRulesBeyondTheProperties(t *testing.T) {
 	const group = "Heat::InstanceGroup: AvailabilityZones: [a], Size: 1, LaunchConfigurationName: "
 	within := func(metadata, policy string) func(*Input) {
-		return func(in *Input) { in.Context = stack{t, metadata, policy} }
+		return func(in *Input) {
+			in.Context = &Context{Resource: stack{t}.Resource, DependsOn: stack{t}.DependsOn, Metadata: evaluated(t, metadata), UpdatePolicy: evaluated(t, policy)}
+		}
 	}
 	checkFindings(t, within("deployments: []", "RollingUpdate: {PauseTime: PT59M60S}"), []findingsCase{
 		{group + "ID_linked", ""},

@@ -143,7 +143,7 @@ func (c *checker) convertSource(schema *catalog.Schema, source *entry) {
 // reportConflict reports an old and a new name that both have a value, and says whether that is sure.
 func (c *checker) reportConflict(source, target *entry, schema *catalog.Schema) bool {
 	ofSource, ofTarget := truth(source.value), truth(target.value)
-	openText := ofSource == value.Maybe && source.value.Possible() == value.String && source.value.Alternatives() == nil
+	openText := ofSource == value.Maybe && source.value.Possible() == value.String && !source.value.HasAlternatives()
 	if openText && ofTarget == value.Yes && schema.Required && RefusesEmpty(schema.Constraints) {
 		ofSource = value.Yes // an empty source would overwrite the target, which fails too
 	}
@@ -155,7 +155,7 @@ func (c *checker) reportConflict(source, target *entry, schema *catalog.Schema) 
 	if ofSource == value.Yes {
 		open = target
 	}
-	if ofSource.Or(ofTarget) == value.Yes && truth(open.value) == value.Maybe && open.value.Alternatives() == nil && open.value.DeepMarks()&value.Failed == 0 {
+	if ofSource.Or(ofTarget) == value.Yes && truth(open.value) == value.Maybe && !open.value.HasAlternatives() && open.value.DeepMarks()&value.Failed == 0 {
 		c.reportStrict(c.conflict(source, target).Doubting(diag.Because("unless %s is empty", open.label())))
 	}
 	return false

@@ -11,14 +11,13 @@ import (
 type View struct {
 	typ           *catalog.Type
 	given, values value.Value
-	checked       bool
 }
 
 // Get returns a property translated, defaulted and converted. It is null when
 // omitted, and unknown when refused or when the cloud turns it into an ID.
 func (v View) Get(name string) value.Value {
 	result := v.Unresolved(name)
-	if v.checked {
+	if v.typ != nil {
 		for _, rule := range v.typ.Translations {
 			if rule.Rule == "Resolve" && rule.Target[0] == name {
 				result = resolve(result, rule.Target[1:])
@@ -31,7 +30,7 @@ func (v View) Get(name string) value.Value {
 // Unresolved is Get without the step that turns names into IDs, which makes it
 // the one to compare with.
 func (v View) Unresolved(name string) value.Value {
-	if !v.checked {
+	if v.typ == nil {
 		return value.NewUnknown(value.Any)
 	}
 	return field(v.values, name)
@@ -43,7 +42,7 @@ func (v View) Given(name string) bool {
 		entry, ok := v.given.Get(name)
 		return ok && !entry.Is(value.Absent)
 	}
-	if !v.checked || v.given.IsUnknown() || written(name) {
+	if v.typ == nil || v.given.IsUnknown() || written(name) {
 		return true
 	}
 	return slices.ContainsFunc(v.typ.Translations, func(rule catalog.Translation) bool {
@@ -54,11 +53,8 @@ func (v View) Given(name string) bool {
 
 // field returns a map's value for a key, or null.
 func field(whole value.Value, name string) value.Value {
-	if alternatives := whole.Alternatives(); alternatives != nil {
-		for i, alternative := range alternatives {
-			alternatives[i] = field(alternative, name)
-		}
-		return value.NewEither(alternatives...)
+	if whole.HasAlternatives() {
+		return value.NewEither(whole.MapAlternatives(func(v value.Value) value.Value { return field(v, name) })...)
 	}
 	if whole.IsUnknown() {
 		return unknownPart(whole)
@@ -68,15 +64,12 @@ func field(whole value.Value, name string) value.Value {
 
 // resolve replaces the names at a path below v by the IDs that only a cloud knows.
 func resolve(v value.Value, path []string) value.Value {
-	if alternatives := v.Alternatives(); alternatives != nil {
-		for i, alternative := range alternatives {
-			alternatives[i] = resolve(alternative, path)
-		}
-		return value.NewEither(alternatives...).Like(v)
-	}
+	each := func(v value.Value) value.Value { return resolve(v, path) }
 	switch {
+	case v.HasAlternatives():
+		return value.NewEither(v.MapAlternatives(each)...).Like(v)
 	case v.Is(value.List):
-		return v.MapItems(func(item value.Value) value.Value { return resolve(item, path) })
+		return v.MapItems(each)
 	case v.Is(value.Map) && len(path) > 0:
 		keys := v.Keys()
 		return v.MapItems(func(item value.Value) value.Value {

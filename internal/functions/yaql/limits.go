@@ -71,14 +71,11 @@ func (ev *evaluator) limited(collection object) object {
 		ev.checkCount(len(c.items()))
 		return c
 	}
-	next, count := ev.iterate(collection), 0
-	return ev.newIterator(func() (object, bool) {
-		item, ok := next()
-		if ok {
-			count++
-			ev.checkCount(count)
-		}
-		return item, ok
+	count := 0
+	return ev.mapped(collection, func(item object) object {
+		count++
+		ev.checkCount(count)
+		return item
 	})
 }
 
