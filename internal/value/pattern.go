@@ -10,8 +10,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/dlclark/regexp2/v2"
-
 	"heat-ls/internal/value/pyregexp"
 )
 
@@ -28,7 +26,7 @@ const (
 
 type pattern struct {
 	// engine is nil if the pattern is invalid or cannot be run.
-	engine *regexp2.Regexp
+	engine *pyregexp.Regexp
 	err    error
 
 	mu      sync.Mutex
@@ -52,20 +50,12 @@ func patternOf(text string) *pattern {
 	if patterns.byText == nil || len(patterns.byText) >= maxCachedPatterns {
 		patterns.byText = map[string]*pattern{}
 	}
-	p := &pattern{}
+	engine, err := pyregexp.Compile(text, true, PatternTimeLimit)
+	if errors.Is(err, errors.ErrUnsupported) {
+		err = nil
+	}
+	p := &pattern{engine: engine, err: err}
 	patterns.byText[text] = p
-	translated, err := pyregexp.Translate(text)
-	if err != nil {
-		if !errors.Is(err, errors.ErrUnsupported) {
-			p.err = err
-		}
-		return p
-	}
-	if engine, err := regexp2.Compile(`\A(?:` + translated + `)`); err == nil {
-		// The clock behind this stops by itself a second after the last deadline.
-		engine.MatchTimeout = PatternTimeLimit
-		p.engine = engine
-	}
 	return p
 }
 
@@ -98,7 +88,7 @@ func (c Constraint) checkPattern(v Value) *Refusal {
 	}
 	switch p.covers(v.text) {
 	case No:
-		if !pyregexp.Exact(c.Text, v.text) {
+		if !p.engine.Exact(v.text) {
 			return nil
 		}
 		return c.refuse(v)

@@ -5,8 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dlclark/regexp2/v2"
-
 	"heat-ls/internal/value/pyregexp"
 )
 
@@ -15,7 +13,7 @@ const stepsPerPatternByte = 10
 
 // pattern is a compiled Python regex.
 type pattern struct {
-	engine *regexp2.Regexp
+	engine *pyregexp.Regexp
 	// groups counts the whole match too.
 	groups int
 	named  bool
@@ -36,17 +34,12 @@ func (ev *evaluator) compile(source, flags string) *pattern {
 		return p
 	}
 	ev.spend(stepsPerPatternByte * (len(source) + 10))
-	translated, err := pyregexp.Translate(source)
-	if err != nil && !errors.Is(err, errors.ErrUnsupported) {
-		panic(ev.telling("the regex is not valid", "the regex is not valid: %v", err))
+	engine, err := pyregexp.Compile(source, false, MaxRegexTime)
+	if errors.Is(err, errors.ErrUnsupported) {
+		panic(unsupported{})
 	} else if err != nil {
-		panic(unsupported{})
+		panic(ev.telling("the regex is not valid", "the regex is not valid: %v", err))
 	}
-	engine, err := regexp2.Compile(translated)
-	if err != nil {
-		panic(unsupported{})
-	}
-	engine.MatchTimeout = MaxRegexTime
 	p := &pattern{engine, len(engine.GetGroupNumbers()), strings.Contains(source, "(?P<")}
 	ev.patterns[source] = p
 	return p

@@ -7,7 +7,10 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
+
+	"github.com/dlclark/regexp2/v2"
 )
 
 const (
@@ -17,36 +20,23 @@ const (
 	unbounded = 1<<31 - 1
 )
 
-// Translate returns the regexp2 pattern that means the same as a Python one.
-// The error is errors.ErrUnsupported if the pattern cannot be written that way,
-// or if Python's versions disagree about it. Any other error is a mistake that
-// Python refuses.
-//
-// Groups keep their numbers but lose their names.
-func Translate(pattern string) (string, error) { return newParser(pattern).translate() }
-
-// Exact reports whether the translation of pattern surely treats text as Python
-// does. The two fold the case of some letters beyond ASCII differently, and
-// Python's versions disagree on \B in empty text and on atomic matching.
-func Exact(pattern, text string) bool {
-	p := newParser(pattern)
-	if _, err := p.translate(); err != nil || p.atomic {
-		return false
-	}
-	beyondASCII := func(r rune) bool { return r > unicode.MaxASCII }
-	if text == "" {
-		return !strings.Contains(pattern, `\B`)
-	}
-	return !p.foldsCase || !strings.ContainsFunc(text+pattern, beyondASCII)
+// Regexp is a compiled Python pattern. Its groups keep their numbers but lose their names.
+type Regexp struct {
+	*regexp2.Regexp
+	pattern           string
+	foldsCase, atomic bool
 }
 
-func newParser(pattern string) *parser {
-	return &parser{text: []rune(pattern), names: map[string]int{}}
-}
-
-func (p *parser) translate() (string, error) {
+// Compile reads a pattern that matches anywhere, or only at the start of a text, within a time limit.
+// The error is errors.ErrUnsupported if regexp2 cannot run the pattern, or if Python's
+// versions disagree about it. Any other error is a mistake that Python refuses.
+func Compile(pattern string, atStart bool, limit time.Duration) (*Regexp, error) {
+	p := &parser{text: []rune(pattern), names: map[string]int{}}
 	p.globalFlags()
-	global := p.flags
+	opening := p.flags.open()
+	if atStart {
+		opening = `\A` + opening
+	}
 	result := p.alternatives()
 	if p.more() {
 		p.fail(`a ")" closes no group`)
@@ -55,9 +45,27 @@ func (p *parser) translate() (string, error) {
 		p.fail("a condition tests group %d, which does not exist", p.highestTested)
 	}
 	if p.err != nil {
-		return "", p.err
+		return nil, p.err
 	}
-	return global.open() + result.text + ")", nil
+	engine, err := regexp2.Compile(opening + result.text + ")")
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", errors.ErrUnsupported, err)
+	}
+	engine.MatchTimeout = limit // the clock behind this stops by itself a second after the last deadline
+	return &Regexp{engine, pattern, p.foldsCase, p.atomic}, nil
+}
+
+// Exact reports whether r surely treats text as Python does. The two fold the case
+// of some letters beyond ASCII differently, and Python's versions disagree on \B in
+// empty text and on atomic matching.
+func (r *Regexp) Exact(text string) bool {
+	switch {
+	case r.atomic:
+		return false
+	case text == "":
+		return !strings.Contains(r.pattern, `\B`)
+	}
+	return !r.foldsCase || !strings.ContainsFunc(text+r.pattern, func(char rune) bool { return char > unicode.MaxASCII })
 }
 
 // piece is a translated part of a pattern.

@@ -4,8 +4,7 @@ import (
 	"errors"
 	"strings"
 	"testing"
-
-	"github.com/dlclark/regexp2/v2"
+	"time"
 
 	"heat-ls/internal/value/pyregexp"
 )
@@ -16,7 +15,7 @@ func TestPatternsThatPythonRefuses(t *testing.T) {
 		`\e`, `a\`, `\x4`, `\1`, `(a\1)`, `\400`, "(?<n>a)", "(?P<1>a)", "(?P<n>a)(?P<n>b)",
 		"(?P=n)", "(?<=a+)b", "(?(2)a)", "(a)(?(1)b|c|d)", "(?L)a", "(?i-i:a)", "(?z)", "^*",
 	} {
-		if _, err := pyregexp.Translate(pattern); err == nil || errors.Is(err, errors.ErrUnsupported) {
+		if _, err := pyregexp.Compile(pattern, false, time.Second); err == nil || errors.Is(err, errors.ErrUnsupported) {
 			t.Errorf("%s: got %v, want a mistake", pattern, err)
 		}
 	}
@@ -24,7 +23,7 @@ func TestPatternsThatPythonRefuses(t *testing.T) {
 
 func TestPatternsThatCannotBeJudged(t *testing.T) {
 	for _, pattern := range []string{`a\z`, "a(?i)b", `\N{DIGIT ONE}`, "a{9999999999}", strings.Repeat("(", 5000)} {
-		if _, err := pyregexp.Translate(pattern); !errors.Is(err, errors.ErrUnsupported) {
+		if _, err := pyregexp.Compile(pattern, false, time.Second); !errors.Is(err, errors.ErrUnsupported) {
 			t.Errorf("%.20s: got %v", pattern, err)
 		}
 	}
@@ -35,10 +34,9 @@ func FuzzTranslationsCompile(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, pattern string) {
-		if translated, err := pyregexp.Translate(pattern); err == nil {
-			if _, err := regexp2.Compile(translated); err != nil {
-				t.Errorf("%q became %q: %v", pattern, translated, err)
-			}
+		// Only the engine's refusal adds words of its own.
+		if _, err := pyregexp.Compile(pattern, false, time.Second); errors.Is(err, errors.ErrUnsupported) && err.Error() != errors.ErrUnsupported.Error() {
+			t.Errorf("%q: %v", pattern, err)
 		}
 	})
 }
