@@ -36,7 +36,9 @@ func applyListConcat(c *call, arg value.Value) value.Value {
 	}
 	items := make([]value.Value, 0, total)
 	for _, list := range arg.Items() {
-		items = append(items, list.Values()...)
+		for _, item := range list.Items() {
+			items = append(items, item)
+		}
 	}
 	return value.NewList(items...)
 }

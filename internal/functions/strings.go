@@ -35,7 +35,8 @@ var cfnJoin = listJoin(icehouse).Renamed("Fn::Join")
 func joining(lists, items requirement) func(*call, value.Value) value.Value {
 	return func(c *call, arg value.Value) value.Value {
 		unknown := value.NewUnknown(value.String)
-		separator, operands := arg.Index(0), arg.Values()[1:]
+		all := arg.Values()
+		separator, operands := all[0], all[1:]
 		known, total, size := true, 0, 0
 		for _, list := range operands {
 			if !c.demand(list, lists) || !c.needEach(list, items) {

@@ -58,7 +58,11 @@ func NewMap(keys []string, items []Value) Value {
 }
 
 // MapBuilder collects entries as a Python dict does: setting a key again keeps its position.
-type MapBuilder struct{ parts }
+type MapBuilder struct {
+	keys  []string
+	items []Value
+	index map[string]int
+}
 
 // Set adds or replaces an entry.
 func (b *MapBuilder) Set(key string, v Value) {
@@ -66,8 +70,8 @@ func (b *MapBuilder) Set(key string, v Value) {
 		b.items[i] = v
 		return
 	}
-	if index := b.index.Load(); index != nil {
-		(*index)[key] = len(b.keys)
+	if b.index != nil {
+		b.index[key] = len(b.keys)
 	}
 	b.keys, b.items = append(b.keys, key), append(b.items, v)
 }
@@ -83,22 +87,41 @@ func (b *MapBuilder) Get(key string) (Value, bool) {
 // Map returns the result. The builder must not be used again.
 func (b *MapBuilder) Map() Value { return NewMap(b.keys, b.items) }
 
+func (b *MapBuilder) find(key string) int {
+	if len(b.keys) < indexedFrom {
+		return slices.Index(b.keys, key)
+	}
+	if b.index == nil {
+		b.index = indexOf(b.keys)
+	}
+	return lookUp(b.index, key)
+}
+
+func indexOf(keys []string) map[string]int {
+	index := make(map[string]int, len(keys))
+	for i, key := range keys {
+		index[key] = i
+	}
+	return index
+}
+
+func lookUp(index map[string]int, key string) int {
+	if i, ok := index[key]; ok {
+		return i
+	}
+	return -1
+}
+
 func (p *parts) find(key string) int {
 	if len(p.keys) < indexedFrom {
 		return slices.Index(p.keys, key)
 	}
 	index := p.index.Load()
 	if index == nil {
-		index = new(make(map[string]int, len(p.keys)))
-		for i, key := range p.keys {
-			(*index)[key] = i
-		}
+		index = new(indexOf(p.keys))
 		p.index.Store(index)
 	}
-	if i, ok := (*index)[key]; ok {
-		return i
-	}
-	return -1
+	return lookUp(*index, key)
 }
 
 // Len counts the items of a list or the entries of a map. It is 0 for other kinds.
