@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
@@ -28,22 +27,6 @@ func init() {
 	advertise("codeLensProvider", protocol.CodeLensOptions{})
 	handle(codeLensMethod, (*request).codeLenses)
 	handle("heat-ls/plan", (*request).wholePlan)
-}
-
-// planner is what the requests about updates share.
-type planner struct {
-	impact.Tracker
-	// from is the setting planFrom.
-	from atomic.Pointer[string]
-}
-
-func (p *planner) revision() string { return cmp.Or(*cmp.Or(p.from.Load(), new("")), "HEAD") }
-
-// choose reports whether the revision is another than before.
-func (p *planner) choose(revision string) bool {
-	before := p.revision()
-	p.from.Store(&revision)
-	return p.revision() != before
 }
 
 // afterDiagnostics runs work on the present state once its diagnostics are out.
@@ -92,7 +75,7 @@ func (r *request) codeLenses(params *documentParams) ([]codeLens, error) {
 	path, result := pathOf(params.TextDocument.URI), []codeLens{}
 	var lenses []impact.Lens
 	err := r.afterDiagnostics(func(ctx context.Context) {
-		lenses = r.server.planner.Lenses(ctx, r.snapshot, path, r.server.planner.revision())
+		lenses = r.server.planner.Lenses(ctx, r.snapshot, path, r.server.settings.revision())
 	})
 	for _, lens := range lenses {
 		one := codeLens{Range: r.rangeOf(path, lens.Span)}
@@ -110,7 +93,7 @@ func (r *request) causesAt(path string, offset int) (found impact.Lens) {
 	if !r.snapshot.Loaded() || !impact.MayHaveLens(r.snapshot, path, offset) {
 		return found
 	}
-	for _, lens := range r.server.planner.Lenses(r.ctx, r.snapshot, path, r.server.planner.revision()) {
+	for _, lens := range r.server.planner.Lenses(r.ctx, r.snapshot, path, r.server.settings.revision()) {
 		if lens.Span.Touches(offset) {
 			found.Span, found.Causes = lens.Span, found.Causes.Then(lens.Causes)
 		}
@@ -130,7 +113,7 @@ type planLink struct {
 }
 
 func (r *request) wholePlan(params *documentParams) (*planResult, error) {
-	path, revision := pathOf(params.TextDocument.URI), r.server.planner.revision()
+	path, revision := pathOf(params.TextDocument.URI), r.server.settings.revision()
 	var plans []*plan.Plan
 	var failure error
 	err := r.afterDiagnostics(func(ctx context.Context) { plans, failure = r.server.planner.Plans(ctx, r.snapshot, path, revision) })
@@ -153,7 +136,7 @@ func (r *request) wholePlan(params *documentParams) (*planResult, error) {
 
 // markGraph gives each node what the update does to it. A parent comes before its children.
 func (r *request) markGraph(path string, nodes []graphNode) {
-	markOf, names := r.server.planner.Marks(r.ctx, r.snapshot, path, r.server.planner.revision()), map[string][]string{}
+	markOf, names := r.server.planner.Marks(r.ctx, r.snapshot, path, r.server.settings.revision()), map[string][]string{}
 	for i, node := range nodes {
 		names[node.ID] = append(slices.Clip(names[node.Parent]), node.Label)
 		if mark := markOf(names[node.ID]); mark.Action != plan.Unchanged {

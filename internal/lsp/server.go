@@ -19,6 +19,7 @@ import (
 	"github.com/sourcegraph/jsonrpc2"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
+	"heat-ls/internal/ide/impact"
 	"heat-ls/internal/workspace"
 )
 
@@ -52,7 +53,7 @@ type server struct {
 	disk      diskWatch
 	folders   folders
 	settings  editorSettings
-	planner   planner
+	planner   impact.Tracker
 	rulePages sync.Map // diag.Code to *rulePage
 
 	mu        sync.Mutex           // guards the rest, and keeps documents in step with the workspace

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"sync"
@@ -21,6 +22,8 @@ type editorSettings struct {
 	mu sync.Mutex
 	// asked numbers the changes, so that a late answer does not undo a newer one.
 	asked int
+	// planFrom is the revision that an update is planned from.
+	planFrom string
 	// malformed describes the settings that have the wrong type.
 	malformed []string
 	// complaint is the last one made, which is not repeated.
@@ -65,6 +68,12 @@ func (s *server) pullSettings() {
 	})
 }
 
+func (e *editorSettings) revision() string {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.planFrom
+}
+
 func (e *editorSettings) nextChange() int {
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -100,8 +109,10 @@ func (s *server) applySettings(change int, section map[string]any) bool {
 		return strings.TrimSpace(text)
 	}
 	next := workspace.Options{Release: read("release"), Variant: read("variant")}
-	if rebased := s.planner.choose(read("planFrom")); sameOptions(next, s.workspace.Snapshot().Options()) {
-		return rebased
+	before := e.planFrom
+	e.planFrom = cmp.Or(read("planFrom"), "HEAD")
+	if sameOptions(next, s.workspace.Snapshot().Options()) {
+		return e.planFrom != before
 	}
 	s.workspace.SetOptions(next)
 	return true

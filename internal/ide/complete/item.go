@@ -41,7 +41,7 @@ func (s *slot) item(g suggestion, keepsRest bool) (Item, bool) {
 }
 
 func (s *slot) writer() *writer {
-	w := &writer{Layout: s.layout, json: s.json, snippet: s.snippets, flushLists: s.flushLists}
+	w := &writer{Layout: s.layout, snippet: s.snippets, flushLists: s.flushLists}
 	if s.Quoted {
 		w.quote = s.node.Style
 	}

@@ -15,10 +15,10 @@ import (
 
 // skeletons suggests how to start a file that has nothing but the word.
 func skeletons(file *meaning.File, s *slot) []suggestion {
-	if file.Kind == files.Settings || s.Path != nil || s.hasValue || len(s.others(s.Doc.Root)) > 0 || !s.json && (s.Indent > 0 || s.OnKey) {
+	if file.Kind == files.Settings || s.Path != nil || s.hasValue || len(s.others(s.Doc.Root)) > 0 || !s.layout.JSON && (s.Indent > 0 || s.OnKey) {
 		return nil
 	}
-	s.json = s.json || filepath.Ext(file.Path) == ".json"
+	s.layout.JSON = s.layout.JSON || filepath.Ext(file.Path) == ".json"
 	var all []suggestion
 	for _, d := range slices.Backward(template.Dialects()) {
 		isNewest := !slices.ContainsFunc(all, func(g suggestion) bool { return strings.HasPrefix(g.label, d.VersionKey) })
@@ -75,7 +75,7 @@ func templateSkeleton(d *template.Dialect) suggestion {
 func writeDocument(w *writer, document fragment) string {
 	w.quote = syntax.Plain
 	var sections []string
-	if w.json {
+	if w.JSON {
 		sections = []string{w.flow(document, new(""))}
 	} else {
 		for _, section := range document.parts {

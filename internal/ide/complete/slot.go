@@ -12,8 +12,8 @@ import (
 // slot is the word at the cursor and the text around it.
 type slot struct {
 	syntax.Cursor
-	layout                     edit.Layout
-	json, snippets, flushLists bool
+	layout               edit.Layout
+	snippets, flushLists bool
 	// span is the word with its quotes, and quote the opening one.
 	span  syntax.Span
 	quote string
@@ -45,7 +45,7 @@ func slotAt(doc *syntax.Document, offset int, snippets bool) (*slot, bool) {
 		return nil, false
 	}
 	s.closeJSON(doc, offset)
-	s.json, s.layout = edit.IsJSON(s.Doc), edit.LayoutOf(s.Doc)
+	s.layout = edit.LayoutOf(s.Doc)
 	s.flushLists, _ = hasFlushLists(s.Doc.Root, s.layout)
 	s.findNode()
 	if s.node == nil || followsMarkup(doc, s.span.Start) || s.node.Style == syntax.Literal || s.node.Style == syntax.Folded || spansLines(s.Doc, s.node.Span) {

@@ -110,7 +110,9 @@ func schemasOf(site *meaning.Site) []*catalog.Schema {
 			schemas = append(schemas, parameterSchema(d.Parameter))
 		}
 	}
-	if site.SetsSecret() { // its default and its allowed values would give it away
+	// A secret's default and allowed values would give it away. Asking costs, and most schemas offer nothing.
+	mayOffer := func(s *catalog.Schema) bool { return len(s.Constraints) > 0 || s.Type == value.BooleanProperty }
+	if slices.ContainsFunc(schemas, mayOffer) && site.SetsSecret() {
 		for i, schema := range schemas {
 			schemas[i] = &catalog.Schema{Type: schema.Type}
 		}

@@ -11,7 +11,7 @@ import (
 // writer renders fragments for one item.
 type writer struct {
 	edit.Layout
-	json, snippet, flushLists bool
+	snippet, flushLists bool
 	// quote is the one that the user opened, which the first word takes.
 	quote syntax.Style
 	stops int
@@ -49,7 +49,7 @@ func (w *writer) finish(text string) string {
 
 func (w *writer) scalar(f fragment, flow bool) string {
 	style := w.quote
-	if w.quote = syntax.Plain; w.json {
+	if w.quote = syntax.Plain; w.JSON {
 		style = syntax.DoubleQuoted
 	}
 	var text string
@@ -64,7 +64,7 @@ func (w *writer) scalar(f fragment, flow bool) string {
 	case literal:
 		return f.text
 	case blankLiteral:
-		if !w.json {
+		if !w.JSON {
 			return w.stop("")
 		}
 		return w.stop(f.text)
@@ -75,7 +75,7 @@ func (w *writer) scalar(f fragment, flow bool) string {
 			text = withoutStops(text)
 		}
 	}
-	if w.json || f.role == quotedPattern {
+	if w.JSON || f.role == quotedPattern {
 		return `"` + text + `"`
 	}
 	return text
