@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"heat-ls/internal/lists"
 	"heat-ls/internal/value"
 )
 
@@ -75,8 +76,7 @@ func (c *Cloud) factsOver(base *facts) *facts {
 	for _, t := range c.Types {
 		merged.Constraints = appendCustom(merged.Constraints, t.Properties)
 	}
-	slices.Sort(merged.Constraints)
-	merged.Constraints = slices.Compact(merged.Constraints)
+	merged.Constraints = lists.SortedSet(merged.Constraints)
 	return &merged
 }
 

@@ -1,6 +1,6 @@
 package catalog
 
-import "slices"
+import "heat-ls/internal/lists"
 
 // EveryTypeName returns the sorted names of the types of all built-in releases.
 func EveryTypeName() []string {
@@ -8,8 +8,7 @@ func EveryTypeName() []string {
 	for age := range releases {
 		names = append(names, builtIn(age).TypeNames()...)
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return lists.SortedSet(names)
 }
 
 // NearestRelease names the built-in release that differs least from the cloud,

@@ -15,6 +15,7 @@ import (
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/discover"
 	"heat-ls/internal/files"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/parallel"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/wording"
@@ -117,15 +118,13 @@ func (s *session) projects(isolated bool) []string {
 			unmarked = append(unmarked, folder)
 		}
 	}
-	slices.Sort(unmarked)
-	for _, folder := range slices.Compact(unmarked) {
+	for _, folder := range lists.SortedSet(unmarked) {
 		if !isolated {
 			folder = discover.Widen(folder)
 		}
 		marked = append(marked, folder)
 	}
-	slices.Sort(marked)
-	return slices.Compact(marked)
+	return lists.SortedSet(marked)
 }
 
 // folders lists the paths that are folders, and the folders of the others.
@@ -137,8 +136,7 @@ func (s *session) folders() []string {
 		}
 		folders = append(folders, path)
 	}
-	slices.Sort(folders)
-	return slices.Compact(folders)
+	return lists.SortedSet(folders)
 }
 
 func isFolder(path string) bool {

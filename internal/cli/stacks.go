@@ -1,10 +1,10 @@
 package cli
 
 import (
-	"slices"
 	"strings"
 
 	"heat-ls/internal/discover"
+	"heat-ls/internal/lists"
 )
 
 // listStacks shows what the settings, the flags and discovery made of the session's paths.
@@ -15,8 +15,7 @@ func (s *session) listStacks() {
 			lines = append(lines, visible(s.describeStack(stack))+"\n")
 		}
 	}
-	slices.Sort(lines)
-	s.printf("%s", strings.Join(slices.Compact(lines), ""))
+	s.printf("%s", strings.Join(lists.SortedSet(lines), ""))
 }
 
 func (s *session) describeStack(stack *discover.Stack) string {

@@ -7,6 +7,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"heat-ls/internal/lists"
 )
 
 // settings say how to reach one cloud, under the keys of clouds.yaml. No value is empty.
@@ -128,8 +130,7 @@ func findCloudFiles() (files cloudFiles, err error) {
 // choose checks the name of a cloud. No name stands for the only cloud.
 func (files cloudFiles) choose(name string) (string, error) {
 	names := append(files[0].names(), files[1].names()...)
-	slices.Sort(names)
-	names = slices.Compact(names)
+	names = lists.SortedSet(names)
 	switch path := cmp.Or(files[0].path, files[1].path); {
 	case slices.Contains(names, name):
 		return name, nil

@@ -16,6 +16,7 @@ import (
 
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/files"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/settings"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template/environment"
@@ -68,8 +69,7 @@ func (st *Stack) Lenders() []string {
 	for _, b := range st.Borrowed {
 		lenders = append(lenders, b.Environment)
 	}
-	slices.Sort(lenders)
-	return slices.Compact(lenders)
+	return lists.SortedSet(lenders)
 }
 
 // HasArgument reports whether the command line or the settings give a parameter its value.

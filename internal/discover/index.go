@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"heat-ls/internal/files"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/parallel"
 	"heat-ls/internal/settings"
 	"heat-ls/internal/template/environment"
@@ -190,8 +191,7 @@ func (p *planner) candidates() []string {
 		f, known := p.facts[path]
 		return known && !f.candidate || !known && p.Excluded(path)
 	})
-	slices.Sort(paths)
-	paths = slices.Compact(paths)
+	paths = lists.SortedSet(paths)
 	if p.previous.facts == nil {
 		// An error can only be a panic, which comes again below.
 		_ = parallel.Each(context.Background(), len(paths), nil, func(i int) error { Prepare(p.View, paths[i]); return nil })

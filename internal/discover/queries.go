@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"heat-ls/internal/files"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/settings"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template/environment"
@@ -163,8 +164,7 @@ func (r *Result) findCallers(path string) []Call {
 		for _, typeName := range types[file] {
 			indexes = append(indexes, outline.byType[typeName]...)
 		}
-		slices.Sort(indexes)
-		for _, i := range slices.Compact(indexes) {
+		for _, i := range lists.SortedSet(indexes) {
 			if r.isCall(outline.calls[i]) {
 				calls = append(calls, outline.calls[i])
 			}
@@ -287,8 +287,7 @@ func (r *Result) MappedFolders() []string {
 			folders = append(folders, r.RealFolder(m.Folder))
 		}
 	}
-	slices.Sort(folders)
-	return slices.Compact(folders)
+	return lists.SortedSet(folders)
 }
 
 // IsMapped reports whether a path without links lies in one of those.

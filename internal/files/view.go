@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"heat-ls/internal/lists"
 	"heat-ls/internal/parallel"
 	"heat-ls/internal/wording"
 )
@@ -213,8 +214,7 @@ func (v *View) ChangedSince(old *View) (paths []string, ok bool) {
 			}
 		}
 	}
-	slices.Sort(paths)
-	return slices.Compact(paths), true
+	return lists.SortedSet(paths), true
 }
 
 // Entry is a file or a folder inside a folder.

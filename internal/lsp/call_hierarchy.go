@@ -6,8 +6,8 @@ import (
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
-	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/navigate"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 )
 

@@ -4,7 +4,7 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"heat-ls/internal/ide/edit"
-	"heat-ls/internal/ide/lists"
+	"heat-ls/internal/lists"
 )
 
 // workspaceEdit converts edits, tied to the versions of open files where the

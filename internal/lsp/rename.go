@@ -5,8 +5,8 @@ import (
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
-	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/rename"
+	"heat-ls/internal/lists"
 )
 
 func init() {

@@ -9,7 +9,7 @@ import (
 
 	"heat-ls/internal/files"
 	"heat-ls/internal/ide/edit"
-	"heat-ls/internal/ide/lists"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/workspace"
 )

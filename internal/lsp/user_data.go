@@ -3,8 +3,8 @@ package lsp
 import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
-	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/view"
+	"heat-ls/internal/lists"
 )
 
 func init() {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"heat-ls/internal/lists"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/template"
 	"heat-ls/internal/template/environment"
@@ -148,8 +149,7 @@ func removedAfter(group *pair) []int {
 	if group.new.Property("removal_policies_mode").Str() != "update" {
 		removed = append(removed, stored...)
 	}
-	slices.Sort(removed)
-	return slices.Compact(removed)
+	return lists.SortedSet(removed)
 }
 
 // checkPauses fails a rolling update whose pauses alone take all the stack's time.

@@ -10,6 +10,7 @@ import (
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/files"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
 )
@@ -32,8 +33,7 @@ func (r *Reporter) show(m Mistake, severity diag.Severity, doc *syntax.Document)
 	words := &writer{Reporter: r, Diagnostic: m.Diagnostic}
 	f.Message, f.Repair = words.format(m.Message), m.Repair
 	f.Subjects = slices.Concat(words.subjects, m.Repair.Names)
-	slices.Sort(f.Subjects)
-	f.Subjects = slices.Compact(f.Subjects)
+	f.Subjects = lists.SortedSet(f.Subjects)
 
 	words.redacted = false
 	if advice := words.format(m.Advice); advice != "" && !words.redacted {

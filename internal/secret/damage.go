@@ -10,6 +10,7 @@ import (
 	"heat-ls/internal/diag"
 	"heat-ls/internal/files"
 	"heat-ls/internal/functions"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 )
@@ -156,8 +157,7 @@ var boundaries = files.Derive(func(file *files.File) []int {
 			starts = append(starts, entry.Key.Span.Start)
 		}
 	}
-	slices.Sort(starts)
-	return append(slices.Compact(starts), len(t.Doc.Text))
+	return append(lists.SortedSet(starts), len(t.Doc.Text))
 })
 
 // regionAt gives the text of the definition around an offset, with what has slipped out of it.

@@ -3,6 +3,7 @@ package stack
 import (
 	"slices"
 
+	"heat-ls/internal/lists"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
 )
@@ -75,6 +76,5 @@ func (n *Node) DependsOn() []string {
 			addresses = append(addresses, term.Address)
 		}
 	}
-	slices.Sort(addresses)
-	return slices.Compact(addresses)
+	return lists.SortedSet(addresses)
 }

@@ -1,9 +1,9 @@
 package template
 
 import (
-	"slices"
 	"strconv"
 
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
 )
@@ -109,6 +109,5 @@ func RemovedMembers(policies value.Value) (removed []int) {
 			}
 		}
 	}
-	slices.Sort(removed)
-	return slices.Compact(removed)
+	return lists.SortedSet(removed)
 }

@@ -14,6 +14,7 @@ import (
 
 	"heat-ls/internal/ide/edit"
 	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/proof"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/workspace"
@@ -110,8 +111,7 @@ func (r *Rewrite) files() []string {
 	for i, place := range r.Places {
 		paths[i] = place.File
 	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
+	return lists.SortedSet(paths)
 }
 
 // Edit takes the steps of a rewrite that lies in one file, without a proof.

@@ -10,6 +10,7 @@ import (
 
 	"heat-ls/internal/files"
 	"heat-ls/internal/ide/edit"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/parallel"
 	"heat-ls/internal/proof"
 	"heat-ls/internal/workspace"
@@ -94,8 +95,7 @@ func Run(ctx context.Context, snapshot *workspace.Snapshot, paths []string, opti
 	for _, made := range u.made {
 		outcome.Files = append(outcome.Files, made.files()...)
 	}
-	slices.Sort(outcome.Files)
-	outcome.Files = slices.Compact(outcome.Files)
+	outcome.Files = lists.SortedSet(outcome.Files)
 	return outcome, nil
 }
 

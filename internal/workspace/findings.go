@@ -8,6 +8,7 @@ import (
 	"heat-ls/internal/diag"
 	"heat-ls/internal/discover"
 	"heat-ls/internal/files"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/parallel"
 	"heat-ls/internal/report"
 	"heat-ls/internal/syntax"
@@ -64,8 +65,7 @@ func (s *Snapshot) findOutcomes(ctx context.Context, root *discover.Root) (outco
 		}
 		outcomes = append(outcomes, o)
 	}
-	slices.Sort(read)
-	return outcomes, slices.Compact(read), nil
+	return outcomes, lists.SortedSet(read), nil
 }
 
 func (s *Snapshot) analyzeAll(ctx context.Context, roots []*discover.Root, progress parallel.Progress) error {

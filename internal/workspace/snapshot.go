@@ -11,6 +11,7 @@ import (
 	"heat-ls/internal/diag"
 	"heat-ls/internal/discover"
 	"heat-ls/internal/files"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/report"
 	"heat-ls/internal/secret"
 	"heat-ls/internal/settings"
@@ -153,6 +154,5 @@ func (s *Snapshot) Affected(since *Snapshot) (paths []string) {
 	default:
 		paths = slices.Concat(s.Affected(nil), since.Affected(nil))
 	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
+	return lists.SortedSet(paths)
 }

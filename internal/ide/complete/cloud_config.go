@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"heat-ls/internal/ide/edit"
-	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/lists"
 )
 
 // cloudKeys suggests the keys of a map in a cloud-config, but for the old ones.

@@ -7,8 +7,8 @@ import (
 
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/functions"
-	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
 )

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"heat-ls/internal/ide/lists"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"heat-ls/internal/catalog"
-	"heat-ls/internal/ide/lists"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/value"
 )
 

@@ -3,8 +3,8 @@ package describe
 import (
 	"cmp"
 
-	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/template"
 )

@@ -5,7 +5,7 @@ import (
 
 	"heat-ls/internal/functions"
 	"heat-ls/internal/ide/edit"
-	"heat-ls/internal/ide/lists"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 )

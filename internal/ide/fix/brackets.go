@@ -7,7 +7,7 @@ import (
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/ide/edit"
-	"heat-ls/internal/ide/lists"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 )
 

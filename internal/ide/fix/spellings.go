@@ -11,6 +11,7 @@ import (
 	"heat-ls/internal/diag"
 	"heat-ls/internal/files"
 	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/report"
 	"heat-ls/internal/workspace"
 )
@@ -73,16 +74,14 @@ func spellingsAround(file *meaning.File, findings []report.Finding) *spellings {
 	})
 	s.declared = sync.OnceValue(func() *diag.NameIndex {
 		names := slices.AppendSeq(slices.Collect(maps.Keys(s.here)), maps.Keys(s.inTemplates()))
-		slices.Sort(names)
-		return diag.NewNameIndex(slices.Compact(names))
+		return diag.NewNameIndex(lists.SortedSet(names))
 	})
 	s.givers = sync.OnceValue(func() []string { return s.others(giversOf(file.Snapshot, file.Path)) })
 	return s
 }
 
 func (s *spellings) others(paths []string) []string {
-	slices.Sort(paths)
-	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool { return path == s.file.Path })
+	return slices.DeleteFunc(lists.SortedSet(paths), func(path string) bool { return path == s.file.Path })
 }
 
 // isGiven looks in the file's callers, the environments, the settings and the -P options.

@@ -3,8 +3,8 @@ package hover
 import (
 	"heat-ls/internal/functions"
 	"heat-ls/internal/ide/describe"
-	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/outcome"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"

@@ -7,8 +7,8 @@ import (
 
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/ide/describe"
-	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/outcome"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 )
 

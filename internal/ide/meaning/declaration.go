@@ -5,7 +5,7 @@ import (
 
 	"heat-ls/internal/discover"
 	"heat-ls/internal/files"
-	"heat-ls/internal/ide/lists"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/template"
 	"heat-ls/internal/workspace"
 )

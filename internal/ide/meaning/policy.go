@@ -6,6 +6,7 @@ import (
 
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/files"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/settings"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
@@ -26,8 +27,7 @@ func policyField(s *Site) {
 		for _, t := range s.policyTypes() {
 			paths = appendPaths(paths, "", t.Properties)
 		}
-		slices.Sort(paths)
-		s.expectChoice(slices.Compact(paths)...)
+		s.expectChoice(lists.SortedSet(paths)...)
 	case "constraints":
 		constraintField(s, template.ForConstraints())
 	case "severity":

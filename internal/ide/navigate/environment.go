@@ -6,8 +6,8 @@ import (
 
 	"heat-ls/internal/discover"
 	"heat-ls/internal/files"
-	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template/environment"
 )

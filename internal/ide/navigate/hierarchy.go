@@ -3,8 +3,8 @@ package navigate
 import (
 	"slices"
 
-	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 )
 

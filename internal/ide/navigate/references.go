@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"heat-ls/internal/files"
-	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/ide/placeholder"
+	"heat-ls/internal/lists"
 )
 
 // Mention is where a name, a placeholder or a file is written.

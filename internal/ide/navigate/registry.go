@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/template/environment"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"heat-ls/internal/files"
 	"heat-ls/internal/functions"
-	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 )
 

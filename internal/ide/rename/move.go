@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"heat-ls/internal/files"
-	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/navigate"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 	"heat-ls/internal/workspace"

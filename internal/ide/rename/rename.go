@@ -16,9 +16,9 @@ import (
 	"unicode"
 
 	"heat-ls/internal/ide/edit"
-	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/ide/navigate"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/workspace"
 )
@@ -175,8 +175,7 @@ func (r *renaming) neighbours() []string {
 	for _, o := range r.Occurrences {
 		paths = append(paths, o.Word.Site.File.Path)
 	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
+	return lists.SortedSet(paths)
 }
 
 // where names a line for a message.

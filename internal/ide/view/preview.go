@@ -10,8 +10,8 @@ import (
 
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/files"
-	"heat-ls/internal/ide/lists"
 	"heat-ls/internal/ide/outcome"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
 	"heat-ls/internal/workspace"

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"heat-ls/internal/lists"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
 )
@@ -93,8 +94,7 @@ func (r *Registry) TypeNames() []string {
 			names = append(names, name)
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return lists.SortedSet(names)
 }
 
 // Hash covers the mapping and its place.

@@ -25,3 +25,16 @@ func TestReachEndsInACycle(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestFilterLeavesItsInput(t *testing.T) {
+	all := []string{"", "a", "", "b"}
+	if got := Filter(all, func(item string) bool { return item != "" }); !slices.Equal(got, []string{"a", "b"}) || all[0] != "" {
+		t.Errorf("got %q, and left %q", got, all)
+	}
+}
+
+func TestSortedSet(t *testing.T) {
+	if got := SortedSet([]int{2, 1, 2}); !slices.Equal(got, []int{1, 2}) {
+		t.Errorf("got %v", got)
+	}
+}
