@@ -314,3 +314,12 @@ func (r *Result) Linked() []string {
 	slices.Sort(paths)
 	return paths
 }
+
+// Around lists, sorted, the files that share a stack with a file.
+func (r *Result) Around(path string) []string {
+	around := map[string]bool{}
+	for _, root := range r.reaching[path] {
+		maps.Copy(around, root.Reach)
+	}
+	return slices.Sorted(maps.Keys(around))
+}
