@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"heat-ls/internal/diag"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/report"
 	"heat-ls/internal/value"
 	"heat-ls/internal/wording"
@@ -103,7 +104,7 @@ func (m *Matcher) Covers(f report.Finding) bool {
 
 // Stale lists the entries of the judged files that were not used up.
 func (m *Matcher) Stale(judged func(file string) bool) []*Entry {
-	return slices.DeleteFunc(slices.Clone(m.entries), func(e *Entry) bool { return m.used[e] == e.Count || !judged(m.absolute(e.File)) })
+	return lists.Filter(m.entries, func(e *Entry) bool { return m.used[e] < e.Count && judged(m.absolute(e.File)) })
 }
 
 func (b *Baseline) candidates(f report.Finding) []*Entry {

@@ -9,6 +9,7 @@ import (
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/files"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/settings"
 	"heat-ls/internal/wording"
 	"heat-ls/internal/workspace"
@@ -128,7 +129,6 @@ func (s *session) noteUnchecked(checked *workspace.Report) {
 			}
 		}
 	}
-	slices.Sort(excluded)
 	sources, trusting := 0, map[string]bool{}
 	for _, path := range checked.Files {
 		if s.Kind(path) == files.Jinja {
@@ -150,7 +150,7 @@ func (s *session) noteUnchecked(checked *workspace.Report) {
 		}
 	}
 	name(foreign, "not Heat's")
-	name(slices.Compact(excluded), "excluded by the settings")
+	name(lists.SortedSet(excluded), "excluded by the settings")
 	if unused != nil {
 		unused[0] = "the values in " + unused[0]
 	}

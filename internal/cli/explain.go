@@ -12,6 +12,7 @@ import (
 	"heat-ls/internal/diag"
 	"heat-ls/internal/explain"
 	"heat-ls/internal/ide/describe"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/settings"
 	"heat-ls/internal/template/environment"
 )
@@ -109,8 +110,8 @@ func listTypes(names []string) string {
 
 // offeredTypes lists the types with a prefix that a new template can use.
 func offeredTypes(cat *catalog.Catalog, prefix string) []string {
-	return slices.DeleteFunc(slices.Clone(cat.TypeNames()), func(name string) bool {
-		return !strings.HasPrefix(name, prefix) || cat.Type(name).Support.Status == catalog.Hidden || cat.Type(name).Unavailable
+	return lists.Filter(cat.TypeNames(), func(name string) bool {
+		return strings.HasPrefix(name, prefix) && cat.Type(name).Support.Status != catalog.Hidden && !cat.Type(name).Unavailable
 	})
 }
 

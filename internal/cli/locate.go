@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"heat-ls/internal/ide/locate"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/stack"
 )
 
@@ -84,11 +85,7 @@ func (s *session) writeMatches(matches []locate.Match, asJSON bool) error {
 	}
 	all := []match{}
 	for _, m := range matches {
-		one := match{convert(m.Step), s.relative(m.Root), m.Note, []step{}}
-		for _, at := range m.Trail {
-			one.Trail = append(one.Trail, convert(at))
-		}
-		all = append(all, one)
+		all = append(all, match{convert(m.Step), s.relative(m.Root), m.Note, lists.Map(m.Trail, convert)})
 	}
 	if asJSON {
 		return s.printJSON(all)

@@ -15,6 +15,7 @@ import (
 
 	"heat-ls/internal/cloud"
 	"heat-ls/internal/files"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/plan"
 	"heat-ls/internal/plan/show"
 	"heat-ls/internal/workspace"
@@ -209,7 +210,7 @@ func (s *session) copiedBy(copied string) string {
 
 func (s *session) planFromStack(ctx context.Context, f *planFlags, options plan.Options) ([]*plan.Plan, error) {
 	found := plan.Deployments(s.Snapshot, s.paths)
-	if named := slices.DeleteFunc(slices.Clone(found), func(d plan.Deployment) bool { return !slices.Contains(s.paths, d.Root.Path) }); len(named) > 0 {
+	if named := lists.Filter(found, func(d plan.Deployment) bool { return slices.Contains(s.paths, d.Root.Path) }); len(named) > 0 {
 		found = named
 	}
 	if len(found) != 1 {

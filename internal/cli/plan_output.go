@@ -3,6 +3,7 @@ package cli
 import (
 	"strings"
 
+	"heat-ls/internal/lists"
 	"heat-ls/internal/plan"
 	"heat-ls/internal/plan/show"
 )
@@ -10,7 +11,7 @@ import (
 func (s *session) printPlans(plans []*plan.Plan, format, color string) error {
 	switch format {
 	case "json":
-		return s.printJSON(s.plansJSON(plans))
+		return s.printJSON(lists.Map(plans, s.planJSON))
 	case "markdown":
 		s.printf("%s", visibleLines(show.Markdown(plans, s.relative)))
 	case "github":
@@ -93,25 +94,17 @@ type planJSON struct {
 	Unseen         []string      `json:"unseen,omitempty"`
 }
 
-func (s *session) plansJSON(plans []*plan.Plan) []planJSON {
-	all := []planJSON{}
-	for _, p := range plans {
-		one := planJSON{
-			stackJSON: s.stackJSON(p.Root, p.Variant, p.Environments), Presence: p.Presence, Verdict: p.Verdict, Certain: p.Certain, RefusedBy: p.RefusedBy,
-			Reasons: s.reasonsJSON(p.Errors), Resources: []changeJSON{}, GoneParameters: p.GoneParameters, GoneOutputs: p.GoneOutputs, Unseen: p.Unseen,
-		}
-		for _, c := range p.Resources {
-			one.Resources = append(one.Resources, s.changeJSON(c))
-		}
-		all = append(all, one)
+func (s *session) planJSON(p *plan.Plan) planJSON {
+	return planJSON{
+		stackJSON: s.stackJSON(p.Root, p.Variant, p.Environments), Presence: p.Presence, Verdict: p.Verdict, Certain: p.Certain, RefusedBy: p.RefusedBy,
+		Reasons: lists.Map(p.Errors, s.reasonJSON), Resources: lists.Map(p.Resources, s.changeJSON), GoneParameters: p.GoneParameters, GoneOutputs: p.GoneOutputs, Unseen: p.Unseen,
 	}
-	return all
 }
 
 func (s *session) changeJSON(c *plan.Change) changeJSON {
 	change := changeJSON{
 		Address: c.Address, Type: c.Type, Action: c.Action.String(), Certain: c.Certain, RefusedBy: c.RefusedBy,
-		LosesData: c.Harm() == plan.LosesData, MovedTo: c.MovedTo, Advice: c.Advice, Reasons: s.reasonsJSON(c.Reasons),
+		LosesData: c.Harm() == plan.LosesData, MovedTo: c.MovedTo, Advice: c.Advice, Reasons: lists.Map(c.Reasons, s.reasonJSON),
 	}
 	if change.Disposable = change.LosesData && c.Disposable; !c.Certain {
 		change.AtWorst = c.AtWorst.String()
@@ -122,14 +115,10 @@ func (s *session) changeJSON(c *plan.Change) changeJSON {
 	return change
 }
 
-func (s *session) reasonsJSON(reasons []plan.Reason) []reasonJSON {
-	all := []reasonJSON{}
-	for _, r := range reasons {
-		reason := reasonJSON{Property: r.Property, Line: r.At.Line, Earlier: r.At.Earlier, Message: r.Message, Through: r.Through}
-		if r.At.File != "" {
-			reason.File = s.relative(r.At.File)
-		}
-		all = append(all, reason)
+func (s *session) reasonJSON(r plan.Reason) reasonJSON {
+	reason := reasonJSON{Property: r.Property, Line: r.At.Line, Earlier: r.At.Earlier, Message: r.Message, Through: r.Through}
+	if r.At.File != "" {
+		reason.File = s.relative(r.At.File)
 	}
-	return all
+	return reason
 }

@@ -13,6 +13,7 @@ import (
 	"heat-ls/internal/diag"
 	"heat-ls/internal/discover"
 	"heat-ls/internal/ide/view"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/report"
 	"heat-ls/internal/rules/capacity"
 	"heat-ls/internal/stack"
@@ -94,11 +95,7 @@ type stackJSON struct {
 }
 
 func (s *session) stackJSON(root, variant string, environments []string) stackJSON {
-	named := stackJSON{Stack: s.relative(root), Variant: variant}
-	for _, path := range environments {
-		named.Environments = append(named.Environments, s.relative(path))
-	}
-	return named
+	return stackJSON{s.relative(root), variant, lists.Map(environments, s.relative)}
 }
 
 // rangeJSON has no max if there is none.

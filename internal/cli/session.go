@@ -56,9 +56,7 @@ func (a *app) open(ctx context.Context, flags *stackFlags, args []string, progre
 	if err := flags.check(args); err != nil {
 		return nil, err
 	}
-	for _, name := range flags.environments {
-		options.Environments = append(options.Environments, s.absolute(name))
-	}
+	options.Environments = lists.Map(flags.environments, s.absolute)
 	for _, name := range args {
 		if name == "-" {
 			name = flags.stdinName

@@ -23,7 +23,7 @@ func (s *session) describeStack(stack *discover.Stack) string {
 	for _, path := range stack.Environments {
 		line += " -e " + s.relative(path)
 	}
-	var notes, lenders []string
+	var notes []string
 	if stack.Variant != "" {
 		notes = append(notes, "variant "+stack.Variant)
 	} else if stack.Sample {
@@ -31,10 +31,7 @@ func (s *session) describeStack(stack *discover.Stack) string {
 	} else if stack.Guessed && len(stack.Environments) > 0 {
 		notes = append(notes, "guessed")
 	}
-	for _, path := range stack.Lenders() {
-		lenders = append(lenders, s.relative(path))
-	}
-	if len(lenders) > 0 {
+	if lenders := lists.Map(stack.Lenders(), s.relative); len(lenders) > 0 {
 		notes = append(notes, "types from "+strings.Join(lenders, ", "))
 	}
 	if len(notes) > 0 {

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"heat-ls/internal/files"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/upgrade"
 	"heat-ls/internal/wording"
 	"heat-ls/internal/workspace"
@@ -119,7 +120,7 @@ func (s *session) previewUpgrade(ctx context.Context, outcome upgrade.Outcome, p
 			s.printf("# %s", line)
 		}
 	}
-	notable := slices.DeleteFunc(slices.Clone(outcome.Results), func(r upgrade.Result) bool { return r.Status == upgrade.Made && r.Impact.IsNone() })
+	notable := lists.Filter(outcome.Results, func(r upgrade.Result) bool { return r.Status != upgrade.Made || !r.Impact.IsNone() })
 	s.printAside("%s", s.listRewrites(notable, s.Snapshot))
 	s.noteUpgrade("would make", outcome)
 	if outcome.Files != nil {

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 )
 
@@ -158,11 +159,7 @@ func (f configFile) text(n *syntax.Node) string {
 	case syntax.Int, syntax.Float, syntax.Bool:
 		return f.doc.Source(f.doc.Anchored(n).Span)
 	case syntax.List:
-		var items []string
-		for _, item := range n.Items() {
-			items = append(items, f.text(item))
-		}
-		return strings.Join(items, ",")
+		return strings.Join(lists.Map(n.Items(), f.text), ",")
 	default:
 		return ""
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/gophercloud/gophercloud/v2"
 
 	"heat-ls/internal/inventory"
+	"heat-ls/internal/lists"
 )
 
 // part is a list or a set of quotas.
@@ -59,10 +60,7 @@ func listInto[Reply any, T inventory.Item](into *inventory.List[T], path, key st
 		if err != nil {
 			return err
 		}
-		items := make([]T, len(replies))
-		for i, reply := range replies {
-			items[i] = convert(reply)
-		}
+		items := lists.Map(replies, convert)
 		if !inventory.Identified(items) {
 			return errBadReply
 		}

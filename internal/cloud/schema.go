@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"heat-ls/internal/catalog"
+	"heat-ls/internal/lists"
 )
 
 // Schema returns all of the cloud's resource types, or fails.
@@ -33,7 +34,7 @@ func (c *Connection) Schema(ctx context.Context, progress Progress) (*catalog.Cl
 	}
 
 	// Only asking for a type tells whether it is unlisted because it is hidden, and so still works.
-	names := slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(catalog.EveryTypeName(), maps.Keys(listed)))))
+	names := lists.SortedSet(slices.AppendSeq(catalog.EveryTypeName(), maps.Keys(listed)))
 	progress(0, len(names))
 	var mu sync.Mutex
 	group, ctx := errgroup.WithContext(ctx)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+
+	"heat-ls/internal/lists"
 )
 
 // Code names a rule. Codes are released: users write them in settings and comments.
@@ -45,9 +47,5 @@ func Rules() []Rule {
 
 // Codes lists the codes of all rules, sorted, as text.
 func Codes() []string {
-	var codes []string
-	for _, rule := range Rules() {
-		codes = append(codes, string(rule.Code))
-	}
-	return codes
+	return lists.Map(Rules(), func(rule Rule) string { return string(rule.Code) })
 }

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"heat-ls/internal/lists"
 	"heat-ls/internal/wording"
 
 	"github.com/agnivade/levenshtein"
@@ -104,11 +105,7 @@ func enumerate(names []string, conjunction string) string {
 
 // Words lists, in lower case, the parts of a name that a pattern matches.
 func Words(pattern *regexp.Regexp, name string) []string {
-	words := pattern.FindAllString(name, -1)
-	for i := range words {
-		words[i] = strings.ToLower(words[i])
-	}
-	return words
+	return lists.Map(pattern.FindAllString(name, -1), strings.ToLower)
 }
 
 // HasInOrder reports whether a text has some letters in their order, with any others between.

@@ -7,6 +7,7 @@ import (
 
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/files"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/template/environment"
 )
 
@@ -101,12 +102,6 @@ func (p *planner) offers(typeName, root string) []*environment.Entry {
 	slices.SortStableFunc(near, func(a, b *environment.Entry) int {
 		return cmp.Compare(distance(root, a.Place.File), distance(root, b.Place.File))
 	})
-	var distinct []*environment.Entry
-	end := func(entry *environment.Entry) string { return cmp.Or(p.target(entry), entry.Target) }
-	for _, entry := range near {
-		if len(distinct) < maxTargets && !slices.ContainsFunc(distinct, func(other *environment.Entry) bool { return end(other) == end(entry) }) {
-			distinct = append(distinct, entry)
-		}
-	}
-	return distinct
+	near = lists.DistinctBy(near, func(entry *environment.Entry) string { return cmp.Or(p.target(entry), entry.Target) })
+	return near[:min(len(near), maxTargets)]
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"heat-ls/internal/files"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/settings"
 	"heat-ls/internal/template/environment"
 )
@@ -31,10 +32,7 @@ func (l *layout) isAffectedBy(in Input, path string) bool {
 
 // sameWhere reports whether two lists have the same items that count.
 func sameWhere(a, b []string, counts func(string) bool) bool {
-	drop := func(list []string) []string {
-		return slices.DeleteFunc(slices.Clone(list), func(item string) bool { return !counts(item) })
-	}
-	return slices.Equal(a, b) || slices.Equal(drop(a), drop(b))
+	return slices.Equal(a, b) || slices.Equal(lists.Filter(a, counts), lists.Filter(b, counts))
 }
 
 // Affected lists, sorted, the files whose findings may differ from what they were
@@ -142,5 +140,5 @@ func (r *Result) defaultingAnew(other *Result) []string {
 			}
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(r.environments), func(path string) bool { return countIn(names, r.environmentOutlines[path].defaults) == 0 })
+	return lists.Filter(r.environments, func(path string) bool { return countIn(names, r.environmentOutlines[path].defaults) > 0 })
 }

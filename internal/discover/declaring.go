@@ -5,6 +5,7 @@ import (
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/files"
+	"heat-ls/internal/lists"
 )
 
 // MayDeclare lists templates among which are all that have a parameter of some name.
@@ -52,7 +53,7 @@ func (l *layout) findMisnamed() {
 
 func (l *layout) indexParameters() {
 	l.declaring = map[string][]string{}
-	l.broken = slices.DeleteFunc(slices.Clone(l.environments), func(path string) bool { return !l.environmentOutlines[path].broken })
+	l.broken = lists.Filter(l.environments, func(path string) bool { return l.environmentOutlines[path].broken })
 	for _, path := range l.templates {
 		outline := l.templateOutlines[path]
 		if outline.damaged {

@@ -183,7 +183,7 @@ func (p *planner) target(entry *environment.Entry) string {
 
 // candidates lists the Heat files that were found, named or opened, sorted.
 func (p *planner) candidates() []string {
-	paths := slices.Concat(p.Buffers(), slices.DeleteFunc(slices.Clone(p.Named), func(path string) bool { return !p.MayBeHeat(path) }))
+	paths := slices.Concat(p.Buffers(), lists.Filter(p.Named, p.MayBeHeat))
 	if p.Listing != nil {
 		paths = slices.AppendSeq(paths, maps.Keys(p.Listing.Files))
 	}

@@ -90,7 +90,7 @@ func (r *Result) RootsIn(paths []string) []*Root {
 			selected[root] = true
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(r.roots), func(root *Root) bool { return !selected[root] })
+	return lists.Filter(r.roots, func(root *Root) bool { return selected[root] })
 }
 
 // Alone returns the root in which a template stands by itself, for one that its callers turn out not to use.
@@ -121,11 +121,7 @@ func (r *Result) EnvironmentsOf(path string) []string {
 			own, lenders = append(own, stack.Environments...), append(lenders, stack.Lenders()...)
 		}
 	}
-	seen := map[string]bool{}
-	return slices.DeleteFunc(append(own, lenders...), func(path string) bool {
-		defer func() { seen[path] = true }()
-		return seen[path]
-	})
+	return lists.Distinct(append(own, lenders...))
 }
 
 // IsComplete reports whether a stack's environments are taken to be all there is.

@@ -7,6 +7,7 @@ import (
 
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/files"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/settings"
 )
 
@@ -202,7 +203,7 @@ func (p *planner) configuredStacks() map[string][]*Stack {
 }
 
 func (p *planner) configuredRoot(path string, all []*Stack) *Root {
-	selected := slices.DeleteFunc(slices.Clone(all), func(st *Stack) bool { return !selects(p.Variant, st.Variant) })
+	selected := lists.Filter(all, func(st *Stack) bool { return selects(p.Variant, st.Variant) })
 	if len(selected) > 0 {
 		root := p.newRoot(path, selected...)
 		others := &Root{Reach: map[string]bool{}, nests: map[string]bool{}, byName: root.byName}

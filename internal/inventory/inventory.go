@@ -4,8 +4,9 @@ package inventory
 
 import (
 	"regexp"
-	"slices"
 	"time"
+
+	"heat-ls/internal/lists"
 )
 
 // Inventory is the result of one pull. It must not be changed once it is shared.
@@ -119,7 +120,7 @@ func (i *Inventory) FindImage(nameOrID string) ([]Image, Outcome) {
 // FindSecurityGroup prefers the project's own groups, as Heat does for a port: every project has a "default".
 func (i *Inventory) FindSecurityGroup(nameOrID string) ([]SecurityGroup, Outcome) {
 	matches, outcome := i.SecurityGroups.Find(nameOrID)
-	if own := slices.DeleteFunc(slices.Clone(matches), func(g SecurityGroup) bool { return g.Foreign }); len(own) > 0 {
+	if own := lists.Filter(matches, func(g SecurityGroup) bool { return !g.Foreign }); len(own) > 0 {
 		return own, outcomeOf(len(own))
 	}
 	return matches, outcome

@@ -4,6 +4,7 @@ import (
 	"net/netip"
 	"slices"
 
+	"heat-ls/internal/lists"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/value"
 )
@@ -55,12 +56,7 @@ func claimsOf(n *stack.Node) []claim {
 			claims = append(claims, c)
 		}
 	}
-	values := func(names ...string) (of []value.Value) {
-		for _, name := range names {
-			of = append(of, n.Property(name))
-		}
-		return of
-	}
+	values := func(names ...string) []value.Value { return lists.Map(names, n.Property) }
 	items := func(property, key string) (of []value.Value) {
 		for _, item := range n.Property(property).Items() {
 			if !item.IsUnknown() {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"heat-ls/internal/functions"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
@@ -219,7 +220,7 @@ func (u *update) compareProperties(p *pair) {
 	if schema != nil {
 		names = schema.Properties.Names()
 	} else {
-		names = slices.Compact(slices.Sorted(slices.Values(slices.Concat(p.old.AsWritten().Keys(), p.new.AsWritten().Keys()))))
+		names = lists.SortedSet(slices.Concat(p.old.AsWritten().Keys(), p.new.AsWritten().Keys()))
 	}
 	for _, name := range names {
 		d := u.compare(comparedProperty(p.old, name), comparedProperty(p.new, name))
@@ -377,9 +378,7 @@ func (u *update) checkNestedParameters(p *pair) {
 
 // immutableParameters lists those that both versions have, and that the new one marks.
 func immutableParameters(old, new *stack.Stack) []*template.Parameter {
-	return slices.DeleteFunc(slices.Clone(new.Template.Parameters.All), func(p *template.Parameter) bool {
-		return !p.Immutable || old.Template.Parameters.Get(p.Name) == nil
-	})
+	return lists.Filter(new.Template.Parameters.All, func(p *template.Parameter) bool { return p.Immutable && old.Template.Parameters.Get(p.Name) != nil })
 }
 
 // spotOf gives the spot of a place in the version that has a node.

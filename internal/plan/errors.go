@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"heat-ls/internal/diag"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/report"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/value"
@@ -15,9 +16,9 @@ import (
 
 // errorsOfHeat picks the errors of analysis that Heat meets in one phase, from the new version's weighed findings.
 func (u *update) errorsOfHeat(phase diag.Phase) []diag.Diagnostic {
-	return slices.DeleteFunc(slices.Clone(u.found), func(d diag.Diagnostic) bool {
-		return !d.IsError() || d.Address != "" || d.Timing.Phase != phase ||
-			!slices.ContainsFunc(u.new.result.Diagnostics, func(own diag.Diagnostic) bool { return own.Code == d.Code })
+	return lists.Filter(u.found, func(d diag.Diagnostic) bool {
+		return d.IsError() && d.Address == "" && d.Timing.Phase == phase &&
+			slices.ContainsFunc(u.new.result.Diagnostics, func(own diag.Diagnostic) bool { return own.Code == d.Code })
 	})
 }
 
@@ -55,7 +56,7 @@ func isAtFault(n *stack.Node, at diag.Timing) bool {
 // findBrokenOutputs tells of the outputs that cannot be read after the update, if there are more than before.
 func (u *update) findBrokenOutputs(plan *Plan) {
 	broken := u.errorsOfHeat(diag.ReadingOutput)
-	earlier := slices.DeleteFunc(slices.Clone(u.old.result.Diagnostics), func(d diag.Diagnostic) bool { return !d.IsError() || d.Timing.Phase != diag.ReadingOutput })
+	earlier := lists.Filter(u.old.result.Diagnostics, func(d diag.Diagnostic) bool { return d.IsError() && d.Timing.Phase == diag.ReadingOutput })
 	if len(broken) <= len(earlier) {
 		return
 	}
@@ -207,5 +208,5 @@ func (v version) explainCodes(codes ...diag.Code) []Reason {
 	if v.result == nil {
 		return nil
 	}
-	return v.explain(slices.DeleteFunc(slices.Clone(v.result.Diagnostics), func(e diag.Diagnostic) bool { return !e.IsError() || !slices.Contains(codes, e.Code) }))
+	return v.explain(lists.Filter(v.result.Diagnostics, func(e diag.Diagnostic) bool { return e.IsError() && slices.Contains(codes, e.Code) }))
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"heat-ls/internal/diag"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/wording"
 )
@@ -182,13 +183,7 @@ func (p *Plan) IsEmpty() bool {
 
 // NoteUnversioned tells of the files that the earlier version had to take as they are now.
 func (p *Plan) NoteUnversioned(isUnversioned func(path string) bool) {
-	var names []string
-	for _, path := range p.read {
-		if isUnversioned(path) {
-			names = append(names, filepath.Base(path))
-		}
-	}
-	if names != nil {
+	if names := lists.Map(lists.Filter(p.read, isUnversioned), filepath.Base); len(names) > 0 {
 		p.Unseen = slices.Insert(p.Unseen, 0, "Taken as in the work tree, since Git ignores or filters the file: "+diag.AllOf(wording.Quoted(names))+".")
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"heat-ls/internal/diag"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
@@ -155,8 +156,8 @@ func gone[T any](old, new *template.Section[T]) []string {
 // listUnseen ends a plan with what two versions of the files cannot show.
 func (u *update) listUnseen(plan *Plan) {
 	tell := func(format string, names []string) {
-		if slices.Sort(names); len(names) > 0 {
-			plan.Unseen = append(plan.Unseen, fmt.Sprintf(format, diag.AllOf(slices.Compact(names))))
+		if len(names) > 0 {
+			plan.Unseen = append(plan.Unseen, fmt.Sprintf(format, diag.AllOf(lists.SortedSet(names))))
 		}
 	}
 	var unset, scaling, removing, opaque []string

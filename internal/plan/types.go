@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"heat-ls/internal/lists"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
@@ -324,12 +325,7 @@ func handleDeployment(u *update, p *pair) {
 		return
 	}
 	runs := slices.ContainsFunc(actions, func(list value.Value) bool {
-		for _, action := range list.Items() {
-			if action.Str() == "UPDATE" {
-				return true
-			}
-		}
-		return false
+		return slices.Contains(lists.Map(list.Values(), value.Value.Str), "UPDATE")
 	})
 	if o := u.touched(p); runs && o.chance >= likely {
 		if p.strongest(Update).chance < likely {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"heat-ls/internal/lists"
 	"heat-ls/internal/parallel"
 	"heat-ls/internal/plan"
 	"heat-ls/internal/wording"
@@ -75,13 +76,8 @@ func planAll(ctx context.Context, after *workspace.Snapshot, stacks []plan.Deplo
 	for _, i := range each {
 		whole = Impact{slices.Concat(whole.Replaced, i.Replaced), slices.Concat(whole.Doubted, i.Doubted), whole.LosesData || i.LosesData, whole.Fails || i.Fails, false}
 	}
-	seen := map[string]bool{}
-	isRepeat := func(address string) bool {
-		defer func() { seen[address] = true }()
-		return seen[address]
-	}
-	whole.Replaced = slices.DeleteFunc(whole.Replaced, isRepeat)
-	whole.Doubted = slices.DeleteFunc(whole.Doubted, isRepeat)
+	whole.Replaced = lists.Distinct(whole.Replaced)
+	whole.Doubted = lists.Distinct(slices.Concat(whole.Replaced, whole.Doubted))[len(whole.Replaced):]
 	return whole, err
 }
 

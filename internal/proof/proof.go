@@ -11,6 +11,7 @@ import (
 	"heat-ls/internal/diag"
 	"heat-ls/internal/discover"
 	"heat-ls/internal/files"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/parallel"
 	"heat-ls/internal/plan"
 	"heat-ls/internal/workspace"
@@ -91,15 +92,9 @@ func Foresee(ctx context.Context, before, after *workspace.Snapshot, changed []s
 }
 
 func stacksOf(snapshot *workspace.Snapshot, paths []string) (all []plan.Deployment) {
-	seen := map[*discover.Root]bool{}
-	for _, path := range paths {
-		for _, root := range snapshot.Discovery().Reaching(path) {
-			for _, stack := range slices.Concat(root.Stacks, root.Unlisted) {
-				if !seen[root] {
-					all = append(all, plan.Deployment{Snapshot: snapshot, Root: root, Stack: stack})
-				}
-			}
-			seen[root] = true
+	for _, root := range lists.Distinct(slices.Concat(lists.Map(paths, snapshot.Discovery().Reaching)...)) {
+		for _, stack := range slices.Concat(root.Stacks, root.Unlisted) {
+			all = append(all, plan.Deployment{Snapshot: snapshot, Root: root, Stack: stack})
 		}
 	}
 	return all
@@ -109,7 +104,7 @@ func blindStacks(snapshot *workspace.Snapshot, paths []string) (all []plan.Deplo
 	for _, path := range paths {
 		if snapshot.Kind(path) == files.Template {
 			alone, names := snapshot.Discovery().Alone(path), snapshot.File(path).Template().Parameters.Names
-			blind := &discover.Stack{Root: path, Guessed: true, Borrowed: alone.Stacks[0].Borrowed, Deferred: names}
+			blind := &discover.Stack{Root: path, Guessed: true, Deferred: names}
 			all = append(all, plan.Deployment{Snapshot: snapshot, Root: alone, Stack: blind})
 		}
 	}

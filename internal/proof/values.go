@@ -132,13 +132,10 @@ func normal(t value.Term) value.Term {
 }
 
 func itemsOf(list value.Value) []value.Value {
-	var items []value.Value
-	if list.Is(value.List) {
-		for _, item := range list.Items() {
-			items = append(items, item)
-		}
+	if !list.Is(value.List) {
+		return nil
 	}
-	return items
+	return list.Values()
 }
 
 // rereads reports whether b is made from the attribute that takes the place of the one that a reads.

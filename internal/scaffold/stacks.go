@@ -10,6 +10,7 @@ import (
 
 	"heat-ls/internal/discover"
 	"heat-ls/internal/files"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/template/environment"
 	"heat-ls/internal/value"
 	"heat-ls/internal/workspace"
@@ -87,7 +88,7 @@ func newStack(snapshot *workspace.Snapshot, root *discover.Root) *stack {
 			s.variants = append(s.variants, v)
 		}
 	}
-	s.samples = slices.Compact(slices.Sorted(slices.Values(s.samples)))
+	s.samples = lists.SortedSet(s.samples)
 	var paths []string
 	for _, v := range s.variants {
 		if len(v.environments) == 0 {

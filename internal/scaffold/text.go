@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"heat-ls/internal/catalog"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/wording"
 )
@@ -70,11 +71,7 @@ func (d *Draft) stackLines(s *stack) []string {
 }
 
 func (d *Draft) environmentLines(v *variant) []string {
-	var paths []string
-	for _, path := range v.environments {
-		paths = append(paths, d.relative(path))
-	}
-	return listLines(v.why, "environments", paths)
+	return listLines(v.why, "environments", lists.Map(v.environments, d.relative))
 }
 
 // unsetLines does not defer a name that a nested template requires too, or a caller could drop it unnoticed.
@@ -103,10 +100,7 @@ func listLines(comment, key string, items []string) (lines []string) {
 	if comment != "" {
 		lines = []string{"# " + comment}
 	}
-	var written []string
-	for _, item := range items {
-		written = append(written, scalar(item))
-	}
+	written := lists.Map(items, scalar)
 	if line := key + ": [" + strings.Join(written, ", ") + "]"; len(line) <= lineWidth {
 		return append(lines, line)
 	}
@@ -122,11 +116,8 @@ func listLines(comment, key string, items []string) (lines []string) {
 	return lines
 }
 
-func prefixed(prefix string, lines []string) (all []string) {
-	for _, line := range lines {
-		all = append(all, prefix+line)
-	}
-	return all
+func prefixed(prefix string, lines []string) []string {
+	return lists.Map(lines, func(line string) string { return prefix + line })
 }
 
 func scalar(text string) string {

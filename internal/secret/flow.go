@@ -10,6 +10,7 @@ import (
 	"heat-ls/internal/discover"
 	"heat-ls/internal/files"
 	"heat-ls/internal/functions"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 )
@@ -62,10 +63,8 @@ var referencesOf = files.Derive(func(file *files.File) map[slot][]functions.Refe
 	index := map[slot][]functions.Reference{}
 	t := file.Template()
 	declared := map[functions.Role][]string{functions.ReadsParameter: t.Parameters.Names, functions.ReadsAttribute: t.Resources.Names}
-	if mappings := t.Doc.Root.Get(t.Dialect.Mappings); mappings != nil {
-		for _, mapping := range mappings.Entries() {
-			declared[functions.ReadsMapping] = append(declared[functions.ReadsMapping], mapping.Name)
-		}
+	for _, mapping := range t.Doc.Root.Get(t.Dialect.Mappings).Entries() {
+		declared[functions.ReadsMapping] = append(declared[functions.ReadsMapping], mapping.Name)
 	}
 	for expr := range t.Expressions() {
 		for _, r := range functions.References(expr) {
@@ -296,11 +295,7 @@ func stepsOf(r functions.Reference) []string {
 	if len(r.Path) == 0 || r.Path[0].Len() > 0 {
 		return nil
 	}
-	keys := make([]string, len(r.Path))
-	for i, step := range r.Path {
-		keys[i] = step.Text
-	}
-	return keys
+	return lists.Map(r.Path, func(step *syntax.Node) string { return step.Text })
 }
 
 // mayRead allows for the ways to reach a group's members, such as "resource.0.NAME".
@@ -331,14 +326,10 @@ func (s *Secrets) fileFeeds(path string) bool {
 func (s *Secrets) templatesAround(path string) []string {
 	templates, known := s.neighbours[path]
 	if !known {
-		seen := map[string]bool{}
 		for _, root := range s.found.Reaching(path) {
-			for file := range root.Nests() {
-				if !seen[file] && s.file(file).Unreadable == "" {
-					seen[file], templates = true, append(templates, file)
-				}
-			}
+			templates = slices.AppendSeq(templates, root.Nests())
 		}
+		templates = lists.Filter(lists.Distinct(templates), func(file string) bool { return s.file(file).Unreadable == "" })
 		s.neighbours[path] = templates
 	}
 	return templates

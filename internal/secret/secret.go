@@ -12,6 +12,7 @@ import (
 
 	"heat-ls/internal/discover"
 	"heat-ls/internal/files"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
 )
@@ -174,7 +175,7 @@ func (h *hiding) judge(v value.Value) (whole, parts bool) {
 	case h.placeFeeds(origin.Place):
 		return true, false
 	case origin.Source == value.Attribute:
-		return h.attributeDerives(file, origin.Name, keysOf(origin.Steps)), false
+		return h.attributeDerives(file, origin.Name, lists.Map(origin.Steps.Steps(), func(step syntax.Step) string { return step.Key })), false
 	case origin.Arguments == nil:
 		return false, true
 	case origin.Name == "get_file" && h.fileIsSecret(file, origin.Arguments.Str()):
@@ -215,12 +216,4 @@ func (s *Secrets) fileIsSecret(from, reference string) bool {
 	}
 	kind := s.found.Kind(path)
 	return kind == files.Environment || kind == files.Settings || s.fileFeeds(path) || kind == files.Template && len(s.spansOf(definition{file: path})) > 0
-}
-
-func keysOf(path *syntax.Path) []string {
-	var keys []string
-	for _, step := range path.Steps() {
-		keys = append(keys, step.Key)
-	}
-	return keys
 }

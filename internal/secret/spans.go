@@ -80,7 +80,7 @@ func (d definition) each(doc *syntax.Document, visit func(section string, entry 
 		if entry := doc.Root.Get(d.section).Entry(d.name); entry != nil {
 			visit(d.section, *entry, top.Key(d.section).Key(d.name))
 		}
-	} else if doc.Root != nil {
+	} else {
 		for _, section := range doc.Root.Entries() {
 			for _, entry := range section.Value.Entries() {
 				visit(section.Name, entry, top.Key(section.Name).Key(entry.Name))

@@ -12,6 +12,7 @@ import (
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/diag"
 	"heat-ls/internal/functions/yaql"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
@@ -109,13 +110,7 @@ func (p *Policy) SelectsAddress(address string) bool { return anyMatches(p.Addre
 
 // BuiltInTypes lists the types of a catalog that some patterns select.
 func BuiltInTypes(cat *catalog.Catalog, patterns []Pattern) []*catalog.Type {
-	var types []*catalog.Type
-	for _, name := range cat.TypeNames() {
-		if anyMatches(patterns, name) {
-			types = append(types, cat.Type(name))
-		}
-	}
-	return types
+	return lists.Map(lists.Filter(cat.TypeNames(), func(name string) bool { return anyMatches(patterns, name) }), cat.Type)
 }
 
 // SchemaAt follows a property's path. Where that leads nowhere, it gives the position of

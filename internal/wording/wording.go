@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"heat-ls/internal/lists"
 )
 
 // Plural knows the endings of the nouns that messages use.
@@ -46,13 +48,7 @@ func ShortList(words []string, shown int, conjunction string) string {
 }
 
 // Quoted puts each name in quotes.
-func Quoted(names []string) []string {
-	texts := make([]string, len(names))
-	for i, name := range names {
-		texts[i] = strconv.Quote(name)
-	}
-	return texts
-}
+func Quoted(names []string) []string { return lists.Map(names, strconv.Quote) }
 
 // OneLine quotes a name that could break or hide its line.
 func OneLine(name string) string {

@@ -7,6 +7,7 @@ import (
 
 	"heat-ls/internal/discover"
 	"heat-ls/internal/files"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/parallel"
 	"heat-ls/internal/report"
 )
@@ -60,7 +61,7 @@ func (s *Snapshot) Check(ctx context.Context, paths []string, progress parallel.
 	err := parallel.Each(ctx, len(each), progress.Half(1), func(i int) (err error) {
 		path := whole.Files[i]
 		// Discovery's order is the one that Findings uses.
-		judges := slices.DeleteFunc(slices.Clone(found.Reaching(path)), func(root *discover.Root) bool { return !selected[root] })
+		judges := lists.Filter(found.Reaching(path), func(root *discover.Root) bool { return selected[root] })
 		if len(judges) == 0 {
 			judges = pulledBy[path]
 		}

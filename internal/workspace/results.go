@@ -12,6 +12,7 @@ import (
 	"heat-ls/internal/diag"
 	"heat-ls/internal/discover"
 	"heat-ls/internal/files"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/value"
 )
 
@@ -122,11 +123,7 @@ func cached[T any](ctx context.Context, s *Snapshot, key slotKey, cat *catalog.C
 	if err != nil {
 		return result, err
 	}
-	k := &kept{result: computed, catalog: cat, version: version, read: make([]*files.File, len(read))}
-	for i, path := range read {
-		k.read[i] = s.File(path)
-	}
-	sl.latest.Store(k)
+	sl.latest.Store(&kept{result: computed, catalog: cat, version: version, read: lists.Map(read, s.File)})
 	return computed, nil
 }
 

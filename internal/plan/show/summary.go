@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"heat-ls/internal/diag"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/plan"
 	"heat-ls/internal/value"
 	"heat-ls/internal/wording"
@@ -150,13 +151,9 @@ func unseen(plans []*plan.Plan) []string {
 	}
 	var sentences []string
 	for _, p := range plans {
-		for _, sentence := range p.Unseen {
-			if !slices.Contains(sentences, sentence) {
-				sentences = append(sentences, sentence)
-			}
-		}
+		sentences = append(sentences, p.Unseen...)
 	}
-	return sentences
+	return lists.Distinct(sentences)
 }
 
 const unseenTitle = "What the files cannot show"

@@ -9,6 +9,7 @@ import (
 	"heat-ls/internal/diag"
 	"heat-ls/internal/functions"
 	"heat-ls/internal/functions/yaql"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/rules"
 	"heat-ls/internal/settings"
 	"heat-ls/internal/stack"
@@ -163,10 +164,7 @@ func (c *check) assert(n *stack.Node) {
 	if properties.Is(value.Null) {
 		properties = value.NewMap(nil, nil)
 	}
-	var needs []value.Value
-	for _, address := range n.DependsOn() {
-		needs = append(needs, value.NewString(address))
-	}
+	needs := lists.Map(n.DependsOn(), value.NewString)
 	subject := value.NewMap([]string{"address", "type", "properties", "depends_on"}, []value.Value{
 		value.NewString(n.Address), value.NewString(c.policy.TypeName(n.Target)),
 		stack.SpellReferences(properties, func(string) bool { return true }), value.NewList(needs...),

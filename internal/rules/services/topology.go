@@ -4,6 +4,7 @@ import (
 	"net/netip"
 	"slices"
 
+	"heat-ls/internal/lists"
 	"heat-ls/internal/rules"
 	"heat-ls/internal/rules/property"
 	"heat-ls/internal/stack"
@@ -362,7 +363,7 @@ func (r request) version() int {
 
 // ipv4Requests lists those that are known to be for an address of that version.
 func (p *port) ipv4Requests() []request {
-	return slices.DeleteFunc(slices.Clone(p.requests), func(r request) bool { return r.version() != 4 })
+	return lists.Filter(p.requests, func(r request) bool { return r.version() == 4 })
 }
 
 // sureSubnets lists the subnets that the port's requests are known to be on.
