@@ -90,16 +90,6 @@ func (f configFile) expectMap(n *syntax.Node) error {
 	return f.malformed(n.Span)
 }
 
-func (f configFile) names() []string {
-	var names []string
-	if f.entries != nil {
-		for _, entry := range f.entries.Entries() {
-			names = append(names, entry.Name)
-		}
-	}
-	return names
-}
-
 // entry is what the files say of one cloud.
 type entry struct {
 	settings settings
@@ -139,9 +129,7 @@ func (f configFile) flatten(node *syntax.Node) (settings, error) {
 		if err := f.expectMap(part); err != nil {
 			return nil, err
 		}
-		if part == nil {
-			continue
-		}
+
 		own := settings{}
 		for _, key := range part.Entries() {
 			own.set(strings.ReplaceAll(key.Name, "-", "_"), f.text(key.Value))

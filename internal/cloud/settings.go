@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"heat-ls/internal/lists"
+	"heat-ls/internal/syntax"
 )
 
 // settings say how to reach one cloud, under the keys of clouds.yaml. No value is empty.
@@ -129,8 +130,8 @@ func findCloudFiles() (files cloudFiles, err error) {
 
 // choose checks the name of a cloud. No name stands for the only cloud.
 func (files cloudFiles) choose(name string) (string, error) {
-	names := append(files[0].names(), files[1].names()...)
-	names = lists.SortedSet(names)
+	entries := slices.Concat(files[0].entries.Entries(), files[1].entries.Entries())
+	names := lists.SortedSet(lists.Map(entries, func(entry syntax.Entry) string { return entry.Name }))
 	switch path := cmp.Or(files[0].path, files[1].path); {
 	case slices.Contains(names, name):
 		return name, nil
