@@ -110,7 +110,7 @@ func (d *Document) Cursor(offset int) Cursor {
 func (d *Document) land(s *site, word string) bool {
 	s.Doc = d
 	if text := d.Text[:s.Word.Start] + s.lead + word + s.tail + d.Text[s.resume:]; text != d.Text {
-		s.Doc = reparse(d, text, d.rules)
+		s.Doc = d.Edited(text)
 	}
 	start := s.Word.Start + len(s.lead)
 	path, onKey := s.Doc.At(start)

@@ -10,6 +10,14 @@ import (
 // document within one entry of a block map, it parses only that entry, also a half-typed one.
 func Reparse(earlier *Document, text string) *Document { return reparse(earlier, text, templateRules) }
 
+// Edited reads another version of the text in the way that the document was read.
+func (d *Document) Edited(text string) *Document {
+	if d.IsPlainText() {
+		return PlainText(text)
+	}
+	return reparse(d, text, d.rules)
+}
+
 func reparse(earlier *Document, text string, rules rules) *Document {
 	if earlier != nil && earlier.lastSound != nil {
 		earlier = earlier.lastSound

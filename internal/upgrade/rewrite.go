@@ -31,18 +31,13 @@ type Rewrite struct {
 	// Caution says what to do before a deployed stack is updated, if anything.
 	Caution string
 
-	steps []step
+	// steps find their places by path, since others may have moved the text.
+	steps []func(*edit.Draft)
 	// fallback is the next best rewrite, for when this one fails.
 	fallback   *Rewrite
 	isFallback bool
 	// claim is what may differ afterwards.
 	claim proof.Claim
-}
-
-// step is an edit of one file. It finds its place by path, since other steps may have moved the text.
-type step struct {
-	file string
-	edit func(*edit.Editor) error
 }
 
 func newRewrite(place syntax.Place, format string, args ...any) *Rewrite {
@@ -55,7 +50,7 @@ func (r *Rewrite) blocked(format string, args ...any) *Rewrite {
 }
 
 func (r *Rewrite) do(file string, change func(*edit.Editor) error) *Rewrite {
-	r.steps = append(r.steps, step{file, change})
+	r.steps = append(r.steps, func(d *edit.Draft) { d.In(file, change) })
 	return r
 }
 
@@ -114,14 +109,11 @@ func (r *Rewrite) files() []string {
 	return lists.SortedSet(paths)
 }
 
-// Edit takes the steps of a rewrite that lies in one file, without a proof.
-func (r *Rewrite) Edit(e *edit.Editor) error {
-	for _, s := range r.steps {
-		if err := s.edit(e); err != nil {
-			return err
-		}
+// Make takes the steps, without a proof.
+func (r *Rewrite) Make(d *edit.Draft) {
+	for _, step := range r.steps {
+		step(d)
 	}
-	return nil
 }
 
 // file is a template or an environment in which rewrites are looked for.

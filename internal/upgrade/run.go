@@ -162,18 +162,22 @@ func Readable(snapshot *workspace.Snapshot, path string) bool {
 // settle proves a batch at once, since most pass. It halves one that fails or has an
 // impact, until it is clear which rewrite is the cause. passed says that a larger batch met no objection.
 func (u *run) settle(batch []*Rewrite, passed bool) error {
-	d := newDraft(u.snapshot)
+	d := edit.NewDraft(u.snapshot)
+	d.ThroughAliases = true
 	var drafted []*Rewrite
 	var claim proof.Claim
 	for _, r := range batch {
-		if r = u.draft(d, r); r != nil {
+		if r = u.draft(&d, r); r != nil {
 			drafted, claim = append(drafted, r), claim.And(r.claim)
 		}
 	}
 	if drafted == nil {
 		return nil
 	}
-	after, changed := d.result()
+	after := d.Result()
+	// A file has a path for each link to it.
+	changed := lists.Filter(u.snapshot.Discovery().HeatFiles(), func(path string) bool { return after.File(path).Text != u.snapshot.File(path).Text })
+	changed = lists.SortedSet(slices.AppendSeq(changed, maps.Keys(d.Docs)))
 	verdict, err := u.judge(after, changed, claim, passed && (len(drafted) > 1 || !u.Replace))
 	switch {
 	case err != nil:
@@ -210,14 +214,16 @@ func (u *run) judge(after *workspace.Snapshot, changed []string, claim proof.Cla
 }
 
 // draft adds a rewrite to a draft, or else the best of its fallbacks. It returns that one, or nil.
-func (u *run) draft(d *draft, r *Rewrite) *Rewrite {
+func (u *run) draft(d *edit.Draft, r *Rewrite) *Rewrite {
 	for r != nil {
 		obstacle := cmp.Or(r.Obstacle, u.lock(r))
 		if obstacle == "" {
-			obstacle = d.add(r)
-		}
-		if obstacle == "" {
-			return r
+			next := d.Clone()
+			if r.Make(&next); next.Err == nil {
+				*d = next
+				return r
+			}
+			obstacle = "it cannot be written without changing other parts of the file"
 		}
 		r = u.leave(r, obstacle)
 	}

@@ -16,17 +16,14 @@ var ErrRefused = errors.New("the change would affect other parts of the file")
 // back, and takes the step only if all else still means what it did. A copy of
 // an Editor is independent of it.
 type Editor struct {
-	doc   *syntax.Document
-	parse func(string) *syntax.Document
+	doc *syntax.Document
 	// ThroughAliases lets Put and Remove change text that aliases repeat, for a
 	// caller that checks the result itself.
 	ThroughAliases bool
 }
 
-// NewEditor starts from a document, which parse made.
-func NewEditor(doc *syntax.Document, parse func(string) *syntax.Document) Editor {
-	return Editor{doc: doc, parse: parse}
-}
+// NewEditor starts from a document.
+func NewEditor(doc *syntax.Document) Editor { return Editor{doc: doc} }
 
 // Doc returns the document with the changes so far.
 func (e *Editor) Doc() *syntax.Document { return e.doc }
@@ -105,7 +102,7 @@ func (e *Editor) try(edits []Edit, intended func(next *syntax.Document) bool) er
 	if err != nil || len(edits) == 0 {
 		return ErrRefused
 	}
-	next := e.parse(text)
+	next := e.doc.Edited(text)
 	if len(next.Errors) > len(e.doc.Errors) || len(next.Duplicates) > len(e.doc.Duplicates) || !intended(next) {
 		return ErrRefused
 	}

@@ -113,7 +113,7 @@ func TestEditor(t *testing.T) {
 		} {
 			t.Run(test.name+"/"+form, func(t *testing.T) {
 				text, want := save(test.text), save(test.want)
-				e := NewEditor(syntax.Parse(text), syntax.Parse)
+				e := NewEditor(syntax.Parse(text))
 				err := test.step(&e)
 				if test.want == refused {
 					want = text

@@ -141,7 +141,7 @@ func (m *move) make() string {
 	if m.checkTies(); m.err != nil {
 		return ""
 	}
-	m.outer = edit.NewEditor(m.Doc, func(text string) *syntax.Document { return syntax.Reparse(m.Doc, text) })
+	m.outer = edit.NewEditor(m.Doc)
 	m.inner = m.outer
 	m.inner.PinEnd()
 	for _, r := range m.Resources.All {

@@ -162,15 +162,15 @@ func (r *run) draft(path string, fixes []candidate) *batch {
 // inTurn makes fixes one after the other, in a file's document or an excerpt of it. None may lose a comment.
 func (r *run) inTurn(path string, doc *syntax.Document, fixes []candidate) (text string, count int) {
 	c := newChange(r.ctx, r.Snapshot)
-	c.editors[path] = edit.NewEditor(doc, parserOf(r.Snapshot.Kind(path)))
+	c.Docs[path] = doc
 	for _, fix := range fixes {
-		next := c.clone()
+		next := &change{c.Clone(), r.ctx}
 		fix.make(next)
-		if before, after := c.doc(path), next.doc(path); next.err == nil && after.Text != before.Text && len(after.Comments()) == len(before.Comments()) {
+		if before, after := c.Doc(path), next.Doc(path); next.Err == nil && after.Text != before.Text && len(after.Comments()) == len(before.Comments()) {
 			c, count = next, count+1
 		}
 	}
-	return c.doc(path).Text, count
+	return c.Doc(path).Text, count
 }
 
 // settle keeps batches once they do no harm together, and shrinks those that do.
@@ -222,18 +222,14 @@ func touchesAny(spans []syntax.Span, span syntax.Span) bool {
 	return i < len(spans) && spans[i].Start <= span.End
 }
 
-// with returns a snapshot that has the batches made, by each of the paths that links give a file.
+// with returns a snapshot that has the batches made.
 func (r *run) with(batches []*batch) *workspace.Snapshot {
-	byRealPath, texts := map[string]string{}, map[string]string{}
+	set := edit.Set{}
 	for _, b := range batches {
-		byRealPath[r.Snapshot.RealPath(b.path)], _ = edit.Apply(r.Snapshot.File(b.path).Text, b.edits) // they do not overlap
+		set[b.path] = b.edits
 	}
-	for _, path := range r.paths {
-		if text, changed := byRealPath[r.Snapshot.RealPath(path)]; changed {
-			texts[path] = text
-		}
-	}
-	return r.Snapshot.WithTexts(texts)
+	result, _ := set.Result(r.Snapshot) // they do not overlap
+	return result
 }
 
 // harm holds the batches that must not be kept, each with those of its edits that are known to be at fault.

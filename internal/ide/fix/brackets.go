@@ -20,11 +20,11 @@ func (s subject) brackets() []proposal {
 	case s.Place.Path == nil:
 	case s.Repair.Action == diag.AddBrackets:
 		return []proposal{{title: title, caveat: s.caveatIfShared(), safe: s.fails, make: func(c *change) {
-			c.splice(s.file.Path, aroundKeys(c.doc(s.file.Path), s.Place.Path)...)
+			c.splice(s.file.Path, aroundKeys(c.Doc(s.file.Path), s.Place.Path)...)
 		}}}
 	case s.Severity != diag.Hint && site.Parent.Function != nil && isBareList(site.Node):
 		return []proposal{{title: title, caveat: s.caveatIfShared(), safe: s.fails, make: func(c *change) {
-			if argument := c.doc(s.file.Path).Node(s.Place.Path); isBareList(argument) {
+			if argument := c.Doc(s.file.Path).Node(s.Place.Path); isBareList(argument) {
 				c.splice(s.file.Path, edit.Insertion(argument.Span.Start, "["), edit.Insertion(argument.Span.End, "]"))
 			}
 		}}}
@@ -68,8 +68,8 @@ func (s subject) mendLine() []proposal {
 		}
 	}
 	return []proposal{{title: title, make: func(c *change) {
-		if c.splice(s.file.Path, edits...); len(c.doc(s.file.Path).Errors) >= len(doc.Errors) {
-			c.err = errUnfit
+		if c.splice(s.file.Path, edits...); len(c.Doc(s.file.Path).Errors) >= len(doc.Errors) {
+			c.Err = errUnfit
 		}
 	}}}
 }

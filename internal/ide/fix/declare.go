@@ -147,7 +147,7 @@ func (s subject) respellDeclaration() (proposals []proposal, likeliest bool) {
 	}
 	return []proposal{{title: fmt.Sprintf("Change the declaration to %q%s", used, whereIn(path, s.file)), make: func(c *change) {
 		for _, place := range slices.Backward(places) {
-			c.reword(place, used)
+			c.Reword(place, used)
 		}
 	}}}, path == s.file.Path && around.isGiven(used)
 }
@@ -171,7 +171,7 @@ func (s subject) declareOutput() []proposal {
 		return nil
 	}
 	declare := func(c *change, v edit.Value) {
-		t := c.snapshot.File(path).Template()
+		t := c.Base.File(path).Template()
 		c.define(t, t.Dialect.Outputs, name, edit.Map(edit.Field{Name: t.Dialect.OutputKeys.Name(template.RoleValue), Value: v}))
 	}
 	return []proposal{{title: fmt.Sprintf("Declare the output %q%s", name, whereIn(path, s.file)), make: func(c *change) {

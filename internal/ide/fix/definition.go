@@ -49,7 +49,7 @@ func (s subject) completeDefinition() []proposal {
 
 func addKey(site *meaning.Site, name, text string) proposal {
 	return proposal{title: fmt.Sprintf("Add %q", name), make: func(c *change) {
-		c.put(site.Entry(name).Place(), edit.String(text), site.Keys.Names()...)
+		c.Put(site.Entry(name).Place(), edit.String(text), site.Keys.Names()...)
 	}}
 }
 
@@ -67,7 +67,7 @@ func (s subject) putUnder(site *meaning.Site, name string) []proposal {
 		name = site.Keys.Name(template.RoleDefault)
 		fields = []edit.Field{typ, {Name: name, Value: fields[0].Value}}
 	}
-	return []proposal{{title: fmt.Sprintf("Put it under %q", name), make: func(c *change) { c.put(site.Place(), edit.Map(fields...)) }}}
+	return []proposal{{title: fmt.Sprintf("Put it under %q", name), make: func(c *change) { c.Put(site.Place(), edit.Map(fields...)) }}}
 }
 
 // impliedType returns the type that a parameter's constraints or its default call for.
@@ -106,7 +106,7 @@ func (s subject) addMemberType() []proposal {
 func (s subject) addType(site *meaning.Site, typeKey, propertiesKey string) []proposal {
 	put := func(name string) func(*change) {
 		return func(c *change) {
-			c.put(site.Entry(typeKey).Place(), edit.String(name), append([]string{typeKey, propertiesKey}, site.Keys.Names()...)...)
+			c.Put(site.Entry(typeKey).Place(), edit.String(name), append([]string{typeKey, propertiesKey}, site.Keys.Names()...)...)
 		}
 	}
 	var all []proposal

@@ -54,7 +54,7 @@ type excerpt struct {
 }
 
 // excerptOf fails where the entries read differently by themselves, or an alias may repeat them.
-func excerptOf(doc *syntax.Document, w window, steps []syntax.Step, parse func(string) *syntax.Document) (e excerpt, ok bool) {
+func excerptOf(doc *syntax.Document, w window, steps []syntax.Step) (e excerpt, ok bool) {
 	between := func(start, end int) string { return doc.Source(syntax.Span{Start: start, End: end}) }
 	n, start := doc.Root, 0
 	var path *syntax.Path
@@ -72,7 +72,7 @@ func excerptOf(doc *syntax.Document, w window, steps []syntax.Step, parse func(s
 	e.body = syntax.Span{Start: entries[w.from].Key.Span.Start, End: entries[w.to].Key.Span.Start}
 	e.head += between(entries[w.from-1].Key.Span.Start, e.body.Start)
 	e.tail = between(e.body.End, entries[w.to].Value.Span.End) + e.tail
-	e.doc = parse(e.head + doc.Source(e.body) + e.tail)
+	e.doc = doc.Edited(e.head + doc.Source(e.body) + e.tail)
 	cut := e.doc.Node(path)
 	differs := func(entry syntax.Entry) bool {
 		return cut.Get(entry.Name) == nil || cut.Get(entry.Name).Hash != entry.Value.Hash
@@ -96,7 +96,7 @@ func (e excerpt) editsTo(text string) (edits []edit.Edit, ok bool) {
 
 // inExcerpts makes those of a file's fixes that can be made so, and counts them.
 func (r *run) inExcerpts(path string, fixes []candidate) (edits []edit.Edit, count int) {
-	doc, parse := r.Snapshot.Doc(path), parserOf(r.Snapshot.Kind(path))
+	doc := r.Snapshot.Doc(path)
 	byWindow, stepsTo := map[window][]candidate{}, map[window][]syntax.Step{}
 	for _, fix := range fixes {
 		if w, steps, ok := windowAround(doc, fix.Place.Path); ok {
@@ -104,7 +104,7 @@ func (r *run) inExcerpts(path string, fixes []candidate) (edits []edit.Edit, cou
 		}
 	}
 	for w, fixes := range byWindow {
-		if e, ok := excerptOf(doc, w, stepsTo[w], parse); ok {
+		if e, ok := excerptOf(doc, w, stepsTo[w]); ok {
 			text, made := r.inTurn(path, e.doc, fixes)
 			if more, ok := e.editsTo(text); ok {
 				edits, count = append(edits, more...), count+made
@@ -117,7 +117,7 @@ func (r *run) inExcerpts(path string, fixes []candidate) (edits []edit.Edit, cou
 	}
 	// An excerpt does not show that a new key is taken elsewhere in its map.
 	text, _ := edit.Apply(doc.Text, edits)
-	if whole := parse(text); len(whole.Errors) > len(doc.Errors) || len(whole.Duplicates) > len(doc.Duplicates) {
+	if whole := doc.Edited(text); len(whole.Errors) > len(doc.Errors) || len(whole.Duplicates) > len(doc.Duplicates) {
 		return nil, 0
 	}
 	return edits, count

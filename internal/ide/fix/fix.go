@@ -73,10 +73,10 @@ func At(ctx context.Context, snapshot *workspace.Snapshot, path string, span syn
 				continue
 			}
 			c := newChange(ctx, snapshot)
-			if p.make(c); c.err != nil || len(c.editors) == 0 || c.editsProtected(path) {
+			if p.make(c); c.Err != nil || len(c.Docs) == 0 || c.editsProtected(path) {
 				continue
 			}
-			fix := Fix{Title: p.title, Kind: p.kind, Finding: finding, Preferred: first && p.kind == Mend && p.caveat == "", Caveat: p.caveat, Edits: c.edits()}
+			fix := Fix{Title: p.title, Kind: p.kind, Finding: finding, Preferred: first && p.kind == Mend && p.caveat == "", Caveat: p.caveat, Edits: c.Edits()}
 			first = false
 			if !slices.ContainsFunc(fixes, func(other Fix) bool { return maps.EqualFunc(fix.Edits, other.Edits, slices.Equal) }) {
 				fixes = append(fixes, fix)

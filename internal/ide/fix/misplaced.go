@@ -35,8 +35,8 @@ func (s subject) moveUnderProperties() []proposal {
 	}
 	return []proposal{{title: fmt.Sprintf("Move %s under %q", diag.AllOf(wording.Quoted(names)), properties.Key().Name), make: func(c *change) {
 		for _, name := range names {
-			c.put(properties.Entry(name).Place(), edit.Copy(s.file.Doc, resource.Node.Get(name)), resource.Keys.Names()...)
-			c.remove(resource.Entry(name).Place())
+			c.Put(properties.Entry(name).Place(), edit.Copy(s.file.Doc, resource.Node.Get(name)), resource.Keys.Names()...)
+			c.Remove(resource.Entry(name).Place())
 			c.carryComment(s.file.Doc, resource.Entry(name).Place(), properties.Entry(name).Place())
 		}
 		s.keepComments(c)
@@ -45,12 +45,12 @@ func (s subject) moveUnderProperties() []proposal {
 
 // carryComment puts the comment beside a key of the old text beside its new place, if that has none.
 func (c *change) carryComment(old *syntax.Document, from, to syntax.Place) {
-	if c.err != nil {
+	if c.Err != nil {
 		return
 	}
 	comment, _ := commentBeside(old, from.Path)
-	if present, end := commentBeside(c.doc(to.File), to.Path); comment != "" && present == "" {
-		c.in(to.File, func(e *edit.Editor) error { return e.Comment(edit.Insertion(end, comment)) })
+	if present, end := commentBeside(c.Doc(to.File), to.Path); comment != "" && present == "" {
+		c.In(to.File, func(e *edit.Editor) error { return e.Comment(edit.Insertion(end, comment)) })
 	}
 }
 
@@ -69,8 +69,8 @@ func commentBeside(doc *syntax.Document, path *syntax.Path) (comment string, end
 
 // keepComments refuses a change that loses a comment.
 func (s subject) keepComments(c *change) {
-	if strings.Count(c.doc(s.file.Path).Text, "#") < strings.Count(s.file.Doc.Text, "#") {
-		c.err = errUnfit
+	if strings.Count(c.Doc(s.file.Path).Text, "#") < strings.Count(s.file.Doc.Text, "#") {
+		c.Err = errUnfit
 	}
 }
 
@@ -82,9 +82,9 @@ func (s subject) putInList() []proposal {
 		return nil
 	}
 	return []proposal{{title: "Put it in a list", make: func(c *change) {
-		c.put(site.Place(), edit.List(edit.Copy(s.file.Doc, site.Node)))
-		if s.keepComments(c); c.err == nil && (s.persists(c) || len(s.newErrors(c)) > 0) {
-			c.err = errUnfit
+		c.Put(site.Place(), edit.List(edit.Copy(s.file.Doc, site.Node)))
+		if s.keepComments(c); c.Err == nil && (s.persists(c) || len(s.newErrors(c)) > 0) {
+			c.Err = errUnfit
 		}
 	}}}
 }
@@ -114,8 +114,8 @@ func (s subject) switchFunction() []proposal {
 		return nil
 	}
 	return []proposal{{title: fmt.Sprintf("Change %s to %s", written, function), caveat: s.caveatIfShared(), make: func(c *change) {
-		if c.reword(site.Place().AsKey(), function); c.err == nil && len(s.newErrors(c)) > 0 {
-			c.err = errUnfit
+		if c.Reword(site.Place().AsKey(), function); c.Err == nil && len(s.newErrors(c)) > 0 {
+			c.Err = errUnfit
 		}
 	}}}
 }

@@ -36,7 +36,7 @@ func (c *change) definitionOf(t *template.Template, name string) definition {
 		return definition{typ: value.StringParameter}
 	}
 	def := definition{typ: p.Type, hidden: p.Hidden, model: p.Node, from: t}
-	if !p.Default.Is(value.Null) && !hasSecretDefault(c.snapshot, t, p) {
+	if !p.Default.Is(value.Null) && !hasSecretDefault(c.Base, t, p) {
 		if given := p.Node.Get(t.Dialect.ParameterKeys.Name(template.RoleDefault)); given != nil {
 			def.fallback = new(edit.Copy(t.Doc, given))
 		}
@@ -87,32 +87,32 @@ func knowsConstraints(d *template.Dialect, list *syntax.Node) bool {
 // define adds a definition to a section, and the section in its usual place.
 func (c *change) define(t *template.Template, section, name string, v edit.Value) {
 	place := syntax.Place{File: t.File}.Key(section)
-	switch old := c.doc(t.File).Node(place.Path); {
+	switch old := c.Doc(t.File).Node(place.Path); {
 	case old.Entry(name) != nil:
-		c.err = errUnfit
+		c.Err = errUnfit
 	case old == nil:
-		c.put(place, edit.Map(edit.Field{Name: name, Value: v}), t.Dialect.TopKeys.Names()...)
+		c.Put(place, edit.Map(edit.Field{Name: name, Value: v}), t.Dialect.TopKeys.Names()...)
 	default:
-		c.put(place.Key(name), v)
+		c.Put(place.Key(name), v)
 	}
 }
 
 func (c *change) declare(path, name string, def definition) {
-	t := c.snapshot.File(path).Template()
+	t := c.Base.File(path).Template()
 	if def.typ == "" || t.Resources.Get(name) != nil {
-		c.err = errUnfit
+		c.Err = errUnfit
 	}
 	c.define(t, t.Dialect.Parameters, name, def.in(t.Dialect))
 }
 
 func (c *change) declares(path, name string) bool {
-	return c.doc(path).Root.Get(c.snapshot.File(path).Template().Dialect.Parameters).Entry(name) != nil
+	return c.Doc(path).Root.Get(c.Base.File(path).Template().Dialect.Parameters).Entry(name) != nil
 }
 
 // pass makes the value at a place a read of a parameter.
 func (c *change) pass(file *meaning.File, place syntax.Place, parameter string) {
 	d := file.Template.Dialect
-	c.put(place, edit.Call(d.ParameterFunction, edit.String(parameter)), d.ResourceKeys.Names()...)
+	c.Put(place, edit.Call(d.ParameterFunction, edit.String(parameter)), d.ResourceKeys.Names()...)
 }
 
 // parameterType returns the type of parameter that can feed a property.

@@ -49,7 +49,7 @@ func TestFixesMendWhatWasRemoved(t *testing.T) {
 		tried := 0
 		for _, word := range wordsOf(t, whole) {
 			file := word.Site.File
-			e := edit.NewEditor(file.Doc, syntax.Parse)
+			e := edit.NewEditor(file.Doc)
 			if !word.OnKey {
 				continue
 			} else if err := e.Remove(word.Site.Path); err != nil {

@@ -23,7 +23,7 @@ func (s subject) remove() []proposal {
 	if s.Place.Path.IsIndex() {
 		name = site.Node.Text
 	}
-	p := proposal{title: fmt.Sprintf("Remove %q", name), make: func(c *change) { c.remove(s.Place) }}
+	p := proposal{title: fmt.Sprintf("Remove %q", name), make: func(c *change) { c.Remove(s.Place) }}
 	switch {
 	case s.Code == lint.UnusedParameter: // never safe: a command line may pass it
 		p.make = func(c *change) { removeParameter(c, s.file.Template, name) }
@@ -54,8 +54,8 @@ func removeParameter(c *change, t *template.Template, name string) {
 	}
 	c.prune(t.Parameters.Get(name).Place)
 
-	for _, path := range c.snapshot.Discovery().HeatFiles() {
-		if c.snapshot.Kind(path) != files.Settings && !slices.Contains(c.snapshot.Discovery().EnvironmentsOf(t.File), path) {
+	for _, path := range c.Base.Discovery().HeatFiles() {
+		if c.Base.Kind(path) != files.Settings && !slices.Contains(c.Base.Discovery().EnvironmentsOf(t.File), path) {
 			continue
 		}
 		for word := range c.open(path).Words() {
@@ -65,7 +65,7 @@ func removeParameter(c *change, t *template.Template, name string) {
 			switch owners := word.Site.Declarations(name); {
 			case !slices.ContainsFunc(owners, func(d meaning.Declaration) bool { return d.Template.File == t.File }):
 			case len(owners) > 1: // another root needs the value
-				c.err = errUnfit
+				c.Err = errUnfit
 			default:
 				c.prune(word.Place())
 			}
@@ -75,9 +75,9 @@ func removeParameter(c *change, t *template.Template, name string) {
 
 // ungroup takes a name out of a parameter group, or the group away if it has no other.
 func ungroup(c *change, item syntax.Place) {
-	if list := c.doc(item.File).Node(item.Path.Parent); list != nil && len(list.Items()) == 1 {
+	if list := c.Doc(item.File).Node(item.Path.Parent); list != nil && len(list.Items()) == 1 {
 		c.prune(syntax.Place{File: item.File, Path: item.Path.Parent.Parent})
 	} else {
-		c.remove(item)
+		c.Remove(item)
 	}
 }

@@ -19,7 +19,7 @@ func (s subject) silences() []proposal {
 		return nil
 	}
 	comment := func(step func(*edit.Editor) error) func(*change) {
-		return func(c *change) { c.in(s.file.Path, step) }
+		return func(c *change) { c.In(s.file.Path, step) }
 	}
 	if doc.IsPlainText() { // anywhere but at the end, a comment might land in a here-document
 		last := doc.Lines().Line(doc.Lines().Count() - 1)

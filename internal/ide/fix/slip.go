@@ -81,7 +81,7 @@ func (s subject) isMendedBy(name string) bool {
 	mends, tried := s.spellings().trials[trial]
 	if !tried {
 		c := newChange(s.ctx, s.file.Snapshot)
-		if c.reword(s.Place, name); c.err != nil {
+		if c.Reword(s.Place, name); c.Err != nil {
 			return false
 		}
 		// The word may be a key of the finding's path, so only its offset tells it again.

@@ -28,9 +28,9 @@ func threadings(site *meaning.Site, onKey bool) []proposal {
 	}
 	p := proposal{title: fmt.Sprintf("Thread %q up through the callers", word.Name), kind: Rewrite, make: func(c *change) {
 		def := c.definitionOf(file.Template, word.Name)
-		if !def.hidden && slices.ContainsFunc(sourcesOf(c.ctx, c.snapshot, file.Path, word.Name), definition.isHidden) {
+		if !def.hidden && slices.ContainsFunc(sourcesOf(c.ctx, c.Base, file.Path, word.Name), definition.isHidden) {
 			keys := file.Template.Dialect.ParameterKeys
-			c.put(site.Place().Key(cmp.Or(keys.Name(template.RoleHidden), keys.Name(template.RoleNoEcho))), edit.Literal("true"), keys.Names()...)
+			c.Put(site.Place().Key(cmp.Or(keys.Name(template.RoleHidden), keys.Name(template.RoleNoEcho))), edit.Literal("true"), keys.Names()...)
 		}
 		c.thread(file.Path, word.Name, def)
 	}}
@@ -63,7 +63,7 @@ func callersOf(snapshot *workspace.Snapshot, path string) []string {
 }
 
 func (c *change) declareAndThread(path, name string, def definition) {
-	def.hidden = def.hidden || slices.ContainsFunc(sourcesOf(c.ctx, c.snapshot, path, name), definition.isHidden)
+	def.hidden = def.hidden || slices.ContainsFunc(sourcesOf(c.ctx, c.Base, path, name), definition.isHidden)
 	c.declare(path, name, def)
 	c.thread(path, name, def)
 }
@@ -71,23 +71,23 @@ func (c *change) declareAndThread(path, name string, def definition) {
 // thread makes each caller of a template pass it a parameter. One that cannot is
 // left to the default, and without a default the change fails.
 func (c *change) thread(path, name string, def definition) {
-	for _, call := range c.snapshot.Discovery().Callers(path) {
-		if c.err != nil {
+	for _, call := range c.Base.Discovery().Callers(path) {
+		if c.Err != nil {
 			return
 		}
-		if c.doc(call.File).Node(call.Properties.Path).Entry(name) != nil {
+		if c.Doc(call.File).Node(call.Properties.Path).Entry(name) != nil {
 			continue
 		}
 		caller := c.open(call.File)
 		// The other targets of a registry name would refuse the property.
-		fits := c.snapshot.Kind(call.File) == files.Template && !slices.ContainsFunc(c.snapshot.Discovery().Callees(call), func(callee string) bool {
-			return c.snapshot.Kind(callee) == files.Template && !c.declares(callee, name)
+		fits := c.Base.Kind(call.File) == files.Template && !slices.ContainsFunc(c.Base.Discovery().Callees(call), func(callee string) bool {
+			return c.Base.Kind(callee) == files.Template && !c.declares(callee, name)
 		})
 		switch {
 		case fits && !isComputed(caller.At(call.Properties.Path)):
 			c.threadInto(caller, call.Properties, name, def)
 		case def.fallback == nil:
-			c.err = errUnfit
+			c.Err = errUnfit
 		}
 	}
 }

@@ -18,7 +18,7 @@ func (s subject) translate() []proposal {
 	if t == nil {
 		return nil
 	}
-	p := proposal{title: t.Title, caveat: s.caveatIfShared(), make: func(c *change) { c.in(s.file.Path, t.Edit) }}
+	p := proposal{title: t.Title, caveat: s.caveatIfShared(), make: func(c *change) { t.Make(&c.Draft) }}
 	p.safe = func() bool { return s.mayRename(site, t.Target) }
 	if t.Wraps && !s.neverEmpty(site.Expr()) {
 		p.caveat = "an empty value is then no longer ignored"

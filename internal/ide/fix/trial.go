@@ -9,7 +9,7 @@ import (
 
 // findingsAfter lists those of the finding's file, with a change made.
 func (s subject) findingsAfter(c *change) []report.Finding {
-	findings, _ := c.result().Findings(s.ctx, s.file.Path) // the caller sees that the request has ended
+	findings, _ := c.Result().Findings(s.ctx, s.file.Path) // the caller sees that the request has ended
 	return findings
 }
 

@@ -22,7 +22,7 @@ func (s subject) addVersion() []proposal {
 	}
 	d := t.Dialect
 	return []proposal{{title: fmt.Sprintf("Add %s: %s", d.VersionKey, d.Date), make: func(c *change) {
-		c.put(syntax.Place{File: t.File}.Key(d.VersionKey), edit.String(d.Date), d.TopKeys.Names()...)
+		c.Put(syntax.Place{File: t.File}.Key(d.VersionKey), edit.String(d.Date), d.TopKeys.Names()...)
 	}}}
 }
 
@@ -37,7 +37,7 @@ func (s subject) raiseVersion() []proposal {
 		return nil
 	}
 	version := t.Spell(newer)
-	p := proposal{title: "Raise the template version to " + version, make: func(c *change) { c.reword(t.VersionPlace, version) }}
+	p := proposal{title: "Raise the template version to " + version, make: func(c *change) { c.Reword(t.VersionPlace, version) }}
 
 	if _, tried := s.versionCaveats[version]; !tried {
 		trial := newChange(s.ctx, s.file.Snapshot)

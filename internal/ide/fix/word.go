@@ -20,7 +20,7 @@ func (s subject) caveatIfShared() string {
 }
 
 func (s subject) reword(text string) proposal {
-	return proposal{title: fmt.Sprintf("Change to %q", text), caveat: s.caveatIfShared(), make: func(c *change) { c.reword(s.Place, text) }}
+	return proposal{title: fmt.Sprintf("Change to %q", text), caveat: s.caveatIfShared(), make: func(c *change) { c.Reword(s.Place, text) }}
 }
 
 func (s subject) nearMiss() []proposal {
@@ -61,7 +61,7 @@ func (s subject) quote() []proposal {
 		title = fmt.Sprintf("Quote it and %d more like it", len(places)-1)
 	}
 	return []proposal{{title: title, caveat: s.caveatIfShared(), safe: func() bool { return s.fails() && site.Section != template.RoleParameters }, make: func(c *change) {
-		doc, quoted := c.doc(s.file.Path), edit.Set{}
+		doc, quoted := c.Doc(s.file.Path), edit.Set{}
 		for _, place := range places {
 			word := edit.Word(doc, place)
 			if word != nil && doc.Anchored(word).Style == syntax.Plain {
@@ -70,7 +70,7 @@ func (s subject) quote() []proposal {
 			}
 		}
 		if c.splice(s.file.Path, quoted[s.file.Path]...); s.fails() && !s.inBatch && s.persists(c) {
-			c.err = errUnfit // the text is refused too
+			c.Err = errUnfit // the text is refused too
 		}
 	}}}
 }

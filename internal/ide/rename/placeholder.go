@@ -3,6 +3,7 @@ package rename
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -123,15 +124,9 @@ func (r *placeholderRenaming) rewrite() (edit.Set, *workspace.Snapshot, error) {
 	if err := d.refusal(); err != nil {
 		return nil, nil, err
 	}
-	edited := map[string]string{}
-	for path, edits := range scripts {
-		text, err := edit.Apply(r.index.Snapshot.File(path).Text, edits)
-		if err != nil {
-			return nil, nil, err
-		}
-		d.edits[path], edited[path] = edits, text
-	}
-	return d.edits, d.after.WithTexts(edited), nil
+	maps.Copy(d.edits, scripts)
+	after, err := scripts.Result(d.after)
+	return d.edits, after, err
 }
 
 // wordsWith lists, for each key or string that holds a text, all paths that lead to it.

@@ -64,23 +64,16 @@ func (w rewriter) apply(x *navigate.Index, cursor string) draft {
 		return slices.Index([]bool{path == cursor, x.Snapshot.IsOpen(path), x.Snapshot.RealPath(path) == path, true}, true)
 	}
 	paths := slices.SortedFunc(maps.Keys(w), func(a, b string) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(a, b)) })
-	rewrites, texts := map[string]*fileRewrite{}, map[string]string{}
+	rewrites, made := map[string]*fileRewrite{}, edit.Set{}
 	for _, path := range paths {
-		f, err := rewriteFile(x.Snapshot, path, w[path])
+		f, edits, err := rewriteFile(x.Snapshot, path, w[path])
 		if err != nil {
 			d.refusals[path] = err
 			continue
 		}
-		rewrites[path], texts[path] = f, f.text
+		rewrites[path], made[path] = f, edits
 	}
-	for _, path := range paths {
-		for _, twin := range x.Twins(path) {
-			if _, has := texts[twin]; !has && rewrites[path] != nil {
-				texts[twin] = texts[path]
-			}
-		}
-	}
-	d.after = x.Snapshot.WithTexts(texts)
+	d.after, _ = made.Result(x.Snapshot) // they do not overlap
 	for _, path := range paths {
 		f, twins := rewrites[path], x.Twins(path)
 		if f == nil {
@@ -91,8 +84,8 @@ func (w rewriter) apply(x *navigate.Index, cursor string) draft {
 		case err != nil:
 			d.refusals[path] = err
 		case edited < 0:
-			d.edits[path] = f.made
-		case !slices.Equal(f.made, d.edits[twins[edited]]):
+			d.edits[path] = made[path]
+		case !slices.Equal(made[path], d.edits[twins[edited]]):
 			d.refusals[path] = fmt.Errorf("%s and %s are one file, which would need two different texts", d.after.ShortPath(path), d.after.ShortPath(twins[edited]))
 		}
 	}
@@ -107,25 +100,19 @@ type fileRewrite struct {
 	layout   edit.Layout
 	changes  map[*syntax.Node]*rewording
 	texts    map[*syntax.Node]string
-	// made are the edits, and text their outcome.
-	made []edit.Edit
-	text string
 }
 
 // rewriteFile works out the edits. Whether the new text reads as the old, but for the changes, is for compare to say.
-func rewriteFile(snapshot *workspace.Snapshot, path string, changes map[*syntax.Node]*rewording) (f *fileRewrite, err error) {
+func rewriteFile(snapshot *workspace.Snapshot, path string, changes map[*syntax.Node]*rewording) (f *fileRewrite, edits []edit.Edit, err error) {
 	doc := snapshot.Doc(path)
 	f = &fileRewrite{snapshot: snapshot, path: path, doc: doc, layout: edit.LayoutOf(doc), changes: changes, texts: map[*syntax.Node]string{}}
 	for node, change := range changes {
 		if f.texts[node], err = edit.Apply(change.words[0].Name, change.parts); err != nil {
-			return nil, fmt.Errorf("%s would need two different texts, since an alias repeats it", f.where(node))
+			return nil, nil, fmt.Errorf("%s would need two different texts, since an alias repeats it", f.where(node))
 		}
 	}
-	if f.made, err = edit.Sorted(f.edits()); err != nil {
-		return nil, err
-	}
-	f.text, err = edit.Apply(doc.Text, f.made)
-	return f, err
+	edits, err = edit.Sorted(f.edits())
+	return f, edits, err
 }
 
 func (f *fileRewrite) edits() []edit.Edit {
