@@ -164,21 +164,3 @@ func rehash(n *Node) {
 	}
 	seal(n)
 }
-
-// walkWritten visits nodes and keys without following aliases.
-func walkWritten(n *Node, visit func(n *Node, isKey bool)) {
-	if n == nil {
-		return
-	}
-	visit(n, false)
-	if n.Style == Alias {
-		return
-	}
-	for _, item := range n.Items() {
-		walkWritten(item, visit)
-	}
-	for _, entry := range n.Entries() {
-		visit(entry.Key, true)
-		walkWritten(entry.Value, visit)
-	}
-}

@@ -108,8 +108,8 @@ func TestCursorKeepsTheRest(t *testing.T) {
 func TestCursorWhileTyping(t *testing.T) {
 	for _, sample := range []string{sampleYAML, sampleJSON} {
 		whole := parseClean(t, sample)
-		walkWritten(whole.Root, func(n *Node, isKey bool) {
-			if n.Kind != String || n.Style > DoubleQuoted || strings.Contains(whole.Source(n.Span), "\n") {
+		check := func(n *Node, isKey bool) {
+			if !n.Is(String) || n.Style > DoubleQuoted || strings.Contains(whole.Source(n.Span), "\n") {
 				return
 			}
 			offset := runeEnd(sample, n.Span.Start)
@@ -121,6 +121,11 @@ func TestCursorWhileTyping(t *testing.T) {
 			if c.Doc == nil || !c.Path.Equal(want) || isKey != c.OnKey && !c.MayBeKey {
 				t.Errorf("in %q: got %s, want %s", n.Text, describe(whole, c), want)
 			}
+		}
+		Walk(whole.Root, Place{}, func(v *Visit) bool {
+			check(v.KeyNode, true)
+			check(v.Node, false)
+			return v.Node.Style != Alias
 		})
 	}
 }

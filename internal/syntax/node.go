@@ -108,6 +108,9 @@ type Entry struct {
 	Key, Value *Node
 }
 
+// Span reaches from the key through the value.
+func (e Entry) Span() Span { return Span{e.Key.Span.Start, max(e.Key.Span.End, e.Value.Span.End)} }
+
 // Entry returns the entry with that name, or nil. The node may be nil.
 func (n *Node) Entry(name string) *Entry {
 	if n == nil || n.children == nil {

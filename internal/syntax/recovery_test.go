@@ -138,10 +138,14 @@ func TestTypingKeepsEveryKey(t *testing.T) {
 		sampleJSON: {"wor", `"wor`, `"wor"`, `"z": `, `"z": {"Ref": `, `"z": [`, `"z": "abc`},
 	} {
 		clean := parseClean(t, sample)
-		walkWritten(clean.Root, func(key *Node, isKey bool) {
+		Walk(clean.Root, Place{}, func(v *Visit) bool {
+			key := v.KeyNode
+			if key == nil {
+				return true
+			}
 			start := lineStart(sample, key.Span.Start)
-			if !isKey || skipBlanks(sample, start) != key.Span.Start {
-				return
+			if skipBlanks(sample, start) != key.Span.Start {
+				return true
 			}
 			for _, line := range typed {
 				d := Parse(sample[:key.Span.Start] + line + "\n" + sample[start:])
@@ -154,6 +158,7 @@ func TestTypingKeepsEveryKey(t *testing.T) {
 					}
 				})
 			}
+			return v.Node.Style != Alias
 		})
 	}
 }

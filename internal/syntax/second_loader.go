@@ -60,8 +60,12 @@ var datePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 // hasBareDate finds what the second loader does not keep as text, and a client
 // with oslo.serialization before 5.5 then cannot send.
 func (m *mender) hasBareDate(doc *Document) (found bool) {
-	walkWritten(doc.Root, func(n *Node, _ bool) {
-		found = found || n.Kind == String && n.Style == Plain && datePattern().MatchString(n.Text) && !strings.Contains(m.text, "!!str "+n.Text)
+	isDate := func(n *Node) bool {
+		return n.Is(String) && n.Style == Plain && datePattern().MatchString(n.Text) && !strings.Contains(m.text, "!!str "+n.Text)
+	}
+	Walk(doc.Root, Place{}, func(v *Visit) bool {
+		found = found || isDate(v.KeyNode) || isDate(v.Node)
+		return v.Node.Style != Alias
 	})
 	return found
 }

@@ -46,10 +46,11 @@ func readMisencoded(text string, bad int, rules rules) *Document {
 		i += size
 	}
 	d := read(string(masked), rules)
-	walkWritten(d.Root, func(n *Node, isKey bool) {
-		if !isKey && n.Kind == String && !utf8.ValidString(text[n.Span.Start:n.Span.End]) {
+	Walk(d.Root, Place{}, func(v *Visit) bool {
+		if n := v.Node; n.Kind == String && !utf8.ValidString(text[n.Span.Start:n.Span.End]) {
 			*n = *brokenNode(n.Span)
 		}
+		return v.Node.Style != Alias
 	})
 	d.refresh()
 	d.Errors = []Error{{

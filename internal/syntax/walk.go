@@ -2,7 +2,8 @@ package syntax
 
 // Visit is where a walk stands. It makes a place only when asked, since few nodes need one.
 type Visit struct {
-	Node *Node
+	// KeyNode is the key that Node stands under. It is nil in a list and at the start.
+	Node, KeyNode *Node
 	// Steps lead here from the start of the walk, and Above are the nodes that they start from.
 	Steps []Step
 	Above []*Node
@@ -24,7 +25,10 @@ func (v *Visit) walk(visit func(*Visit) bool) {
 	node, depth := v.Node, len(v.Steps)
 	for i := range node.Len() {
 		step, child := node.Child(i)
-		v.Node, v.Steps, v.Above = child, append(v.Steps[:depth], step), append(v.Above[:depth], node)
+		v.Node, v.KeyNode, v.Steps, v.Above = child, nil, append(v.Steps[:depth], step), append(v.Above[:depth], node)
+		if node.Kind == Map {
+			v.KeyNode = node.children.entries[i].Key
+		}
 		v.walk(visit)
 	}
 }

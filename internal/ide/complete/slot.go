@@ -46,7 +46,7 @@ func slotAt(doc *syntax.Document, offset int, snippets bool) (*slot, bool) {
 	}
 	s.closeJSON(doc, offset)
 	s.layout = edit.LayoutOf(s.Doc)
-	s.flushLists, _ = hasFlushLists(s.Doc.Root, s.layout)
+	s.flushLists = hasFlushLists(s.Doc.Root, s.layout)
 	s.findNode()
 	if s.node == nil || followsMarkup(doc, s.span.Start) || s.node.Style == syntax.Literal || s.node.Style == syntax.Folded || spansLines(s.Doc, s.node.Span) {
 		return nil, false

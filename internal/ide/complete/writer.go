@@ -149,17 +149,14 @@ func (w *writer) blockEntry(entry fragment, indent string) string {
 }
 
 // hasFlushLists tells from the first list below a key whether dashes stand at their key's column.
-func hasFlushLists(n *syntax.Node, layout edit.Layout) (flush, found bool) {
-	for _, entry := range n.Entries() {
-		switch v := entry.Value; {
-		case v.Style != syntax.Block:
-		case v.Kind == syntax.List:
-			return layout.Margin(v.Span.Start) == layout.Margin(entry.Key.Span.Start), true
-		default:
-			if flush, found = hasFlushLists(v, layout); found {
-				return flush, true
-			}
+func hasFlushLists(root *syntax.Node, layout edit.Layout) (flush bool) {
+	found := false
+	syntax.Walk(root, syntax.Place{}, func(v *syntax.Visit) bool {
+		isBlock := v.Node.Style == syntax.Block
+		if !found && isBlock && v.Node.Kind == syntax.List && v.KeyNode != nil {
+			flush, found = layout.Margin(v.Node.Span.Start) == layout.Margin(v.KeyNode.Span.Start), true
 		}
-	}
-	return false, false
+		return isBlock && !found
+	})
+	return flush
 }

@@ -26,9 +26,7 @@ func LayoutOf(doc *syntax.Document) Layout {
 	if lines := doc.Lines(); lines.Count() > 1 {
 		l.LineEnd = doc.Text[lines.Line(0).End:lines.Line(1).Start]
 	}
-	if doc.Root != nil {
-		l.detectSpacing(doc.Root, new(bool))
-	}
+	l.detectSpacing()
 	if l.JSON && len(doc.Root.Entries()) > 0 {
 		first := doc.Root.Entries()[0]
 		if between := doc.Source(syntax.Span{Start: first.Key.Span.End, End: first.Value.Span.Start}); strings.Trim(between, " ") == ":" {
@@ -45,26 +43,25 @@ func IsJSON(doc *syntax.Document) bool {
 }
 
 // detectSpacing takes the step and the padding from the first maps that show them.
-func (l *Layout) detectSpacing(n *syntax.Node, padded *bool) {
-	if n.Style == syntax.Alias || l.Step != "" && *padded {
-		return
-	}
-	if len(n.Entries()) > 0 && n.Style == syntax.Flow && !*padded && l.sameLine(n.Span.Start, n.Span.End) {
-		if *padded = true; strings.HasPrefix(l.doc.Source(n.Span), "{ ") {
-			l.Padding = " "
+func (l *Layout) detectSpacing() {
+	padded := false
+	syntax.Walk(l.doc.Root, syntax.Place{}, func(v *syntax.Visit) bool {
+		n := v.Node
+		if len(n.Entries()) == 0 || n.Style == syntax.Alias {
+			return n.Style != syntax.Alias
 		}
-	}
-	for _, entry := range n.Entries() {
-		if inner := entry.Value; l.Step == "" && len(inner.Entries()) > 0 && inner.Style != syntax.Alias && l.StartsLine(inner.Entries()[0].Key.Span.Start) {
-			if step, deeper := strings.CutPrefix(l.indent(inner.Entries()[0].Key.Span.Start), l.indent(entry.Key.Span.Start)); deeper {
+		if n.Style == syntax.Flow && !padded && l.sameLine(n.Span.Start, n.Span.End) {
+			if padded = true; strings.HasPrefix(l.doc.Source(n.Span), "{ ") {
+				l.Padding = " "
+			}
+		}
+		if first := n.Entries()[0].Key.Span.Start; l.Step == "" && v.KeyNode != nil && l.StartsLine(first) {
+			if step, deeper := strings.CutPrefix(l.indent(first), l.indent(v.KeyNode.Span.Start)); deeper {
 				l.Step = step
 			}
 		}
-		l.detectSpacing(entry.Value, padded)
-	}
-	for _, item := range n.Items() {
-		l.detectSpacing(item, padded)
-	}
+		return l.Step == "" || !padded
+	})
 }
 
 // below writes what follows the colon of a key in a block map, which is indented by indent.

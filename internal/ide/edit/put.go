@@ -74,7 +74,7 @@ func (l Layout) members(n *syntax.Node) []member {
 	}
 	for _, entry := range n.Entries() {
 		if entry.Key.Span.Start >= n.Span.Start {
-			all = append(all, member{entry.Name, syntax.Span{Start: entry.Key.Span.Start, End: max(entry.Key.Span.End, entry.Value.Span.End)}, entry.Value})
+			all = append(all, member{entry.Name, entry.Span(), entry.Value})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b member) int { return a.span.Start - b.span.Start })

@@ -193,6 +193,29 @@ func (f *File) Words() iter.Seq[Word] {
 	}
 }
 
+// Candidate is a key or a scalar whose meaning has not been asked for yet, since
+// that may take the analysis of a stack.
+type Candidate struct {
+	Node  *syntax.Node
+	Text  string
+	OnKey bool
+	Steps []syntax.Step
+}
+
+// Find lists the wanted words, once for each path that leads to them: it enters aliases and merges.
+func (f *File) Find(wanted func(Candidate) bool) (words []Word) {
+	syntax.Walk(f.Doc.Root, syntax.Place{}, func(v *syntax.Visit) bool {
+		if v.KeyNode != nil && wanted(Candidate{v.KeyNode, v.Key(), true, v.Steps}) {
+			words = append(words, f.At(v.Place().Path).Key())
+		}
+		if n := v.Node; n.Kind != syntax.Null && n.Kind < syntax.List && wanted(Candidate{n, n.Text, false, v.Steps}) {
+			words = append(words, f.At(v.Place().Path).Value())
+		}
+		return true
+	})
+	return words
+}
+
 func isWord(n *syntax.Node) bool {
 	return n != nil && n.Kind != syntax.Map && n.Kind != syntax.List && n.Kind != syntax.Broken && n.Span.End > n.Span.Start
 }

@@ -47,7 +47,7 @@ func headingsBelow(site *meaning.Site) []Heading {
 	for _, entry := range site.Node.Entries() {
 		child := site.Entry(entry.Name)
 		key := child.Key()
-		heading := Heading{Kind: key.Kind, Name: entry.Name, Whole: entrySpan(entry), Key: key.Span()}
+		heading := Heading{Kind: key.Kind, Name: entry.Name, Whole: entry.Span(), Key: key.Span()}
 		switch {
 		case strings.TrimSpace(entry.Name) == "":
 			continue
@@ -79,10 +79,6 @@ func groupHeadings(site *meaning.Site) []Heading {
 		}
 	}
 	return headings
-}
-
-func entrySpan(entry syntax.Entry) syntax.Span {
-	return syntax.Span{Start: entry.Key.Span.Start, End: max(entry.Key.Span.End, entry.Value.Span.End)}
 }
 
 // Match is a declaration that a search found.

@@ -21,35 +21,21 @@ func (x *Index) Folds(path string) []Fold {
 		return nil
 	}
 	folds := commentFolds(f.Doc)
-	add := func(span syntax.Span, value *syntax.Node) {
+	syntax.Walk(f.Doc.Root, syntax.Place{}, func(v *syntax.Visit) bool {
+		span := v.Node.Span
+		if v.KeyNode != nil {
+			span = syntax.Entry{Key: v.KeyNode, Value: v.Node}.Span()
+		}
 		text := f.Doc.Source(span)
-		if value.Style == syntax.Flow && text != "" {
+		if v.Node.Style == syntax.Flow && text != "" {
 			text = text[:len(text)-1] // a closing bracket on a line of its own stays in sight
 		}
 		first := f.Doc.Lines().Number(span.Start)
-		if last := f.Doc.Lines().Number(span.Start + len(strings.TrimRight(text, " \t\r\n"))); last > first {
+		if last := f.Doc.Lines().Number(span.Start + len(strings.TrimRight(text, " \t\r\n"))); last > first && v.Node != f.Doc.Root {
 			folds = append(folds, Fold{First: first, Last: last})
 		}
-	}
-	var visit func(*syntax.Node)
-	visit = func(n *syntax.Node) {
-		if n.Style == syntax.Alias {
-			return
-		}
-		for _, item := range n.Items() {
-			add(item.Span, item)
-			visit(item)
-		}
-		for _, entry := range n.Entries() {
-			if n.Span.Touches(entry.Key.Span.Start) { // not merged from elsewhere
-				add(entrySpan(entry), entry.Value)
-				visit(entry.Value)
-			}
-		}
-	}
-	if f.Doc.Root != nil {
-		visit(f.Doc.Root)
-	}
+		return v.Node.Style != syntax.Alias
+	})
 	// Editors take one fold for a line, and the outermost is the useful one.
 	slices.SortStableFunc(folds, func(a, b Fold) int { return a.First - b.First })
 	return slices.CompactFunc(folds, func(a, b Fold) bool { return a.First == b.First })
@@ -90,7 +76,7 @@ func (x *Index) Selections(path string, offset int) []syntax.Span {
 			continue
 		}
 		entry := node.Entry(step.Key)
-		add(entrySpan(*entry))
+		add(entry.Span())
 		if node = entry.Value; onKey && i == at.Len()-1 {
 			node = entry.Key
 		}

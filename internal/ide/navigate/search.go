@@ -8,53 +8,16 @@ import (
 	"heat-ls/internal/files"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/lists"
-	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 	"heat-ls/internal/template/environment"
 )
 
-// candidate is a key or a scalar whose meaning has not been asked for yet, since
-// that may take the analysis of a stack.
-type candidate struct {
-	node  *syntax.Node
-	text  string
-	onKey bool
-	steps []syntax.Step
-}
-
-// find lists the occurrences in the wanted words of a file. It enters aliases and merges.
-func (x *Index) find(f *meaning.File, wanted func(candidate) bool) []Occurrence {
-	var found []Occurrence
-	try := func(c candidate) {
-		if !wanted(c) || x.ctx.Err() != nil {
-			return
+// find lists the occurrences in the wanted words of a file.
+func (x *Index) find(f *meaning.File, wanted func(meaning.Candidate) bool) (found []Occurrence) {
+	for _, word := range f.Find(wanted) {
+		if x.ctx.Err() == nil {
+			found = append(found, x.Occurrences(word)...)
 		}
-		site := f.Root()
-		for _, step := range c.steps {
-			site = site.Child(step)
-		}
-		word := site.Value()
-		if c.onKey {
-			word = site.Key()
-		}
-		found = append(found, x.Occurrences(word)...)
-	}
-	var visit func(*syntax.Node, []syntax.Step)
-	visit = func(n *syntax.Node, steps []syntax.Step) {
-		if n.Kind != syntax.Null && n.Kind < syntax.List {
-			try(candidate{n, n.Text, false, steps})
-		}
-		for i, item := range n.Items() {
-			visit(item, append(steps, syntax.Step{Index: i}))
-		}
-		for _, entry := range n.Entries() {
-			below := append(steps, syntax.Step{Key: entry.Name, Index: -1})
-			try(candidate{entry.Key, entry.Name, true, below})
-			visit(entry.Value, below)
-		}
-	}
-	if f.Doc.Root != nil {
-		visit(f.Doc.Root, make([]syntax.Step, 0, 32))
 	}
 	return found
 }
@@ -65,7 +28,7 @@ func (x *Index) At(path string, offset int) (at Occurrence, ok bool) {
 	if !ok {
 		return at, false
 	}
-	for _, o := range x.find(word.Site.File, func(c candidate) bool { return c.node == word.Node }) {
+	for _, o := range x.find(word.Site.File, func(c meaning.Candidate) bool { return c.Node == word.Node }) {
 		switch {
 		case !o.Location().Span.Touches(offset):
 		case at.Symbols == nil:
@@ -108,32 +71,32 @@ func (s *search) readWorkspace() {
 		if t := s.File(path).Template; t == nil || s.kind == meaning.Type {
 			s.readWhole(path)
 		} else if !s.whole[path] {
-			s.read(path, func(c candidate) bool { return s.mentions(c) && s.mayReachOut(c, t.Dialect.Resources) })
+			s.read(path, func(c meaning.Candidate) bool { return s.mentions(c) && s.mayReachOut(c, t.Dialect.Resources) })
 		}
 	}
 }
 
-func (s *search) read(path string, wanted func(candidate) bool) {
+func (s *search) read(path string, wanted func(meaning.Candidate) bool) {
 	s.byFile[path] = slices.DeleteFunc(s.find(s.File(path), wanted), func(o Occurrence) bool {
 		return o.Symbols[0].Kind != s.kind || o.Name != s.name && !o.IsPattern
 	})
 }
 
-func (s *search) mentions(c candidate) bool {
-	return c.text == s.name ||
-		strings.HasPrefix(c.text, template.MemberPrefix) && strings.Contains(c.text, s.name) ||
-		s.kind == meaning.Resource && c.onKey && environment.IsPattern(c.text) && environment.Matches(c.text, s.name)
+func (s *search) mentions(c meaning.Candidate) bool {
+	return c.Text == s.name ||
+		strings.HasPrefix(c.Text, template.MemberPrefix) && strings.Contains(c.Text, s.name) ||
+		s.kind == meaning.Resource && c.OnKey && environment.IsPattern(c.Text) && environment.Matches(c.Text, s.name)
 }
 
 // mayReachOut tells by its position whether a template's word can be a nested template's name.
-func (s *search) mayReachOut(c candidate, resourcesSection string) bool {
+func (s *search) mayReachOut(c meaning.Candidate, resourcesSection string) bool {
 	const propertyDepth = 4
-	isStep := !c.onKey && len(c.steps) > 0 && c.steps[len(c.steps)-1].Index > 0
+	isStep := !c.OnKey && len(c.Steps) > 0 && c.Steps[len(c.Steps)-1].Index > 0
 	switch s.kind {
 	case meaning.Parameter:
-		return c.onKey && len(c.steps) >= propertyDepth && c.steps[0].Key == resourcesSection
+		return c.OnKey && len(c.Steps) >= propertyDepth && c.Steps[0].Key == resourcesSection
 	case meaning.Resource:
-		return isStep && strings.HasPrefix(c.text, template.MemberPrefix)
+		return isStep && strings.HasPrefix(c.Text, template.MemberPrefix)
 	default:
 		return isStep
 	}

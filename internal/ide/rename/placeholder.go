@@ -133,18 +133,9 @@ func (r *placeholderRenaming) rewrite() (edit.Set, *workspace.Snapshot, error) {
 // A text that aliases repeat is changed where it is written, and so for all of them.
 func wordsWith(f *meaning.File, text string) map[*syntax.Node][]meaning.Word {
 	words := map[*syntax.Node][]meaning.Word{}
-	add := func(word meaning.Word) {
+	for _, word := range f.Find(func(c meaning.Candidate) bool { return strings.Contains(c.Text, text) }) {
 		words[f.Doc.Anchored(word.Node)] = append(words[f.Doc.Anchored(word.Node)], word)
 	}
-	syntax.Walk(f.Doc.Root, syntax.Place{}, func(v *syntax.Visit) bool {
-		if strings.Contains(v.Key(), text) {
-			add(f.At(v.Place().Path).Key())
-		}
-		if v.Node.Is(syntax.String) && strings.Contains(v.Node.Text, text) {
-			add(f.At(v.Place().Path).Value())
-		}
-		return true
-	})
 	return words
 }
 

@@ -115,33 +115,25 @@ func rewriteFile(snapshot *workspace.Snapshot, path string, changes map[*syntax.
 	return f, edits, err
 }
 
-func (f *fileRewrite) edits() []edit.Edit {
-	var edits []edit.Edit
+func (f *fileRewrite) edits() (edits []edit.Edit) {
 	seen := map[*syntax.Node]bool{}
-	var visit func(n *syntax.Node)
-	visit = func(n *syntax.Node) {
-		if seen[n] {
-			return
+	syntax.Walk(f.doc.Root, syntax.Place{}, func(v *syntax.Visit) bool {
+		for _, n := range []*syntax.Node{v.KeyNode, v.Node} {
+			text, changed := f.texts[n]
+			anchorText, anchorChanged := f.texts[f.doc.Anchored(n)]
+			switch {
+			case !changed && !anchorChanged || seen[n]:
+				continue
+			case n.Style == syntax.Alias && changed && anchorChanged && text == anchorText:
+			case changed:
+				edits = append(edits, f.write(n, text)...)
+			default: // an alias that means something else keeps the old text
+				edits = append(edits, f.write(n, n.Text)...)
+			}
+			seen[n] = true
 		}
-		seen[n] = true
-		text, changed := f.texts[n]
-		anchorText, anchorChanged := f.texts[f.doc.Anchored(n)]
-		switch {
-		case n.Style == syntax.Alias && changed && anchorChanged && text == anchorText:
-		case changed:
-			edits = append(edits, f.write(n, text)...)
-		case anchorChanged: // an alias that means something else keeps the old text
-			edits = append(edits, f.write(n, n.Text)...)
-		}
-		for _, item := range n.Items() {
-			visit(item)
-		}
-		for _, entry := range n.Entries() {
-			visit(entry.Key)
-			visit(entry.Value)
-		}
-	}
-	visit(f.doc.Root)
+		return true
+	})
 	return edits
 }
 
