@@ -11,9 +11,9 @@ import (
 	"time"
 	"unicode"
 
-	"heat-ls/internal/parallel"
-
 	"golang.org/x/term"
+
+	"heat-ls/internal/parallel"
 )
 
 func isTerminal(stream any) bool {

@@ -4,10 +4,10 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
+
 	"heat-ls/internal/lists"
 	"heat-ls/internal/wording"
-
-	"github.com/agnivade/levenshtein"
 )
 
 const (

@@ -12,11 +12,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"sync"
 
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/files"
 	"heat-ls/internal/lists"
+	"heat-ls/internal/memo"
 	"heat-ls/internal/settings"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template/environment"
@@ -129,7 +129,7 @@ type Result struct {
 	*layout
 	// edited are the files that changed since the layout was made, without affecting it.
 	edited        map[string]bool
-	callersByPath sync.Map // string to []Call
+	callersByPath memo.Shared[string, []Call]
 }
 
 // Update discovers the stacks of some files. Previous is nil, or an earlier result

@@ -9,6 +9,7 @@ import (
 
 	"heat-ls/internal/files"
 	"heat-ls/internal/lists"
+	"heat-ls/internal/memo"
 	"heat-ls/internal/parallel"
 	"heat-ls/internal/settings"
 	"heat-ls/internal/template/environment"
@@ -20,7 +21,7 @@ type layout struct {
 	version uint64
 
 	// These are all that it was made from, by path.
-	facts               map[string]fact
+	facts               memo.Map[string, fact]
 	templateOutlines    map[string]*locatedTemplate
 	environmentOutlines map[string]*locatedEnvironment
 
@@ -130,12 +131,7 @@ func unchanged[V any](all map[string]V, changed map[string]bool) map[string]V {
 }
 
 func (p *planner) fact(path string) fact {
-	f, ok := p.facts[path]
-	if !ok {
-		f = factOf(p.Input, path)
-		p.facts[path] = f
-	}
-	return f
+	return p.facts.Get(path, func() fact { return factOf(p.Input, path) })
 }
 
 func (p *planner) template(path string) *locatedTemplate {

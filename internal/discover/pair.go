@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"heat-ls/internal/files"
+	"heat-ls/internal/lists"
+	"heat-ls/internal/memo"
 	"heat-ls/internal/template/environment"
 	"heat-ls/internal/value"
 )
@@ -36,7 +38,7 @@ type matcher struct {
 	*planner
 	byStem map[string][]string
 	// byFolder lists the templates that nothing nests, and near those within reach of a folder.
-	byFolder, near map[string][]string
+	byFolder, near memo.Map[string, []string]
 }
 
 func (p *planner) pairEnvironments() {
@@ -184,17 +186,14 @@ func (m *matcher) bestFitting(path string) []string {
 }
 
 func (m *matcher) rootsNear(folder string) []string {
-	roots, known := m.near[folder]
-	if !known {
+	return m.near.Get(folder, func() (roots []string) {
 		for other, inside := range m.byFolder {
 			if steps(folder, other) <= maxDistance {
 				roots = append(roots, inside...)
 			}
 		}
-		slices.Sort(roots)
-		m.near[folder] = roots
-	}
-	return roots
+		return lists.SortedSet(roots)
+	})
 }
 
 // fits asks more of a template the farther it lies from the environment, since

@@ -141,11 +141,7 @@ func (r *Result) Calls(path string) []Call {
 // Callers lists where a template is nested, in any stack or variant: directly, as a
 // member of a group, by a registry name or through a link. It is sorted by file.
 func (r *Result) Callers(path string) []Call {
-	calls, known := r.callersByPath.Load(path)
-	if !known {
-		calls, _ = r.callersByPath.LoadOrStore(path, slices.Clip(r.findCallers(path)))
-	}
-	return calls.([]Call)
+	return r.callersByPath.Get(path, func() []Call { return slices.Clip(r.findCallers(path)) })
 }
 
 func (r *Result) findCallers(path string) []Call {

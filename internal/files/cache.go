@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"heat-ls/internal/diag"
+	"heat-ls/internal/memo"
 	"heat-ls/internal/syntax"
 )
 
@@ -28,8 +29,8 @@ type cache struct {
 	// links lists, for a real path, the other paths by which it was read.
 	links map[string][]string
 
-	listings    sync.Map // folder to []fs.DirEntry
-	realFolders sync.Map // folder to string
+	listings    memo.Shared[string, []fs.DirEntry]
+	realFolders memo.Shared[string, string]
 }
 
 type reading struct {
@@ -170,23 +171,18 @@ func sameVersion(a, b fs.FileInfo) bool {
 
 // list returns what can be read of a folder's entries, by name.
 func (c *cache) list(folder string) []fs.DirEntry {
-	entries, ok := c.listings.Load(folder)
-	if !ok {
-		read, _ := c.source.ReadDir(folder)
-		entries, _ = c.listings.LoadOrStore(folder, read)
-	}
-	return entries.([]fs.DirEntry)
+	return c.listings.Get(folder, func() []fs.DirEntry {
+		entries, _ := c.source.ReadDir(folder)
+		return entries
+	})
 }
 
 // realFolder follows the links in a folder's path, as far as it exists.
 func (c *cache) realFolder(folder string) string {
-	if resolved, ok := c.realFolders.Load(folder); ok {
-		return resolved.(string)
-	}
-	resolved, err := c.source.RealPath(folder)
-	if err != nil {
-		resolved = folder
-	}
-	c.realFolders.Store(folder, resolved)
-	return resolved
+	return c.realFolders.Get(folder, func() string {
+		if resolved, err := c.source.RealPath(folder); err == nil {
+			return resolved
+		}
+		return folder
+	})
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"heat-ls/internal/memo"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 	"heat-ls/internal/template/environment"
@@ -44,7 +45,7 @@ type File struct {
 	template     *template.Template
 	environment  *environment.File
 	textHash     uint64
-	derived      sync.Map
+	derived      memo.Shared[any, any]
 }
 
 // The usual reasons why a file is unreadable.
@@ -131,10 +132,7 @@ func Derive[T any](compute func(*File) T) func(*File) T {
 }
 
 func derive[T any](f *File, key any, compute func(*File) T) T {
-	once, ok := f.derived.Load(key)
-	if !ok {
-		once, _ = f.derived.LoadOrStore(key, sync.OnceValue(func() T { return compute(f) }))
-	}
+	once := f.derived.Get(key, func() any { return sync.OnceValue(func() T { return compute(f) }) })
 	return once.(func() T)()
 }
 

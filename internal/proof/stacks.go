@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"heat-ls/internal/memo"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
@@ -16,13 +17,13 @@ type comparison struct {
 	before, after *stack.Stack
 	// seen spares the copies of a nested stack, and same those of a term.
 	seen map[[2]uint64]bool
-	same map[[2]*value.Term]bool
+	same memo.Map[[2]*value.Term, bool]
 	// objection is the first difference.
 	objection string
 }
 
 func compare(before, after *stack.Stack, claim Claim) string {
-	c := &comparison{Claim: claim, before: before, after: after, seen: map[[2]uint64]bool{}, same: map[[2]*value.Term]bool{}}
+	c := &comparison{Claim: claim, before: before, after: after, seen: map[[2]uint64]bool{}}
 	if before != nil {
 		c.stacks(before, after)
 	}

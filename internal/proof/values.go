@@ -47,12 +47,7 @@ func (c *comparison) unknowns(a, b value.Value) bool {
 	if pair[0] == nil || pair[1] == nil {
 		return pair[0] == pair[1] && a.Possible()&b.Possible() != 0
 	}
-	same, known := c.same[pair]
-	if !known {
-		same = c.terms(normal(*pair[0]), normal(*pair[1])) || c.rereads(pair[0], b)
-		c.same[pair] = same
-	}
-	return same
+	return c.same.Get(pair, func() bool { return c.terms(normal(*pair[0]), normal(*pair[1])) || c.rereads(pair[0], b) })
 }
 
 func (c *comparison) terms(a, b value.Term) bool {

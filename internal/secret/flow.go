@@ -98,12 +98,7 @@ func (s *Secrets) references(file string, role functions.Role, name string) []fu
 
 // file is asked several times for each step of a search.
 func (s *Secrets) file(path string) *files.File {
-	file := s.files[path]
-	if file == nil {
-		file = s.found.File(path)
-		s.files[path] = file
-	}
-	return file
+	return s.files.Get(path, func() *files.File { return s.found.File(path) })
 }
 
 func (s *Secrets) template(file string) *template.Template { return s.file(file).Template() }
@@ -116,17 +111,17 @@ type callee struct {
 
 // calleesOf lists, by resource, the templates that can be read.
 func (s *Secrets) calleesOf(file string) map[string][]callee {
-	if s.calls[file] == nil {
-		s.calls[file] = map[string][]callee{}
+	return s.calls.Get(file, func() map[string][]callee {
+		callees := map[string][]callee{}
 		for _, call := range s.found.Calls(file) {
 			for _, path := range s.found.Callees(call) {
 				if s.file(path).Unreadable == "" {
-					s.calls[file][call.Resource] = append(s.calls[file][call.Resource], callee{path, call.Properties.Path})
+					callees[call.Resource] = append(callees[call.Resource], callee{path, call.Properties.Path})
 				}
 			}
 		}
-	}
-	return s.calls[file]
+		return callees
+	})
 }
 
 // The functions below follow a value downstream, to see if it feeds a hidden parameter.
@@ -147,16 +142,12 @@ func (s *Secrets) mentionFeeds(file, name string) bool {
 	return s.slipNames(file, name) || slices.ContainsFunc(strayMentions(s.file(file))[name], func(key string) bool { return s.isSecretKey(file, key) })
 }
 
-func (s *Secrets) meantNames() map[string]bool {
-	if s.meant == nil {
-		s.meant = map[string]bool{}
-		for _, file := range s.found.MayBeDamaged() {
-			for _, name := range meantHidden(s.file(file)).names {
-				s.meant[name] = true
-			}
-		}
+func (s *Secrets) findMeantNames() map[string]bool {
+	var names []string
+	for _, file := range s.found.MayBeDamaged() {
+		names = append(names, meantHidden(s.file(file)).names...)
 	}
-	return s.meant
+	return files.NewPathSet(names...)
 }
 
 // isSecretName reports whether any template has a secret parameter of a name. It
@@ -324,15 +315,12 @@ func (s *Secrets) fileFeeds(path string) bool {
 
 // templatesAround lists the templates of the stacks that a file is part of.
 func (s *Secrets) templatesAround(path string) []string {
-	templates, known := s.neighbours[path]
-	if !known {
+	return s.neighbours.Get(path, func() (templates []string) {
 		for _, root := range s.found.Reaching(path) {
 			templates = slices.AppendSeq(templates, root.Nests())
 		}
-		templates = lists.Filter(lists.Distinct(templates), func(file string) bool { return s.file(file).Unreadable == "" })
-		s.neighbours[path] = templates
-	}
-	return templates
+		return lists.Filter(lists.Distinct(templates), func(file string) bool { return s.file(file).Unreadable == "" })
+	})
 }
 
 // The functions below follow a value upstream, to see if it is made of a secret
@@ -347,10 +335,8 @@ func (s *Secrets) parameterDerives(file, name string) bool {
 		if slices.ContainsFunc(s.found.Callers(file), func(call discover.Call) bool { return s.passesSecret(call, file, name) }) {
 			return true
 		}
-		if _, known := s.environments[file]; !known {
-			s.environments[file] = s.found.EnvironmentsOf(file)
-		}
-		return slices.ContainsFunc(s.environments[file], func(path string) bool {
+		environments := s.environments.Get(file, func() []string { return s.found.EnvironmentsOf(file) })
+		return slices.ContainsFunc(environments, func(path string) bool {
 			return !s.found.IsOutside(path) && slices.ContainsFunc(settingsOf(s.file(path))[name], s.holdsSecret)
 		})
 	})

@@ -15,12 +15,7 @@ const maxNearWork = 64 << 20
 // spansNear lists those of a template's secret spans that may touch a place, or the keys that
 // lead to it. A half-typed file has a finding after each key, which must not cost a look at all of it.
 func (s *Secrets) spansNear(place syntax.Place) []syntax.Span {
-	spans, known := s.near[place]
-	if !known {
-		spans = s.findNear(place)
-		s.near[place] = spans
-	}
-	return spans
+	return s.near.Get(place, func() []syntax.Span { return s.findNear(place) })
 }
 
 func (s *Secrets) findNear(place syntax.Place) []syntax.Span {

@@ -13,6 +13,7 @@ import (
 	"heat-ls/internal/discover"
 	"heat-ls/internal/files"
 	"heat-ls/internal/lists"
+	"heat-ls/internal/memo"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
 )
@@ -22,27 +23,24 @@ type Secrets struct {
 	mu    sync.Mutex
 	found *discover.Result
 
-	feeding, deriving search
-	spans             map[definition][]syntax.Span
-	near              map[syntax.Place][]syntax.Span
-	calls             map[string]map[string][]callee
-	neighbours        map[string][]string
-	environments      map[string][]string
-	nearWork          map[string]int
-	files             map[string]*files.File
-	// meant are the names of the parameters that are hidden only by intent.
-	meant map[string]bool
+	feeding, deriving        search
+	spans                    memo.Map[definition, []syntax.Span]
+	near                     memo.Map[syntax.Place, []syntax.Span]
+	calls                    memo.Map[string, map[string][]callee]
+	neighbours, environments memo.Map[string, []string]
+	files                    memo.Map[string, *files.File]
+	nearWork                 map[string]int
+	// meantNames are those of the parameters that are hidden only by intent.
+	meantNames func() map[string]bool
 	// brokenEnvironments holds their texts.
-	brokenEnvironments []string
+	brokenEnvironments func() []string
 }
 
 // New returns the secrets of some files, having looked at nothing yet.
 func New(found *discover.Result) *Secrets {
-	return &Secrets{
-		found: found, spans: map[definition][]syntax.Span{}, calls: map[string]map[string][]callee{},
-		neighbours: map[string][]string{}, environments: map[string][]string{},
-		near: map[syntax.Place][]syntax.Span{}, nearWork: map[string]int{}, files: map[string]*files.File{},
-	}
+	s := &Secrets{found: found, nearWork: map[string]int{}}
+	s.meantNames, s.brokenEnvironments = sync.OnceValue(s.findMeantNames), sync.OnceValue(s.findBrokenEnvironments)
+	return s
 }
 
 // Parameter reports whether a template's parameter is hidden, or feeds one that is.
@@ -70,10 +68,7 @@ func (s *Secrets) SpansAround(place syntax.Place) []syntax.Span {
 func (s *Secrets) At(place syntax.Place) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.at(place)
-}
 
-func (s *Secrets) at(place syntax.Place) bool {
 	spans := s.spansAround(place)
 	if len(spans) == 0 {
 		return false
@@ -107,7 +102,7 @@ func (s *Secrets) PublicPath(place syntax.Place) *syntax.Path {
 func (s *Secrets) Hide(v value.Value) value.Value {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	v, _ = (&hiding{s, map[*value.Value]bool{}}).hide(v)
+	v, _ = (&hiding{Secrets: s}).hide(v)
 	return v
 }
 
@@ -118,7 +113,7 @@ func (s *Secrets) IsSecret(v value.Value) bool { return s.Hide(v).DeepMarks()&va
 type hiding struct {
 	*Secrets
 	// arguments holds, for those of a call, whether they have a secret that is not marked.
-	arguments map[*value.Value]bool
+	arguments memo.Map[*value.Value, bool]
 }
 
 func (h *hiding) hide(v value.Value) (hidden value.Value, changed bool) {
@@ -181,12 +176,10 @@ func (h *hiding) judge(v value.Value) (whole, parts bool) {
 	case origin.Name == "get_file" && h.fileIsSecret(file, origin.Arguments.Str()):
 		return true, false
 	}
-	secret, known := h.arguments[origin.Arguments]
-	if !known {
-		_, secret = h.hide(*origin.Arguments)
-		h.arguments[origin.Arguments] = secret
-	}
-	return secret, false
+	return h.arguments.Get(origin.Arguments, func() bool {
+		_, secret := h.hide(*origin.Arguments)
+		return secret
+	}), false
 }
 
 func (h *hiding) judgeWritten(v value.Value, place syntax.Place) (whole, parts bool) {

@@ -127,13 +127,14 @@ func (s *Secrets) isCutOff(path string) bool {
 
 // brokenRegistryNames reports whether a damaged environment, beside secrets, has a type's or a file's name in it.
 func (s *Secrets) brokenRegistryNames(name string) bool {
-	if s.brokenEnvironments == nil {
-		s.brokenEnvironments = []string{}
-		for _, path := range s.found.MayBeBroken() {
-			if env := s.file(path).Environment(); env.IsDamaged() && !env.Doc.Jinja {
-				s.brokenEnvironments = append(s.brokenEnvironments, env.Doc.Text)
-			}
+	return name != "" && s.anyHidden() && slices.ContainsFunc(s.brokenEnvironments(), func(text string) bool { return strings.Contains(text, name) })
+}
+
+func (s *Secrets) findBrokenEnvironments() (texts []string) {
+	for _, path := range s.found.MayBeBroken() {
+		if env := s.file(path).Environment(); env.IsDamaged() && !env.Doc.Jinja {
+			texts = append(texts, env.Doc.Text)
 		}
 	}
-	return name != "" && s.anyHidden() && slices.ContainsFunc(s.brokenEnvironments, func(text string) bool { return strings.Contains(text, name) })
+	return texts
 }

@@ -35,10 +35,10 @@ func (s *Secrets) spansAround(place syntax.Place) []syntax.Span {
 }
 
 func (s *Secrets) spansOf(d definition) []syntax.Span {
-	spans, known := s.spans[d]
-	if known {
-		return spans
-	}
+	return s.spans.Get(d, func() []syntax.Span { return s.findSpans(d) })
+}
+
+func (s *Secrets) findSpans(d definition) (spans []syntax.Span) {
 	file := s.found.File(d.file)
 	switch kind := s.found.Kind(d.file); {
 	case s.found.IsOutside(d.file):
@@ -55,7 +55,6 @@ func (s *Secrets) spansOf(d definition) []syntax.Span {
 	for i, span := range spans {
 		spans[i] = withLostText(file.Text, span)
 	}
-	s.spans[d] = spans
 	return spans
 }
 

@@ -8,6 +8,7 @@ import (
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/diag"
 	"heat-ls/internal/files"
+	"heat-ls/internal/memo"
 	"heat-ls/internal/syntax"
 )
 
@@ -16,7 +17,7 @@ type Finder struct {
 	*files.View
 	// release beats that of the settings.
 	release  string
-	byFolder sync.Map // string to *File
+	byFolder memo.Shared[string, *File]
 	saved    func() *Finder
 }
 
@@ -55,17 +56,12 @@ func (f *Finder) In(folder string) *File {
 	if folder == "" || f.Isolated {
 		return none
 	}
-	if settings, ok := f.byFolder.Load(folder); ok {
-		return settings.(*File)
-	}
-	var settings *File
-	if file := f.Unscoped(filepath.Join(folder, FileName)); file.Exists() {
-		settings = f.expanded(parsed(file))
-	} else {
-		settings = f.In(files.Parent(folder))
-	}
-	f.byFolder.Store(folder, settings)
-	return settings
+	return f.byFolder.Get(folder, func() *File {
+		if file := f.Unscoped(filepath.Join(folder, FileName)); file.Exists() {
+			return f.expanded(parsed(file))
+		}
+		return f.In(files.Parent(folder))
+	})
 }
 
 // Excluded reports whether the settings leave a file or folder unchecked. What

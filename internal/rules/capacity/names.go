@@ -11,6 +11,8 @@ import (
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/diag"
 	"heat-ls/internal/inventory"
+	"heat-ls/internal/lists"
+	"heat-ls/internal/memo"
 	"heat-ls/internal/rules"
 	"heat-ls/internal/rules/property"
 	"heat-ls/internal/syntax"
@@ -41,7 +43,7 @@ type checker struct {
 	// made has the names that the stack gives, by kind. Under "" is one that is not known.
 	made map[*inventory.Kind]map[string]bool
 	// near keeps the near misses, which are slow to find.
-	near map[[2]string]string
+	near memo.Map[[2]string, string]
 }
 
 func init() { rules.Register(check) }
@@ -135,15 +137,9 @@ func (c *checker) lookUp(kind *inventory.Kind, written value.Value) (diag.Diagno
 }
 
 func (c *checker) nearMiss(kind *inventory.Kind, name string) string {
-	key := [2]string{kind.Noun, name}
-	if _, known := c.near[key]; !known {
-		var names []string
-		for _, entry := range kind.All(c.Inventory) {
-			names = append(names, entry.Name)
-		}
-		c.near[key] = diag.NearMiss(name, names)
-	}
-	return c.near[key]
+	return c.near.Get([2]string{kind.Noun, name}, func() string {
+		return diag.NearMiss(name, lists.Map(kind.All(c.Inventory), func(entry inventory.Entry) string { return entry.Name }))
+	})
 }
 
 // checkUse is for what the inventory has, but in a state that does not suit the property.

@@ -7,6 +7,7 @@ import (
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/functions"
+	"heat-ls/internal/memo"
 	"heat-ls/internal/rules"
 	"heat-ls/internal/rules/property"
 	"heat-ls/internal/stack"
@@ -29,13 +30,13 @@ type securityGroup struct {
 	listed bool
 	// egress is an inline rule that removes the default ones, or the zero field.
 	egress  field
-	answers map[question]bool
+	answers memo.Map[question, bool]
 }
 
 func (t *topology) addSecurityGroups(p *rules.Pass) {
 	t.groups, t.rules = map[*stack.Node]*securityGroup{}, SecurityRules(p.Index)
 	for _, n := range p.OfType(groupType) {
-		t.groups[n] = &securityGroup{listed: property.Of(n, "rules").Listed(), answers: map[question]bool{}}
+		t.groups[n] = &securityGroup{listed: property.Of(n, "rules").Listed()}
 	}
 	for _, r := range t.rules {
 		if group := t.groups[r.owner()]; group != nil {

@@ -40,14 +40,11 @@ type question struct {
 
 func mayAllow(groups []*securityGroup, q question) bool {
 	return slices.ContainsFunc(groups, func(g *securityGroup) bool {
-		answer, asked := g.answers[q]
-		if !asked {
-			answer = slices.ContainsFunc(g.rules, func(r *SecurityRule) bool {
+		return g.answers.Get(q, func() bool {
+			return slices.ContainsFunc(g.rules, func(r *SecurityRule) bool {
 				return !noneOf(q.direction)(r.get("direction").Value) && (q.port == 0 || r.allows(q.protocol, q.port) != value.No)
 			})
-			g.answers[q] = answer
-		}
-		return answer
+		})
 	})
 }
 
