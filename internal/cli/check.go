@@ -115,12 +115,7 @@ func (a *app) check(ctx context.Context, f *checkFlags, args []string) error {
 	if f.failOnWarnings {
 		out.failing = diag.Warning
 	}
-	if slices.ContainsFunc(checked.Findings, out.fails) {
-		a.status = statusFound
-	} else if gap := s.pastLimits(checked); gap != "" {
-		a.note("%s", gap)
-		a.status = statusCannot
-	}
+	s.setStatus(checked.Findings, out.failing)
 	err = out.write(f.format.chosen, f.color.chosen)
 	if f.stats {
 		stats := s.Stats()

@@ -10,6 +10,7 @@ import (
 	"heat-ls/internal/diag"
 	"heat-ls/internal/files"
 	"heat-ls/internal/lists"
+	"heat-ls/internal/report"
 	"heat-ls/internal/settings"
 	"heat-ls/internal/wording"
 	"heat-ls/internal/workspace"
@@ -97,14 +98,14 @@ func (s *session) whyEmpty(folder string) string {
 	return ""
 }
 
-// pastLimits says that a limit of heat-ls has left something unchecked, or is "".
-func (s *session) pastLimits(checked *workspace.Report) string {
-	for _, f := range checked.Findings {
-		if f.Code == diag.CheckerLimit && f.Severity != diag.Hint {
-			return fmt.Sprintf("%s passes a limit, so not all was checked; to accept that, make %s a hint in %s", s.relative(f.Place.File), f.Code, settings.FileName)
-		}
+// setStatus fails the run for a finding of some severity or worse, or else for a limit of heat-ls that left something unchecked.
+func (s *session) setStatus(findings []report.Finding, failing diag.Severity) {
+	if slices.ContainsFunc(findings, func(f report.Finding) bool { return f.Severity <= failing }) {
+		s.status = statusFound
+	} else if i := slices.IndexFunc(findings, func(f report.Finding) bool { return f.Code == diag.CheckerLimit && f.Severity != diag.Hint }); i >= 0 {
+		s.note("%s passes a limit, so not all was checked; to accept that, make %s a hint in %s", s.relative(findings[i].Place.File), diag.CheckerLimit, settings.FileName)
+		s.status = statusCannot
 	}
-	return ""
 }
 
 // noteUnchecked counts in one line what is not checked by design, lest silence be taken for a pass.

@@ -44,8 +44,6 @@ func (o *output) write(format, color string) error {
 	return nil
 }
 
-func (o *output) fails(f report.Finding) bool { return f.Severity <= o.failing }
-
 // gravestFirst keeps the order of the files within each severity.
 func (o *output) gravestFirst() []report.Finding {
 	return slices.SortedStableFunc(slices.Values(o.checked.Findings), func(a, b report.Finding) int { return cmp.Compare(a.Severity, b.Severity) })

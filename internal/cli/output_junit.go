@@ -51,7 +51,7 @@ func (o *output) writeJUnit() error {
 		var output strings.Builder
 		named := map[string]int{}
 		for _, f := range byFile[path] {
-			if !o.fails(f) {
+			if f.Severity > o.failing {
 				output.WriteString(o.line(f) + "\n")
 				continue
 			}

@@ -43,9 +43,7 @@ func (a *app) resourcesCommand() *cobra.Command {
 			return err
 		}
 		shown, err := s.showFindings(cmd.Context(), func(f report.Finding) bool { return f.Severity == diag.Error || f.Code == diag.CheckerLimit })
-		if slices.ContainsFunc(shown, func(f report.Finding) bool { return f.Severity == diag.Error }) {
-			a.status = statusFound
-		}
+		s.setStatus(shown, diag.Error)
 		return err
 	}
 	return cmd
