@@ -71,15 +71,20 @@ func (f *File) Templates(rootOnly bool) []*template.Template {
 // Templates is File.Templates for a Setting at or below the site. Inside a stack of
 // the settings file, only that stack counts.
 func (s *Site) Templates() []*template.Template {
-	f := s.File
-	for above := s; above != nil && f.Kind == files.Settings; above = above.Parent {
-		if name := above.Node.Get("template"); name != nil && above.Keys.Find("template") != nil {
-			if root, ok := f.Snapshot.Locate(f.Path, "", name.Text); ok {
-				return f.templatesBelow([]string{root}, s.RootOnly)
-			}
+	if root := s.StackRoot(); root != "" {
+		return s.File.templatesBelow([]string{root}, s.RootOnly)
+	}
+	return s.File.Templates(s.RootOnly)
+}
+
+// StackRoot returns the template of the stack that a site of the settings file stands in, or "".
+func (s *Site) StackRoot() string {
+	for _, stack := range s.File.Snapshot.For(s.File.Path).Stacks {
+		if at := stack.Template.Place; at.File == s.File.Path && s.Path.Within(at.Path.Parent) {
+			return stack.Template.Path
 		}
 	}
-	return f.Templates(s.RootOnly)
+	return ""
 }
 
 func (f *File) templatesBelow(roots []string, rootOnly bool) []*template.Template {

@@ -8,7 +8,6 @@ import (
 	"heat-ls/internal/files"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/lists"
-	"heat-ls/internal/syntax"
 	"heat-ls/internal/template/environment"
 )
 
@@ -93,21 +92,14 @@ func isIn(folder, path string) bool {
 // settingsAudience lists the templates of the stack that a site of the settings
 // is in, or outside any stack all in the settings' folder.
 func (x *Index) settingsAudience(site *meaning.Site) []string {
-	f, steps := site.File, site.Path.Steps()
-	if steps[0].Key != "stacks" {
-		return slices.DeleteFunc(slices.Clone(x.Files()), func(path string) bool { return !isIn(filepath.Dir(f.Path), path) })
+	switch root := site.StackRoot(); {
+	case root == "":
+		return lists.Filter(x.Files(), func(path string) bool { return isIn(filepath.Dir(site.File.Path), path) })
+	case site.RootOnly:
+		return []string{root}
+	default:
+		return x.withNested([]string{root})
 	}
-	var roots []string
-	rootKey := (*syntax.Path)(nil).Child(steps[0]).Child(steps[1]).Key("template")
-	for _, link := range x.Links(f.Path) {
-		if link.Place.Path.Equal(rootKey) {
-			roots = append(roots, link.Target)
-		}
-	}
-	if site.RootOnly {
-		return roots
-	}
-	return x.withNested(roots)
 }
 
 // registryResourceSymbols follows the keys under a registry's "resources" down from
