@@ -247,20 +247,13 @@ func (d *Document) jsonSite(offset int) (s site, ok bool) {
 		s.Word, s.lead = Span{line + start, line + end - 1}, `"`
 		s.resume = s.Word.End
 	}
-	var open []byte
-	for at, change := range jsonBrackets(d.Text[:line+start], 0) {
-		if change > 0 {
-			open = append(open, d.Text[at])
-		} else if len(open) > 0 {
-			open = open[:len(open)-1]
-		}
-	}
-	if len(open) == 0 {
+	closers := jsonClosers(d.Text[:line+start], 0)
+	if closers == "" {
 		return s, false
 	}
 	s.Flow, s.tail = true, `"`
 	s.HasColon = byteAt(d.Text, skipSpace(d.Text, s.resume)) == ':'
-	if open[len(open)-1] == '{' && !s.HasColon && !strings.HasSuffix(strings.TrimRight(d.Text[:line+start], whiteSpace), ":") {
+	if closers[0] == '}' && !s.HasColon && !strings.HasSuffix(strings.TrimRight(d.Text[:line+start], whiteSpace), ":") {
 		s.tail += ":null"
 	}
 	return s, true

@@ -3,6 +3,7 @@ package syntax
 import (
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 )
 
@@ -242,15 +243,20 @@ func (d *Document) UnclosedJSON(offset int) string {
 	if !d.JSON || len(d.Errors) == 0 || strings.TrimSpace(d.Text[offset:lineEnd(d.Text, offset)]) != "" {
 		return ""
 	}
-	line, lacking, closers := lineStart(d.Text, offset), 0, ""
-	for at, change := range jsonBrackets(d.Text, 0) {
-		switch lacking += change; {
-		case at < line || at >= offset:
-		case change > 0:
-			closers = string(closerOf(d.Text[at])) + closers
-		case closers != "":
-			closers = closers[1:]
+	closers := jsonClosers(d.Text[:offset], lineStart(d.Text, offset))
+	return closers[:max(0, min(countUnclosed(d.Text), len(closers)))]
+}
+
+// jsonClosers returns what would close the brackets that the text leaves open, from start on.
+func jsonClosers(text string, start int) string {
+	var closers []byte
+	for at, change := range jsonBrackets(text, start) {
+		if change > 0 {
+			closers = append(closers, closerOf(text[at]))
+		} else if len(closers) > 0 {
+			closers = closers[:len(closers)-1]
 		}
 	}
-	return closers[:max(0, min(lacking, len(closers)))]
+	slices.Reverse(closers)
+	return string(closers)
 }

@@ -74,7 +74,7 @@ func spliceEntry(earlier *Document, text string) *Document {
 	}
 	// Once the attempts have read half as much as the whole, that is the better bet.
 	budget := len(text)/2 + minSpliceBudget
-	for depth, entry := range slices.Backward(s.locate(changedSpan(earlier.Text, text))) {
+	for depth, entry := range slices.Backward(s.locate(ChangedSpan(earlier.Text, text))) {
 		s.holders, s.editedEntry = s.holders[:depth+1], entry
 		if budget -= entry.lines.End - entry.lines.Start; budget < 0 {
 			break
@@ -156,8 +156,8 @@ func CommonPrefix(a, b string) int {
 	return n
 }
 
-// changedSpan returns the part of before that after does not start or end with.
-func changedSpan(before, after string) Span {
+// ChangedSpan returns the part of before that after does not start or end with.
+func ChangedSpan(before, after string) Span {
 	start, end, shift := CommonPrefix(before, after), len(before), len(after)-len(before)
 	for min(end, end+shift)-stride >= start && before[end-stride:end] == after[end+shift-stride:end+shift] {
 		end -= stride

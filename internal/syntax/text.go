@@ -96,6 +96,9 @@ func skipTrivia(text string, i int) int {
 	return i
 }
 
+// Skip returns the start of the first token from an offset on, which is not inside one.
+func (d *Document) Skip(offset int) int { return skipTrivia(d.Text, offset) }
+
 // trimmed returns a span without the white space at its end.
 func trimmed(text string, start, end int) Span {
 	return Span{start, start + len(strings.TrimRight(text[start:end], whiteSpace))}

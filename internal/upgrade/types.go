@@ -1,7 +1,6 @@
 package upgrade
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -121,8 +120,8 @@ func (fam family) rewrite(first *file) *Rewrite {
 		if parts == nil {
 			continue
 		}
-		for _, path := range f.stackMates() {
-			if !seen[path] {
+		for _, path := range f.Snapshot.Discovery().Around(f.Path) {
+			if kind := f.Snapshot.Kind(path); !seen[path] && (kind == files.Template || kind == files.Environment) {
 				seen[path], queue = true, append(queue, open(f.ctx, f.Snapshot, path))
 			}
 		}
@@ -136,16 +135,4 @@ func (fam family) constraintAt(site *meaning.Site) *Rewrite {
 		return nil
 	}
 	return newRewrite(site.Place(), "").reword(site.Place(), successor)
-}
-
-// stackMates lists, sorted, the templates and environments that share a stack with the file.
-func (f *file) stackMates() []string {
-	mates := map[string]bool{}
-	for _, root := range f.Snapshot.Discovery().Reaching(f.Path) {
-		maps.Copy(mates, root.Reach)
-	}
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(mates)), func(path string) bool {
-		kind := f.Snapshot.Kind(path)
-		return kind != files.Template && kind != files.Environment
-	})
 }

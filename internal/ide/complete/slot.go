@@ -100,7 +100,7 @@ func spansLines(doc *syntax.Document, span syntax.Span) bool {
 
 // findCommas supplies those that a new word lacks, and fails if it touches its neighbour.
 func (s *slot) findCommas(doc *syntax.Document) bool {
-	before, after := edit.SkipBack(doc, s.span.Start), edit.Skip(doc, s.span.End)
+	before, after := edit.SkipBack(doc, s.span.Start), doc.Skip(s.span.End)
 	if before > 0 && !strings.ContainsAny(doc.Text[before-1:before], "[{,:") {
 		if before == s.span.Start {
 			return false

@@ -21,13 +21,10 @@ func Between(before, after string) []Edit {
 	}
 	for i, e := range edits {
 		old := before[e.Span.Start:e.Span.End]
-		head := syntax.CommonPrefix(old, e.Text)
+		changed := syntax.ChangedSpan(old, e.Text)
+		head, tail := changed.Start, len(old)-changed.End
 		for !isBoundary(old, head) || !isBoundary(e.Text, head) {
 			head--
-		}
-		tail := 0
-		for head+tail < min(len(old), len(e.Text)) && old[len(old)-tail-1] == e.Text[len(e.Text)-tail-1] {
-			tail++
 		}
 		for tail > 0 && (!isBoundary(old, len(old)-tail) || !isBoundary(e.Text, len(e.Text)-tail)) {
 			tail--

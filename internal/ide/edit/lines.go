@@ -80,17 +80,6 @@ func SkipBack(doc *syntax.Document, offset int) int {
 	return offset
 }
 
-// Skip returns the start of the first token from an offset on, which is not inside one.
-func Skip(doc *syntax.Document, offset int) int {
-	for {
-		offset = len(doc.Text) - len(strings.TrimLeft(doc.Text[offset:], " \t\r\n"))
-		if !strings.HasPrefix(doc.Text[offset:], "#") {
-			return offset
-		}
-		offset = doc.Lines().Around(offset).End
-	}
-}
-
 func (l Layout) has(offset int, c byte) bool {
 	return 0 <= offset && offset < len(l.doc.Text) && l.doc.Text[offset] == c
 }

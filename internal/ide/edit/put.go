@@ -69,8 +69,8 @@ func (l Layout) members(n *syntax.Node) []member {
 		if n.Style == syntax.Flow {
 			from++ // the bracket or comma
 		}
-		all = append(all, member{span: syntax.Span{Start: Skip(l.doc, from), End: item.Span.End}, value: item})
-		from = Skip(l.doc, item.Span.End)
+		all = append(all, member{span: syntax.Span{Start: l.doc.Skip(from), End: item.Span.End}, value: item})
+		from = l.doc.Skip(item.Span.End)
 	}
 	for _, entry := range n.Entries() {
 		if entry.Key.Span.Start >= n.Span.Start {
@@ -93,7 +93,7 @@ func (l Layout) replace(path *syntax.Path, old *syntax.Node, v Value) []Edit {
 		}
 		return []Edit{{l.extent(old), text}}
 	}
-	afterColon := Skip(l.doc, entry.Key.Span.End) + 1
+	afterColon := l.doc.Skip(entry.Key.Span.End) + 1
 	text, gone := l.below(v, l.indent(entry.Key.Span.Start)), l.extent(old)
 	if afterColon > gone.Start {
 		return nil

@@ -74,7 +74,7 @@ func (l Layout) removeLines(span syntax.Span, first bool) Edit {
 
 func (l Layout) removeFromFlow(span syntax.Span) []Edit {
 	var edits []Edit
-	if after := Skip(l.doc, span.End); l.has(after, ',') {
+	if after := l.doc.Skip(span.End); l.has(after, ',') {
 		span.End = after + 1
 	} else if comma := SkipBack(l.doc, span.Start) - 1; !strings.Contains(l.doc.Text[comma:span.Start], "#") && (l.sameLine(comma, span.Start) || l.sameLine(after, span.End)) {
 		return []Edit{deletion(comma, span.End)}

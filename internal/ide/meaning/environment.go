@@ -14,11 +14,6 @@ var (
 		{Name: environment.HooksKey, Summary: "The points at which Heat pauses until the hook is cleared."},
 		{Name: environment.RestrictedKey, Summary: "What a stack update may not do to the resource."},
 	}
-	sinkKeys = template.Keys{
-		{Name: "type", Summary: "The kind of destination."},
-		{Name: "target", Summary: "The name of the queue."},
-		{Name: "ttl", Summary: "How many seconds an event stays in the queue."},
-	}
 )
 
 func environmentSection(s *Site) {
@@ -38,7 +33,7 @@ func environmentSection(s *Site) {
 		})
 		s.Keys = template.Keys{{Name: environment.DefaultStrategyKey, Summary: "The strategy for each parameter that has none of its own."}}
 	case environment.SinksKey:
-		s.expectList(func(sink *Site) { sink.expectFields(sinkKeys, sinkField) })
+		s.expectList(func(sink *Site) { sink.expectFields(environment.SinkKeys, sinkField) })
 	case environment.RegistryKey:
 		s.Keys = registryKeys
 		s.expectMap(Type, registryEntry)
@@ -54,7 +49,7 @@ func (s *Site) expectValues(rootOnly bool) {
 func sinkField(s *Site) {
 	s.Shape = ScalarShape
 	if s.name() == "type" {
-		s.expectChoice("zaqar-queue")
+		s.expectChoice(environment.SinkType)
 	}
 }
 

@@ -37,6 +37,16 @@ var Sections = template.Keys{
 	{Name: SinksKey, Summary: "Where the stack's events are sent."},
 }
 
+// SinkKeys are those of an event sink, of which the first two are required.
+var SinkKeys = template.Keys{
+	{Name: "type", Summary: "The kind of destination."},
+	{Name: "target", Summary: "The name of the queue."},
+	{Name: "ttl", Summary: "How many seconds an event stays in the queue."},
+}
+
+// SinkType is the only type of event sink.
+const SinkType = "zaqar-queue"
+
 // File is one version of an environment file. It is immutable.
 type File struct {
 	Name                 string
@@ -217,18 +227,17 @@ func (f *File) readSettings(node *syntax.Node, place syntax.Place) []Setting {
 }
 
 func (f *File) readSinks(node *syntax.Node, place syntax.Place) {
-	const zaqar = "zaqar-queue"
 	if !f.expect(syntax.List, node, place, SinksKey, "a list") {
 		return
 	}
-	keys := []string{"type", "target", "ttl"}
+	keys := SinkKeys.Names()
 	for i, sink := range node.Items() {
 		at := place.Item(i)
 		if !f.expect(syntax.Map, sink, at, "an event sink", "a map") || sink.Partial {
 			continue
 		}
-		if kind := sink.Get("type"); kind != nil && kind.Text != zaqar {
-			f.report(diag.New(diag.NotAllowed, at.Key("type"), "Heat has no event sink of type %q", kind.Text).Offering(kind.Text, []string{zaqar}))
+		if kind := sink.Get("type"); kind != nil && kind.Text != SinkType {
+			f.report(diag.New(diag.NotAllowed, at.Key("type"), "Heat has no event sink of type %q", kind.Text).Offering(kind.Text, []string{SinkType}))
 			continue
 		}
 		var meant []string
