@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"sync"
 
+	"heat-ls/internal/lists"
 	"heat-ls/internal/value"
 )
 
@@ -160,11 +161,7 @@ func (r *limits) decode(custom string) value.Constraint {
 	case r.Pattern != nil:
 		return value.Constraint{Kind: value.AllowedPattern, Text: *r.Pattern}
 	case r.Allowed != nil:
-		allowed := make([]value.Value, len(r.Allowed))
-		for i, item := range r.Allowed {
-			allowed[i] = item.Value
-		}
-		return value.Constraint{Kind: value.AllowedValues, Allowed: allowed}
+		return value.Constraint{Kind: value.AllowedValues, Allowed: lists.Map(r.Allowed, func(item data) value.Value { return item.Value })}
 	default:
 		return value.Constraint{Kind: value.Custom, Text: custom}
 	}

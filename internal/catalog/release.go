@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"heat-ls/internal/diag"
+	"heat-ls/internal/wording"
 )
 
 //go:embed releases/*.json
@@ -129,7 +130,7 @@ func (c *Catalog) Elsewhere(has func(*Catalog) bool) string {
 	case len(names) == 1:
 		return "release " + names[0]
 	case len(names) != last-first+1:
-		return "releases " + strings.Join(names[:len(names)-1], ", ") + " and " + releases[last].name
+		return "releases " + wording.List(names, "and")
 	case last == len(releases)-1:
 		return "releases " + names[0] + " and later"
 	case first == 0:

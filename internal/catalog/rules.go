@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"heat-ls/internal/lists"
 	"heat-ls/internal/value"
 )
 
@@ -96,23 +97,15 @@ func (t ruleTable) add(typeNames string, rules ...Rule) {
 // The rest is the notation in which the tables are written.
 
 func isSet(paths ...string) []Test {
-	tests := make([]Test, len(paths))
-	for i, path := range paths {
-		tests[i].Path = path
-	}
-	return tests
+	return lists.Map(paths, func(path string) Test { return Test{Path: path} })
 }
 
 func isTruthy(paths ...string) []Test {
-	tests := isSet(paths...)
-	for i := range tests {
-		tests[i].Truthy = true
-	}
-	return tests
+	return lists.Map(paths, func(path string) Test { return Test{Path: path, Truthy: true} })
 }
 
 func isIn(path string, texts ...string) []Test {
-	return []Test{{Path: path, In: textValues(texts)}}
+	return []Test{{Path: path, In: lists.Map(texts, value.NewString)}}
 }
 
 func isNumber(path string, number int64) []Test {
@@ -124,14 +117,6 @@ func negated(tests []Test) []Test {
 		tests[i].Negated = true
 	}
 	return tests
-}
-
-func textValues(texts []string) []value.Value {
-	values := make([]value.Value, len(texts))
-	for i, text := range texts {
-		values[i] = value.NewString(text)
-	}
-	return values
 }
 
 func demand(kind RuleKind, terms ...[]Test) Rule {
@@ -149,7 +134,7 @@ func (r Rule) each(path string) Rule {
 }
 
 func (r Rule) of(texts ...string) Rule {
-	r.Values = textValues(texts)
+	r.Values = lists.Map(texts, value.NewString)
 	return r
 }
 

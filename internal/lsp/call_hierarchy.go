@@ -30,22 +30,18 @@ func (r *request) incomingCalls(params *protocol.CallHierarchyIncomingCallsParam
 	if err := r.awaitWorkspace(); err != nil {
 		return nil, err
 	}
-	calls := []protocol.CallHierarchyIncomingCall{}
-	for _, n := range r.index().Callers(pathOf(params.Item.URI)) {
-		calls = append(calls, protocol.CallHierarchyIncomingCall{From: r.templateItem(n.Caller, n.Resources), FromRanges: r.typeRanges(n)})
-	}
-	return calls, nil
+	return lists.Map(r.index().Callers(pathOf(params.Item.URI)), func(n navigate.Nesting) protocol.CallHierarchyIncomingCall {
+		return protocol.CallHierarchyIncomingCall{From: r.templateItem(n.Caller, n.Resources), FromRanges: r.typeRanges(n)}
+	}), nil
 }
 
 func (r *request) outgoingCalls(params *protocol.CallHierarchyOutgoingCallsParams) ([]protocol.CallHierarchyOutgoingCall, error) {
 	if err := r.awaitWorkspace(); err != nil {
 		return nil, err
 	}
-	calls := []protocol.CallHierarchyOutgoingCall{}
-	for _, n := range r.index().Callees(pathOf(params.Item.URI)) {
-		calls = append(calls, protocol.CallHierarchyOutgoingCall{To: r.templateItem(n.Callee, n.Resources), FromRanges: r.typeRanges(n)})
-	}
-	return calls, nil
+	return lists.Map(r.index().Callees(pathOf(params.Item.URI)), func(n navigate.Nesting) protocol.CallHierarchyOutgoingCall {
+		return protocol.CallHierarchyOutgoingCall{To: r.templateItem(n.Callee, n.Resources), FromRanges: r.typeRanges(n)}
+	}), nil
 }
 
 // templateItem shows a template beside the names that it goes by.

@@ -7,6 +7,7 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"heat-ls/internal/ide/hints"
+	"heat-ls/internal/lists"
 )
 
 const (
@@ -32,9 +33,7 @@ func (r *request) inlayHints(params *rangeParams) ([]inlayHint, error) {
 	defer cancel()
 	_ = r.server.work.wait(ctx)
 	path := pathOf(params.TextDocument.URI)
-	result := []inlayHint{}
-	for _, hint := range hints.In(r.ctx, r.snapshot, path, r.span(path, params.Range)) {
-		result = append(result, inlayHint{r.position(path, hint.Offset), hint.Label, true})
-	}
-	return result, nil
+	return lists.Map(hints.In(r.ctx, r.snapshot, path, r.span(path, params.Range)), func(hint hints.Hint) inlayHint {
+		return inlayHint{r.position(path, hint.Offset), hint.Label, true}
+	}), nil
 }

@@ -48,9 +48,8 @@ func locateMessage(r *request, params *locateParams) (map[string][]locateMatch, 
 	convert := func(s locate.Step) locateStep {
 		return locateStep{s.Label, r.location(s.Place.File, r.snapshot.Doc(s.Place.File).Range(s.Place))}
 	}
-	matches := []locateMatch{}
-	for _, m := range locate.Find(r.snapshot, roots, params.Text) {
-		matches = append(matches, locateMatch{convert(m.Step), m.Note == "", m.Note, lists.Map(m.Trail, convert)})
-	}
+	matches := lists.Map(locate.Find(r.snapshot, roots, params.Text), func(m locate.Match) locateMatch {
+		return locateMatch{convert(m.Step), m.Note == "", m.Note, lists.Map(m.Trail, convert)}
+	})
 	return map[string][]locateMatch{"matches": matches}, nil
 }

@@ -8,6 +8,7 @@ import (
 	"heat-ls/internal/files"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/ide/navigate"
+	"heat-ls/internal/lists"
 )
 
 func init() {
@@ -52,14 +53,12 @@ func (r *request) documentSymbol(params *protocol.DocumentSymbolParams) (any, er
 }
 
 func (r *request) nestedSymbols(path string, headings []navigate.Heading) []protocol.DocumentSymbol {
-	symbols := make([]protocol.DocumentSymbol, len(headings))
-	for i, h := range headings {
-		symbols[i] = protocol.DocumentSymbol{
+	return lists.Map(headings, func(h navigate.Heading) protocol.DocumentSymbol {
+		return protocol.DocumentSymbol{
 			Name: h.Name, Detail: &h.Detail, Kind: r.symbolKind("textDocument.documentSymbol", h.Kind),
 			Range: r.rangeOf(path, h.Whole), SelectionRange: r.rangeOf(path, h.Key), Children: r.nestedSymbols(path, h.Children),
 		}
-	}
-	return symbols
+	})
 }
 
 func (r *request) flatSymbols(path, container string, headings []navigate.Heading) []protocol.SymbolInformation {
@@ -75,11 +74,9 @@ func (r *request) workspaceSymbol(params *protocol.WorkspaceSymbolParams) ([]pro
 	if err := r.awaitWorkspace(); err != nil {
 		return nil, err
 	}
-	symbols := []protocol.SymbolInformation{}
-	for _, m := range r.index().Search(params.Query) {
-		symbols = append(symbols, protocol.SymbolInformation{Name: m.Name, Kind: r.symbolKind("workspace.symbol", m.Kind), Location: r.location(m.File, m.Key), ContainerName: &m.Detail})
-	}
-	return symbols, nil
+	return lists.Map(r.index().Search(params.Query), func(m navigate.Match) protocol.SymbolInformation {
+		return protocol.SymbolInformation{Name: m.Name, Kind: r.symbolKind("workspace.symbol", m.Kind), Location: r.location(m.File, m.Key), ContainerName: &m.Detail}
+	}), nil
 }
 
 func (r *request) foldingRange(params *protocol.FoldingRangeParams) ([]protocol.FoldingRange, error) {

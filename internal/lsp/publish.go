@@ -12,6 +12,7 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"heat-ls/internal/diag"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/report"
 )
 
@@ -101,10 +102,7 @@ func (s *server) diagnostics(st state, path string, findings []report.Finding) [
 		slices.SortStableFunc(findings, func(a, b report.Finding) int { return cmp.Compare(a.Severity, b.Severity) })
 		findings, left = findings[:maxDiagnostics], findings[maxDiagnostics:]
 	}
-	converted := make([]protocol.Diagnostic, 0, len(findings)+1)
-	for _, finding := range findings {
-		converted = append(converted, s.diagnostic(st, finding))
-	}
+	converted := lists.Map(findings, func(finding report.Finding) protocol.Diagnostic { return s.diagnostic(st, finding) })
 	if len(left) > 0 {
 		converted = append(converted, protocol.Diagnostic{
 			Range:    st.rangeOf(path, left[0].Span),

@@ -40,6 +40,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"heat-ls/internal/analysis"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/value"
 	"heat-ls/internal/workspace"
 )
@@ -183,12 +184,7 @@ func (t *Test) readFlags() (s settings) {
 			}
 		}
 	}
-	for _, name := range *environments {
-		s.options.Environments = append(s.options.Environments, t.Path(name))
-	}
-	for _, name := range flags.Args() {
-		s.options.Named = append(s.options.Named, t.Path(name))
-	}
+	s.options.Environments, s.options.Named = lists.Map(*environments, t.Path), lists.Map(flags.Args(), t.Path)
 	for _, parameter := range *parameters {
 		name, text, _ := strings.Cut(parameter, "=")
 		s.options.Arguments = append(s.options.Arguments, analysis.Argument{Name: name, Value: value.NewString(text)})

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"heat-ls/internal/diag"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
 )
@@ -49,10 +50,7 @@ func ForConstraints() *Dialect {
 func ReadConstraints(node *syntax.Node, place syntax.Place) (constraints []value.Constraint, problems []diag.Diagnostic) {
 	r, p := &reader{Template: &Template{Dialect: ForConstraints(), Doc: &syntax.Document{}}}, &Parameter{Type: anyType}
 	r.readConstraintList(p, field{name: "constraints", node: node, place: place})
-	for _, problem := range r.Problems {
-		problems = append(problems, problem.Diagnostic)
-	}
-	return p.Constraints, problems
+	return p.Constraints, lists.Map(r.Problems, func(problem Problem) diag.Diagnostic { return problem.Diagnostic })
 }
 
 // anyType suits every kind of constraint.
@@ -165,11 +163,7 @@ func (r *reader) keepIfSuited(p *Parameter, c value.Constraint, f field) {
 	if p.Type == "" {
 		return
 	}
-	var names []string
-	for _, t := range suited {
-		names = append(names, r.Dialect.TypeName(t))
-	}
-	typeName := r.Dialect.TypeName(p.Type)
+	typeName, names := r.Dialect.TypeName(p.Type), lists.Map(suited, r.Dialect.TypeName)
 	r.report(Instantiated, diag.New(diag.BadConstraint, f.place.AsKey(), "%s does not apply to a %s parameter, only to %s", f.name, typeName, diag.OneOf(names)).
 		Relating(p.TypePlace, "%q is declared as %s", p.Name, typeName))
 }
@@ -258,9 +252,7 @@ func (r *reader) readAllowed(c *value.Constraint, f field) bool {
 		return false
 	}
 	list := f.value()
-	for _, item := range list.Items() {
-		c.Allowed = append(c.Allowed, item)
-	}
+	c.Allowed = list.Values()
 	return list.Known()
 }
 

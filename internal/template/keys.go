@@ -1,5 +1,7 @@
 package template
 
+import "heat-ls/internal/lists"
+
 // Role says what a key holds, whatever a dialect calls it.
 type Role uint8
 
@@ -89,13 +91,7 @@ func (keys Keys) Name(role Role) string {
 }
 
 // Names lists the names in order.
-func (keys Keys) Names() []string {
-	names := make([]string, len(keys))
-	for i, key := range keys {
-		names[i] = key.Name
-	}
-	return names
-}
+func (keys Keys) Names() []string { return lists.Map(keys, func(key Key) string { return key.Name }) }
 
 // The summaries that both formats share.
 const (

@@ -6,6 +6,7 @@ import (
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/functions"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
 )
@@ -58,11 +59,7 @@ func versionEntry(root *syntax.Node) *syntax.Entry {
 
 // misspeltVersion finds a key that is half of a version key, or a slip for one.
 func misspeltVersion(root *syntax.Node) (*syntax.Entry, *Dialect) {
-	var keys []string
-	for _, d := range Dialects() {
-		keys = append(keys, d.VersionKey)
-	}
-	keys = slices.Compact(keys)
+	keys := slices.Compact(lists.Map(Dialects(), func(d *Dialect) string { return d.VersionKey }))
 	for i, entry := range root.Entries() {
 		meant := diag.NearMiss(entry.Name, keys)
 		for _, key := range keys {
@@ -170,7 +167,7 @@ func (r *reader) badVersion(version field) diag.Diagnostic {
 	problem := diag.New(diag.BadVersion, version.place, "Heat has no template version %s", value.FromNode(version.node))
 	// Dates are all close in spelling, so one of the same year goes first.
 	year, _, _ := strings.Cut(version.node.Text, "-")
-	sameYear := slices.DeleteFunc(slices.Clone(dates), func(date string) bool { return !strings.HasPrefix(date, year) })
+	sameYear := lists.Filter(dates, func(date string) bool { return strings.HasPrefix(date, year) })
 	for _, candidates := range [][]string{sameYear, slices.Concat(dates, aliases)} {
 		if problem = problem.Suggesting(version.node.Text, candidates); problem.Repair.NearMiss != "" {
 			return problem

@@ -102,11 +102,7 @@ func (r *Rewrite) key() string {
 
 // files lists, sorted, the files that the rewrite is about.
 func (r *Rewrite) files() []string {
-	paths := make([]string, len(r.Places))
-	for i, place := range r.Places {
-		paths[i] = place.File
-	}
-	return lists.SortedSet(paths)
+	return lists.SortedSet(lists.Map(r.Places, func(place syntax.Place) string { return place.File }))
 }
 
 // Make takes the steps, without a proof.

@@ -8,6 +8,7 @@ import (
 	"heat-ls/internal/functions"
 	"heat-ls/internal/ide/describe"
 	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 )
 
@@ -89,10 +90,7 @@ func argumentOf(f *functions.Function) (argument fragment, readsName bool) {
 }
 
 func fromSnippet(n *syntax.Node, stops *strings.Replacer) fragment {
-	var parts []fragment
-	for _, item := range n.Items() {
-		parts = append(parts, fromSnippet(item, stops))
-	}
+	parts := lists.Map(n.Items(), func(item *syntax.Node) fragment { return fromSnippet(item, stops) })
 	for _, entry := range n.Entries() {
 		part := fromSnippet(entry.Value, stops)
 		part.key = new(fromSnippet(entry.Key, stops))

@@ -5,6 +5,7 @@ import (
 
 	"heat-ls/internal/functions"
 	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
 )
@@ -45,8 +46,8 @@ func parameters(site *meaning.Site) []suggestion {
 
 // otherResources leaves out the one that the site is in, which cannot wait for itself.
 func otherResources(site *meaning.Site) []*template.Resource {
-	return slices.DeleteFunc(slices.Clone(site.File.Template.Resources.All), func(r *template.Resource) bool {
-		return site.Section == template.RoleResources && r.Name == site.Definition
+	return lists.Filter(site.File.Template.Resources.All, func(r *template.Resource) bool {
+		return site.Section != template.RoleResources || r.Name != site.Definition
 	})
 }
 

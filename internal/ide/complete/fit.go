@@ -7,6 +7,7 @@ import (
 
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
 )
@@ -71,9 +72,7 @@ func needAt(site *meaning.Site) (need, bool) {
 	if !listed && site.Owner != nil {
 		types, listed = referredTypes[shortName(site.Owner.TypeName)+" "+path]
 	}
-	for _, name := range types {
-		n.resources = append(n.resources, nounOf(name))
-	}
+	n.resources = lists.Map(types, nounOf)
 	if !listed && n.typ == value.StringProperty {
 		n.resources = []string{n.name, n.kind}
 	}

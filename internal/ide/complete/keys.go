@@ -7,6 +7,7 @@ import (
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/ide/describe"
 	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
 )
@@ -80,14 +81,10 @@ func outline(site *meaning.Site) fragment {
 }
 
 func requiredEntries(site *meaning.Site, present map[string]bool) []fragment {
-	required := []string{cmp.Or(site.Keys.Name(template.RoleType), site.Keys.Name(template.RoleValue))}
-	for _, name := range propertyNames(site) {
-		if isRequired(site.Properties[name]) {
-			required = append(required, name)
-		}
-	}
+	required := lists.Filter(propertyNames(site), func(name string) bool { return isRequired(site.Properties[name]) })
+	keyword := cmp.Or(site.Keys.Name(template.RoleType), site.Keys.Name(template.RoleValue))
 	var entries []fragment
-	for _, name := range required {
+	for _, name := range append([]string{keyword}, required...) {
 		if name != "" && !present[name] {
 			entries = append(entries, outline(site.Entry(name)).under(name))
 		}

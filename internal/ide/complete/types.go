@@ -10,6 +10,7 @@ import (
 	"heat-ls/internal/files"
 	"heat-ls/internal/ide/describe"
 	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/template"
 	"heat-ls/internal/template/environment"
 )
@@ -54,7 +55,7 @@ func typeNames(file *meaning.File, suggest func(string, Kind) suggestion) []sugg
 		}
 	}
 	cat := file.Catalog()
-	others := slices.DeleteFunc(slices.Clone(cat.TypeNames()), func(name string) bool { return slices.Contains(usualTypes, name) })
+	others := lists.Filter(cat.TypeNames(), func(name string) bool { return !slices.Contains(usualTypes, name) })
 	for i, name := range slices.Concat(usualTypes, others) {
 		t := cat.Type(name)
 		if t == nil || t.Support.Status == catalog.Hidden || t.Unavailable {

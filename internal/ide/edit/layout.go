@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 )
 
@@ -127,10 +128,7 @@ func (l Layout) inline(v Value, flow bool) string {
 			return text
 		}
 	}
-	var members []string
-	for _, item := range v.items {
-		members = append(members, l.inline(item, true))
-	}
+	members := lists.Map(v.items, func(item Value) string { return l.inline(item, true) })
 	for _, f := range v.fields {
 		members = append(members, l.scalar(f.Name, true)+l.colon+l.inline(f.Value, true))
 	}
@@ -141,7 +139,7 @@ func (l Layout) inline(v Value, flow bool) string {
 		return "[" + strings.Join(members, ", ") + "]"
 	case v.kind != syntax.Map:
 		return v.text
-	case members == nil:
+	case len(members) == 0:
 		return "{}"
 	}
 	return "{" + l.Padding + strings.Join(members, ", ") + l.Padding + "}"

@@ -3,6 +3,7 @@ package edit
 import (
 	"slices"
 
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
 )
@@ -49,13 +50,9 @@ func Copy(doc *syntax.Document, node *syntax.Node) Value {
 	v := Value{kind: node.Kind, text: node.Text, doc: doc, node: doc.Anchored(node)}
 	switch node.Kind {
 	case syntax.List:
-		for _, item := range node.Items() {
-			v.items = append(v.items, Copy(doc, item))
-		}
+		v.items = lists.Map(node.Items(), func(item *syntax.Node) Value { return Copy(doc, item) })
 	case syntax.Map:
-		for _, entry := range node.Entries() {
-			v.fields = append(v.fields, Field{entry.Name, Copy(doc, entry.Value)})
-		}
+		v.fields = lists.Map(node.Entries(), func(entry syntax.Entry) Field { return Field{entry.Name, Copy(doc, entry.Value)} })
 	case syntax.Null:
 		v.text = "null"
 	case syntax.String:
@@ -74,11 +71,7 @@ func Known(v value.Value, hole Value) Value {
 	case v.Is(value.String):
 		return String(v.Str())
 	case v.Is(value.List):
-		var items []Value
-		for _, item := range v.Items() {
-			items = append(items, Known(item, hole))
-		}
-		return List(items...)
+		return List(lists.Map(v.Values(), func(item value.Value) Value { return Known(item, hole) })...)
 	case v.Is(value.Map):
 		var fields []Field
 		for name, inner := range v.Entries() {

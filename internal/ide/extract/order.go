@@ -34,8 +34,8 @@ func (m *move) between() []string {
 	}
 	below := lists.Reach(m.names, func(name string) []string { return needs[name] })
 	above := lists.Reach(m.names, func(name string) []string { return needers[name] })
-	return slices.DeleteFunc(slices.Clone(m.Resources.Names), func(name string) bool {
-		return m.moves(name) || !slices.Contains(below, name) || !slices.Contains(above, name)
+	return lists.Filter(m.Resources.Names, func(name string) bool {
+		return !m.moves(name) && slices.Contains(below, name) && slices.Contains(above, name)
 	})
 }
 
@@ -64,7 +64,7 @@ func (m *move) waitInside(r *template.Resource) {
 			m.waits = append(m.waits, name)
 		}
 	}
-	m.setNeeds(&m.inner, r, slices.DeleteFunc(writtenNeeds(r), func(name string) bool { return !m.moves(name) }))
+	m.setNeeds(&m.inner, r, lists.Filter(writtenNeeds(r), m.moves))
 }
 
 // waitOutside has a resource that stays wait for the new one, in place of those that move.

@@ -7,6 +7,7 @@ import (
 
 	"heat-ls/internal/functions"
 	"heat-ls/internal/ide/edit"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 )
@@ -51,11 +52,8 @@ func (m *move) writeCaller() {
 	if m.waits != nil {
 		fields = append(fields, edit.Field{Name: keys.Name(template.RoleDependsOn), Value: needsValue(m.waits)})
 	}
-	var arguments []edit.Field
-	for _, in := range m.inputs {
-		arguments = append(arguments, edit.Field{Name: in.name, Value: m.argument(in)})
-	}
-	if arguments != nil {
+	if m.inputs != nil {
+		arguments := lists.Map(m.inputs, func(in *input) edit.Field { return edit.Field{Name: in.name, Value: m.argument(in)} })
 		fields = append(fields, edit.Field{Name: keys.Name(template.RoleProperties), Value: edit.Map(arguments...)})
 	}
 	var err error

@@ -50,7 +50,7 @@ func All(ctx context.Context, snapshot *workspace.Snapshot, paths []string, want
 			break
 		}
 	}
-	r.Files = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return r.Snapshot.File(path).Text == snapshot.File(path).Text })
+	r.Files = lists.Filter(paths, func(path string) bool { return r.Snapshot.File(path).Text != snapshot.File(path).Text })
 	return r.Outcome, nil
 }
 
@@ -176,7 +176,7 @@ func (r *run) inTurn(path string, doc *syntax.Document, fixes []candidate) (text
 // settle keeps batches once they do no harm together, and shrinks those that do.
 func (r *run) settle(batches []*batch) error {
 	for {
-		batches = slices.DeleteFunc(slices.Clone(batches), func(b *batch) bool { return b.count == 0 })
+		batches = lists.Filter(batches, func(b *batch) bool { return b.count > 0 })
 		if len(batches) == 0 {
 			return nil
 		}

@@ -11,6 +11,7 @@ import (
 	"heat-ls/internal/files"
 	"heat-ls/internal/ide/edit"
 	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
@@ -185,12 +186,7 @@ func (s subject) outputValues(child *meaning.File, name string) (values []edit.V
 	if t.Resources.Get(name) != nil {
 		values = append(values, edit.Call(t.Dialect.ResourceFunction, edit.String(name)))
 	}
-	var owners []string
-	for _, resource := range t.Resources.Names {
-		if typ := child.Member(resource).Type(); typ != nil && typ.Attributes[name] != nil {
-			owners = append(owners, resource)
-		}
-	}
+	owners := lists.Filter(t.Resources.Names, func(resource string) bool { return child.Member(resource).HasAttribute(name) })
 	if len(owners) == 1 {
 		values = append(values, edit.Call(t.Dialect.AttributeFunction, edit.List(edit.String(owners[0]), edit.String(name))))
 	}

@@ -7,6 +7,7 @@ import (
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/ide/edit"
 	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
@@ -121,11 +122,11 @@ func typesThatTake(types *catalog.Catalog, given *syntax.Node) []string {
 	if given == nil || len(given.Entries()) == 0 {
 		return nil
 	}
-	names := slices.DeleteFunc(slices.Clone(types.TypeNames()), func(name string) bool {
+	names := lists.Filter(types.TypeNames(), func(name string) bool {
 		t := types.Type(name)
-		return t == nil || t.Name != name || t.Support.Status == catalog.Hidden ||
-			slices.ContainsFunc(given.Entries(), func(e syntax.Entry) bool { return t.Properties[e.Name] == nil }) ||
-			slices.ContainsFunc(t.Properties.Names(), func(key string) bool { return t.Properties[key].Required && given.Entry(key) == nil })
+		return t != nil && t.Name == name && t.Support.Status != catalog.Hidden &&
+			!slices.ContainsFunc(given.Entries(), func(e syntax.Entry) bool { return t.Properties[e.Name] == nil }) &&
+			!slices.ContainsFunc(t.Properties.Names(), func(key string) bool { return t.Properties[key].Required && given.Entry(key) == nil })
 	})
 	if len(names) > maxGuesses {
 		return nil

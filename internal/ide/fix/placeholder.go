@@ -2,6 +2,7 @@ package fix
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"heat-ls/internal/catalog"
@@ -63,11 +64,7 @@ func placeholder(schema *catalog.Schema) edit.Value {
 	case value.BooleanProperty:
 		return edit.Literal("false")
 	case value.ListProperty:
-		items := make([]edit.Value, max(least, 1))
-		for i := range items {
-			items[i] = placeholder(schema.Item)
-		}
-		return edit.List(items...)
+		return edit.List(slices.Repeat([]edit.Value{placeholder(schema.Item)}, max(least, 1))...)
 	case value.MapProperty:
 		var fields []edit.Field
 		for _, name := range schema.Keys.Names() {

@@ -44,8 +44,8 @@ func threadings(site *meaning.Site, onKey bool) []proposal {
 
 // lacking lists the calls of a template that do not pass a parameter.
 func lacking(snapshot *workspace.Snapshot, path, name string) []discover.Call {
-	return slices.DeleteFunc(slices.Clone(snapshot.Discovery().Callers(path)), func(call discover.Call) bool {
-		return snapshot.Doc(call.File).Node(call.Properties.Path).Entry(name) != nil
+	return lists.Filter(snapshot.Discovery().Callers(path), func(call discover.Call) bool {
+		return snapshot.Doc(call.File).Node(call.Properties.Path).Entry(name) == nil
 	})
 }
 

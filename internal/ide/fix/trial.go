@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"heat-ls/internal/diag"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/report"
 )
 
@@ -15,8 +16,8 @@ func (s subject) findingsAfter(c *change) []report.Finding {
 
 // newErrors lists the errors that the finding's file has only after a change.
 func (s subject) newErrors(c *change) []report.Finding {
-	return slices.DeleteFunc(slices.Clone(s.findingsAfter(c)), func(f report.Finding) bool {
-		return f.Severity != diag.Error || slices.ContainsFunc(s.all, func(old report.Finding) bool {
+	return lists.Filter(s.findingsAfter(c), func(f report.Finding) bool {
+		return f.Severity == diag.Error && !slices.ContainsFunc(s.all, func(old report.Finding) bool {
 			return old.Severity == diag.Error && old.Code == f.Code && old.Place.Path.Equal(f.Place.Path)
 		})
 	})

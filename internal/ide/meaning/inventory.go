@@ -7,6 +7,7 @@ import (
 	"heat-ls/internal/files"
 	"heat-ls/internal/functions"
 	"heat-ls/internal/inventory"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/settings"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
@@ -37,13 +38,7 @@ func (s *Site) inventories() []*inventory.Inventory {
 	if len(refs) == 0 {
 		refs = append(refs, f.Snapshot.For(f.Path).Inventory)
 	}
-	var all []*inventory.Inventory
-	for _, ref := range refs {
-		if found := f.Snapshot.Inventory(ref); found != nil && !slices.Contains(all, found) {
-			all = append(all, found)
-		}
-	}
-	return all
+	return lists.Distinct(lists.Filter(lists.Map(refs, f.Snapshot.Inventory), func(found *inventory.Inventory) bool { return found != nil }))
 }
 
 // variantInventories gives those of the variants that a site of the settings stands in.
@@ -57,11 +52,9 @@ func (s *Site) variantInventories() []settings.Ref {
 		name += "/" + steps[3].Key
 	}
 	var refs []settings.Ref
-	for _, stack := range s.File.Snapshot.For(s.File.Path).Stacks {
-		for _, variant := range stack.Variants {
-			if variant.Name == name || path.Dir(variant.Name) == name {
-				refs = append(refs, variant.Inventory)
-			}
+	for _, variant := range s.File.Snapshot.For(s.File.Path).Variants() {
+		if variant.Name == name || path.Dir(variant.Name) == name {
+			refs = append(refs, variant.Inventory)
 		}
 	}
 	return refs

@@ -190,7 +190,7 @@ func (m *Member) read(steps []string) Reading {
 	members, name := m.Members(), steps[0]
 	// into prefers the member that has the attribute.
 	into := func(steps []string) Reading {
-		return members[max(0, slices.IndexFunc(members, func(m *Member) bool { return m.has(steps[0]) }))].read(steps)
+		return members[max(0, slices.IndexFunc(members, func(m *Member) bool { return m.HasAttribute(steps[0]) }))].read(steps)
 	}
 	position, isMember := strings.CutPrefix(name, template.MemberPrefix)
 	_, attribute, named := strings.Cut(position, ".")
@@ -200,12 +200,13 @@ func (m *Member) read(steps []string) Reading {
 		return into(append([]string{attribute}, steps[1:]...))
 	case len(steps) > 1 && (isMember || slices.Contains(m.nesting().Gathers, name)):
 		return into(steps[1:])
-	case m.Forwards() && !m.has(name) && slices.ContainsFunc(members, func(m *Member) bool { return m.has(name) }):
+	case m.Forwards() && !m.HasAttribute(name) && slices.ContainsFunc(members, func(m *Member) bool { return m.HasAttribute(name) }):
 		return into(steps)
 	}
 	return Reading{Of: m, Path: steps}
 }
 
-func (m *Member) has(attribute string) bool {
+// HasAttribute reports whether the member's type declares an attribute.
+func (m *Member) HasAttribute(attribute string) bool {
 	return m.Type() != nil && m.Type().Attributes[attribute] != nil
 }

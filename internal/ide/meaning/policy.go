@@ -37,13 +37,8 @@ func policyField(s *Site) {
 	}
 }
 
-func (f *File) variantNames() (names []string) {
-	for _, stack := range f.Snapshot.For(f.Path).Stacks {
-		for _, variant := range stack.Variants {
-			names = append(names, variant.Name)
-		}
-	}
-	return names
+func (f *File) variantNames() []string {
+	return lists.Map(f.Snapshot.For(f.Path).Variants(), func(variant settings.Variant) string { return variant.Name })
 }
 
 // policyTypes lists the built-in types that the policy around one of its keys names.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"heat-ls/internal/catalog"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/template"
 	"heat-ls/internal/userdata/cloudconfig"
 	"heat-ls/internal/value"
@@ -19,7 +20,7 @@ var memberKeys = template.Keys{
 
 // expectProperties makes the site the map of properties that all of owners are given.
 func (s *Site) expectProperties(owners ...*Member) {
-	owners = slices.DeleteFunc(slices.Clone(owners), func(m *Member) bool { return m == nil })
+	owners = lists.Filter(owners, func(m *Member) bool { return m != nil })
 	if len(owners) == 0 {
 		s.expectMap(Data, func(*Site) {})
 		return

@@ -3,6 +3,7 @@ package meaning
 import (
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/diag"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/settings"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
@@ -42,9 +43,5 @@ func settingsField(s *Site) {
 }
 
 func ruleKeys() template.Keys {
-	var keys template.Keys
-	for _, rule := range diag.Rules() {
-		keys = append(keys, template.Key{Name: string(rule.Code), Summary: rule.Summary})
-	}
-	return keys
+	return lists.Map(diag.Rules(), func(rule diag.Rule) template.Key { return template.Key{Name: string(rule.Code), Summary: rule.Summary} })
 }

@@ -68,16 +68,16 @@ func (x *Index) settingSymbols(word meaning.Word) []Symbol {
 // fittingRoots lists the templates that Heat would accept an environment's parameters for.
 func (x *Index) fittingRoots(env *meaning.File) []string {
 	given := x.Snapshot.File(env.Path).Environment().Parameters
-	return slices.DeleteFunc(slices.Clone(x.Files()), func(path string) bool {
+	return lists.Filter(x.Files(), func(path string) bool {
 		t := x.File(path).Template
-		return t == nil || slices.ContainsFunc(given, func(s environment.Setting) bool { return t.Parameters.Get(s.Name) == nil })
+		return t != nil && !slices.ContainsFunc(given, func(s environment.Setting) bool { return t.Parameters.Get(s.Name) == nil })
 	})
 }
 
 // nearest keeps the symbols in the innermost folder around a file that has any.
 func nearest(path string, symbols []Symbol) []Symbol {
 	for folder := filepath.Dir(path); ; folder = filepath.Dir(folder) {
-		inside := slices.DeleteFunc(slices.Clone(symbols), func(s Symbol) bool { return !isIn(folder, s.File) })
+		inside := lists.Filter(symbols, func(s Symbol) bool { return isIn(folder, s.File) })
 		if len(inside) > 0 || folder == filepath.Dir(folder) {
 			return inside
 		}

@@ -16,6 +16,7 @@ import (
 
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/ide/placeholder"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/workspace"
 )
@@ -72,7 +73,7 @@ func (x *Index) File(path string) *meaning.File {
 
 // Twins lists the other paths that symbolic links give a file.
 func (x *Index) Twins(path string) []string {
-	return slices.DeleteFunc(slices.Clone(x.byRealPath()[x.Snapshot.RealPath(path)]), func(other string) bool { return other == path })
+	return lists.Filter(x.byRealPath()[x.Snapshot.RealPath(path)], func(other string) bool { return other != path })
 }
 
 func (x *Index) groupByRealPath() map[string][]string {

@@ -68,8 +68,8 @@ func (x *Index) TypeSymbols(path, name string) []Symbol {
 // resolve follows a name to its templates, and also lists it with its aliases. Resource is "" for any.
 func (x *Index) resolve(path, typeName, resource string) (templates, names []string) {
 	entries, names := environment.MayResolve(typeName, func(name string) []*environment.Entry {
-		return slices.DeleteFunc(slices.Clone(x.visible(path, name)), func(entry *environment.Entry) bool {
-			return resource != "" && !entry.IsGeneral() && !slices.ContainsFunc(entry.Resources, func(key string) bool { return environment.Matches(key, resource) })
+		return lists.Filter(x.visible(path, name), func(entry *environment.Entry) bool {
+			return resource == "" || entry.IsGeneral() || slices.ContainsFunc(entry.Resources, func(key string) bool { return environment.Matches(key, resource) })
 		})
 	})
 	for _, entry := range entries {

@@ -106,11 +106,7 @@ func (s *search) mayReachOut(c meaning.Candidate, resourcesSection string) bool 
 func (s *search) of(symbols []Symbol) []Occurrence {
 	var found []Occurrence
 	for _, path := range slices.Sorted(maps.Keys(s.byFile)) {
-		for _, o := range s.byFile[path] {
-			if o.Means(symbols) {
-				found = append(found, o)
-			}
-		}
+		found = append(found, lists.Filter(s.byFile[path], func(o Occurrence) bool { return o.Means(symbols) })...)
 	}
 	return found
 }

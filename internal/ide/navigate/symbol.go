@@ -123,7 +123,7 @@ func (x *Index) attributeOccurrences(word meaning.Word, site *meaning.Site, rest
 	inner, reachesInside := strings.CutPrefix(step, template.MemberPrefix)
 	members := peersOf(reading.Of)
 	// The target that has the output need not be the one that the reading went by.
-	if reading.Of.Forwards() && !reachesInside && reading.Of.Type().Attributes[step] == nil {
+	if reading.Of.Forwards() && !reachesInside && !reading.Of.HasAttribute(step) {
 		members = reading.Of.Members()
 	}
 	templates := x.templatesOf(site.File, members)

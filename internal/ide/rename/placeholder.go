@@ -12,6 +12,7 @@ import (
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/ide/navigate"
 	"heat-ls/internal/ide/placeholder"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/workspace"
 )
@@ -76,7 +77,7 @@ func (r *placeholderRenaming) templatesAround() []string {
 			paths = append(paths, r.index.Placeholders.Around(path)...)
 		}
 	}
-	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(paths))), func(path string) bool {
+	return slices.DeleteFunc(lists.SortedSet(paths), func(path string) bool {
 		return r.index.Snapshot.Kind(path) != files.Template || r.index.Snapshot.File(path).Outside
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"heat-ls/internal/ide/edit"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/ide/navigate"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/workspace"
 )
@@ -152,11 +153,9 @@ func (f *fileRewrite) write(n *syntax.Node, text string) []edit.Edit {
 			spans = append(spans, duplicate.Shadowed)
 		}
 	}
-	edits := make([]edit.Edit, len(spans))
-	for i, span := range spans {
-		edits[i] = edit.Edit{Span: span, Text: f.layout.SpellAt(span.Start, text, n.Style)}
-	}
-	return edits
+	return lists.Map(spans, func(span syntax.Span) edit.Edit {
+		return edit.Edit{Span: span, Text: f.layout.SpellAt(span.Start, text, n.Style)}
+	})
 }
 
 // compare walks the old and the new tree as Heat sees them.

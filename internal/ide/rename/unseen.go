@@ -10,6 +10,7 @@ import (
 	"heat-ls/internal/functions"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/ide/navigate"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
 )
@@ -26,7 +27,7 @@ func (r *renaming) checkUnreadText() error {
 		}
 	default:
 	}
-	return r.checkRead(slices.Compact(slices.Sorted(slices.Values(paths))), `(?:^|[^\pL\pN_-])`, `(?:$|[^\pL\pN_:-]|:(?:$|[^:]))`)
+	return r.checkRead(lists.SortedSet(slices.Clone(paths)), `(?:^|[^\pL\pN_-])`, `(?:$|[^\pL\pN_:-]|:(?:$|[^:]))`)
 }
 
 // checkRead refuses a name that also stands, between two patterns, in text which a

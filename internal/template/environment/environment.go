@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"heat-ls/internal/diag"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
@@ -218,12 +219,10 @@ func (f *File) readSettings(node *syntax.Node, place syntax.Place) []Setting {
 	if isEmpty(node) || !f.expect(syntax.Map, node, place, place.Path.Step.Key, "a map from names to values") {
 		return nil
 	}
-	settings := make([]Setting, len(node.Entries()))
-	for i, entry := range node.Entries() {
+	return lists.Map(node.Entries(), func(entry syntax.Entry) Setting {
 		at := place.Key(entry.Name)
-		settings[i] = Setting{entry.Name, value.FromNode(entry.Value).Written(at), at}
-	}
-	return settings
+		return Setting{entry.Name, value.FromNode(entry.Value).Written(at), at}
+	})
 }
 
 func (f *File) readSinks(node *syntax.Node, place syntax.Place) {
