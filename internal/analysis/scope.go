@@ -87,7 +87,7 @@ func (s *scope) lookUp(q query, name value.Value, at syntax.Place, stage functio
 
 func (s *scope) Parameter(name value.Value, at syntax.Place) value.Value {
 	a := s.lookUp(query{kind: askParameter}, name, at, functions.Evaluating)
-	return a.value.From(&value.Origin{Source: value.Parameter, Place: at, Name: name.Str()})
+	return a.value.From(&value.Origin{Source: value.Parameter, Secret: name.Marks()&value.Hidden != 0, Place: at, Name: name.Str()})
 }
 
 func (s *scope) Either(name value.Value, at syntax.Place) value.Value {

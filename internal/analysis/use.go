@@ -136,30 +136,30 @@ type Source struct {
 	Place syntax.Place
 }
 
-// Sources says where the first few parameters behind a value from Eval or Parameter are set.
-func (u *Use) Sources(v value.Value) []Source {
-	var sources []Source
-	for _, origin := range parameterOrigins(v) {
-		p := u.instance.template.Parameters.Get(origin.Name)
-		if p == nil {
-			continue
-		}
-		given := u.call.inputs.Field(p.Name)
-		supplied := firstGiven(given, u.instance.defaultOf(p))
-		source := Source{Place: supplied.Place(p.Place.AsKey())}
-		switch passed := !given.Is(value.Null); {
-		case passed && u.Caller != nil:
-			source.Kind, source.Place = FromCaller, given.Place(u.call.place)
-		case passed && given.Origin() == nil:
-			source.Kind = FromArgument
-		case supplied.Is(value.Null) || !passed && slices.Contains(u.setting.deferred, p.Name):
-			source.Kind, source.Place = Unset, p.Place.AsKey()
-		case source.Place.File != u.File:
-			source.Kind = FromEnvironment
-		}
-		sources = append(sources, source)
+// Trail says who sets a parameter, and goes on up for as long as a caller only
+// hands over a parameter of its own. It is empty if there is no such parameter.
+func (u *Use) Trail(name string) []Source {
+	p := u.instance.template.Parameters.Get(name)
+	if p == nil {
+		return nil
 	}
-	return sources
+	given := u.call.inputs.Field(name)
+	supplied := firstGiven(given, u.instance.defaultOf(p))
+	source := Source{Place: supplied.Place(p.Place.AsKey())}
+	switch passed := !given.Is(value.Null); {
+	case passed && u.Caller != nil:
+		source.Kind, source.Place = FromCaller, given.Place(u.call.place)
+		if origin := given.Origin(); origin != nil && origin.Source == value.Parameter && !origin.Secret && origin.Place.File == u.Caller.File {
+			return append([]Source{source}, u.Caller.Trail(origin.Name)...)
+		}
+	case passed && given.Origin() == nil:
+		source.Kind = FromArgument
+	case supplied.Is(value.Null) || !passed && slices.Contains(u.setting.deferred, name):
+		source.Kind, source.Place = Unset, p.Place.AsKey()
+	case source.Place.File != u.File:
+		source.Kind = FromEnvironment
+	}
+	return []Source{source}
 }
 
 func (t *target) public() stack.Target {

@@ -95,7 +95,7 @@ func (h *hoverer) sources(o outcome.Outcome) []describe.Line {
 
 // trail says who sets a parameter: its nearest source, and its first if that is further up.
 func (h *hoverer) trail(use *analysis.Use, parameter string) describe.Line {
-	hops := outcome.Trail(h.file.Snapshot, use, parameter)
+	hops := use.Trail(parameter)
 	if len(hops) == 0 {
 		return nil
 	}

@@ -133,7 +133,7 @@ func with(m value.Value, key string, v value.Value) value.Value {
 
 // parameter adds to a declaration the value in force, and where that comes from.
 func (r *resolver) parameter(name string, declared value.Value) value.Value {
-	trail := outcome.Trail(r.snapshot, r.use, name)
+	trail := r.use.Trail(name)
 	if !declared.Is(value.Map) || declared.Marks() != 0 || len(trail) == 0 {
 		return declared
 	}
