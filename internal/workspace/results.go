@@ -162,6 +162,6 @@ func (s *Snapshot) checkEnvironment(ctx context.Context, path string) ([]diag.Di
 func (s *Snapshot) lintTemplate(ctx context.Context, path string, use *analysis.Use) ([]diag.Diagnostic, error) {
 	cat := s.Catalog(path)
 	return cached(ctx, s, slotKey{file: path, stack: lints}, cat, use.Version(), func() ([]diag.Diagnostic, []string, error) {
-		return lint.Run(lint.InputFor(s.File(path).Template(), cat, use)), []string{path}, nil
+		return lint.Run(s.File(path).Template(), cat, use), []string{path}, nil
 	})
 }

@@ -16,25 +16,6 @@ import (
 	"heat-ls/internal/value"
 )
 
-// Input is a template and what is known of its surroundings. The functions may be nil.
-type Input struct {
-	Template *template.Template
-	Catalog  *catalog.Catalog
-	// TypeOf gives a resource's built-in type, or nil if it has none or it is not known.
-	TypeOf func(resource string) *catalog.Type
-	// Eval evaluates an expression in one use of the template.
-	Eval func(*functions.Expr) (value.Value, []diag.Diagnostic)
-}
-
-// InputFor takes what is known of a template from one of its uses, which may be nil.
-func InputFor(t *template.Template, cat *catalog.Catalog, use *analysis.Use) Input {
-	in := Input{Template: t, Catalog: cat}
-	if use != nil {
-		in.TypeOf, in.Eval = use.BuiltIn, use.Eval
-	}
-	return in
-}
-
 // rule has a function for each kind of file that it looks at.
 type rule struct {
 	template    func(*pass)
@@ -55,10 +36,9 @@ func register(r rule) {
 	}
 }
 
-// Run applies every rule to a template.
-func Run(in Input) []diag.Diagnostic {
-	t := in.Template
-	p := &pass{Input: in, file: newFile(t.File, t.Doc), mentioned: map[string]bool{}, starts: map[uint64]value.Value{}}
+// Run applies every rule to a template, with the types and values of one of its uses, which may be nil.
+func Run(t *template.Template, cat *catalog.Catalog, use *analysis.Use) []diag.Diagnostic {
+	p := &pass{Template: t, catalog: cat, use: use, file: newFile(t.File, t.Doc), mentioned: map[string]bool{}, starts: map[uint64]value.Value{}}
 	for e := range t.Expressions() {
 		e.Walk(func(e *functions.Expr) bool {
 			if len(e.Problems) > 0 {
@@ -124,8 +104,10 @@ func (f *file) report(about *syntax.Node, d diag.Diagnostic) {
 
 // pass is the rules' view of one template.
 type pass struct {
-	Input
 	*file
+	Template *template.Template
+	catalog  *catalog.Catalog
+	use      *analysis.Use
 	// calls are the well-formed ones, in every branch.
 	calls         []*functions.Expr
 	references    []functions.Reference
@@ -136,17 +118,18 @@ type pass struct {
 	starts map[uint64]value.Value
 }
 
+// typeOf gives a resource's built-in type, or nil if it has none or it is not known.
 func (p *pass) typeOf(resource string) *catalog.Type {
-	if p.TypeOf == nil {
+	if p.use == nil {
 		return nil
 	}
-	return p.TypeOf(resource)
+	return p.use.BuiltIn(resource)
 }
 
 // valueOf gives an expression's value, or an unknown if that must not be shown.
 func (p *pass) valueOf(e *functions.Expr) value.Value {
-	if p.Eval != nil {
-		if v, _ := p.Eval(e); v.Marks()&value.Hidden == 0 {
+	if p.use != nil {
+		if v, _ := p.use.Eval(e); v.Marks()&value.Hidden == 0 {
 			return v
 		}
 	}

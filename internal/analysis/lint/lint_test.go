@@ -7,16 +7,28 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"heat-ls/internal/analysis"
 	"heat-ls/internal/analysis/lint"
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/diag"
-	"heat-ls/internal/syntax"
+	"heat-ls/internal/files"
 	"heat-ls/internal/template"
 )
 
-func input(text string) lint.Input {
-	t, types := template.Read("main.yaml", syntax.Parse(text)), catalog.Default()
-	return lint.Input{Template: t, Catalog: types, TypeOf: func(name string) *catalog.Type { return types.Type(t.Resources.Get(name).Type.Text) }}
+// alone is a stack of one file.
+type alone struct{ file *files.File }
+
+func (a alone) File(string) *files.File            { return a.file }
+func (alone) Locate(_, _, _ string) (string, bool) { return "", false }
+func (alone) RealPath(path string) string          { return path }
+
+func analyze(tb testing.TB, text string) (*template.Template, *catalog.Catalog, *analysis.Use) {
+	file := &files.File{Path: "main.yaml", Text: text}
+	result, err := analysis.NewCache().Analyze(tb.Context(), alone{file}, analysis.Stack{Root: file.Path, Catalog: catalog.Default()})
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return file.Template(), catalog.Default(), result.Root
 }
 
 const faulty = `heat_template_version: 2016-10-14
@@ -40,7 +52,7 @@ outputs:
 
 func TestRepairs(t *testing.T) {
 	got := map[string]diag.Repair{}
-	for _, d := range lint.Run(input(faulty)) {
+	for _, d := range lint.Run(analyze(t, faulty)) {
 		got[fmt.Sprint(d.Code, " ", d.Place.Path.Step)] = d.Repair
 	}
 	want := map[string]diag.Repair{
@@ -65,9 +77,9 @@ func TestRepairs(t *testing.T) {
 
 func TestEveryTruncationHasFindingsInsideTheText(t *testing.T) {
 	for end := range faulty {
-		in := input(faulty[:end])
-		for _, d := range lint.Run(in) {
-			if span := in.Template.Doc.Range(d.Place); span.Start >= span.End || span.End > end {
+		cut, cat, use := analyze(t, faulty[:end])
+		for _, d := range lint.Run(cut, cat, use) {
+			if span := cut.Doc.Range(d.Place); span.Start >= span.End || span.End > end {
 				t.Errorf("cut at %d: %s is at %v", end, d.Code, span)
 			}
 		}
@@ -80,8 +92,8 @@ func BenchmarkRun(b *testing.B) {
 	for i := range 1000 {
 		fmt.Fprintf(&text, "  o%d: {value: {uri: {str_replace: {template: 'http://HOST/', params: {HOST: {get_param: [hosts, a, b]}}}}, tls: {port: 1}}}\n", i)
 	}
-	in := input(text.String())
+	t, cat, use := analyze(b, text.String())
 	for b.Loop() {
-		lint.Run(in)
+		lint.Run(t, cat, use)
 	}
 }

@@ -61,7 +61,7 @@ func (p *pass) checkGroup(group *template.Resource) {
 	p.checkLateIndex(properties, index)
 	// A member that is a template or a group may have a use for another index variable.
 	memberType := member.Key("type")
-	nests := memberType == nil || p.Catalog == nil || p.Catalog.Type(memberType.Node.Text) == nil || memberType.Node.Text == template.ResourceGroup
+	nests := memberType == nil || p.catalog.Type(memberType.Node.Text) == nil || memberType.Node.Text == template.ResourceGroup
 	syntax.Walk(properties.Node, properties.Place, func(c *syntax.Visit) bool {
 		for _, entry := range c.Node.Entries() {
 			if strings.Contains(entry.Name, index) && !p.definesPlaceholders(c) {
