@@ -129,5 +129,5 @@ func listToJSON(v Value) (Value, bool) {
 	if !v.Known() {
 		return v, true
 	}
-	return NewString(string(jsonNotation.append(nil, v))), true
+	return NewString(string(jsonNotation.append(nil, v, ""))), true
 }

@@ -42,42 +42,21 @@ func addRenderedSize(size int, v Value, depth int) int {
 // unknown part is written as by Show in YAML, and as {"$unknown": "TYPE"} in JSON.
 func Render(v Value, format Format) string {
 	if format == JSON {
-		return string(appendJSON(nil, v, ""))
+		readable := jsonNotation
+		readable.quote, readable.standIn = appendReadableString, jsonStandIn
+		return string(readable.append(nil, v, "\n"))
 	}
 	return string(appendYAML(nil, v, ""))
 }
 
-func appendJSON(out []byte, v Value, indent string) []byte {
-	if text, ok := Spelled(v); ok && v.kind == Unknown {
-		return append(appendReadableString(append(out, `{"$unknown": "string", "text": `...), text), '}')
+func jsonStandIn(v Value) (string, bool) {
+	if _, replaced := standIn(v); !replaced {
+		return "", false
 	}
-	if _, replaced := standIn(v); replaced {
-		return append(out, `{"$unknown": "`+expectedKinds(v).String()+`"}`...)
+	if text, ok := Spelled(v); ok {
+		return `{"$unknown": "string", "text": ` + string(appendReadableString(nil, text)) + "}", true
 	}
-	if v.Len() == 0 {
-		return appendLeaf(out, v)
-	}
-	brackets, inner := bracketsOf(v), indent+indentStep
-	out = append(out, brackets[0])
-	for i, item := range v.parts.items {
-		if i > 0 {
-			out = append(out, ',')
-		}
-		out = append(append(out, '\n'), inner...)
-		if v.kind == Map {
-			out = append(appendReadableString(out, v.parts.keys[i]), ": "...)
-		}
-		out = appendJSON(out, item, inner)
-	}
-	return append(append(append(out, '\n'), indent...), brackets[1])
-}
-
-// appendLeaf writes a scalar or an empty collection as JSON.
-func appendLeaf(out []byte, v Value) []byte {
-	if v.kind == String {
-		return appendReadableString(out, v.text)
-	}
-	return jsonNotation.append(out, v)
+	return `{"$unknown": "` + expectedKinds(v).String() + `"}`, true
 }
 
 // appendYAML writes v from the current column; its further lines start with indent.
@@ -94,7 +73,7 @@ func appendYAML(out []byte, v Value, indent string) []byte {
 	case v.kind == Float:
 		return append(out, yamlFloat(v.Float())...)
 	case v.Len() == 0:
-		return appendLeaf(out, v)
+		return jsonNotation.append(out, v, "")
 	}
 	inner := indent + indentStep
 	for i, item := range v.parts.items {

@@ -13,7 +13,9 @@ const shownLength = 60
 // nothing of its hidden parts.
 func Show(v Value) string {
 	v = spelledOut(v)
-	text := string(appendShown(nil, v))
+	shown := jsonNotation
+	shown.quote, shown.standIn, shown.room = appendShortString, shownStandIn, utf8.UTFMax*2*shownLength
+	text := string(shown.append(nil, v, ""))
 	if utf8.RuneCountInString(text) <= shownLength+len(`..."`) {
 		return text
 	}
@@ -21,32 +23,15 @@ func Show(v Value) string {
 	return strings.TrimRight(firstRunes(text, shownLength), `\`) + "..." + closer
 }
 
-func appendShown(out []byte, v Value) []byte {
-	v = spelledOut(v)
-	if text, replaced := standIn(v); replaced {
-		return append(out, text...)
+func appendShortString(out []byte, s string) []byte {
+	return appendReadableString(out, firstRunes(s, 2*shownLength))
+}
+
+func shownStandIn(v Value) (string, bool) {
+	if text, ok := Spelled(v); ok && v.kind == Unknown {
+		return string(appendShortString(nil, text)), true
 	}
-	if v.kind == String {
-		return appendReadableString(out, firstRunes(v.text, 2*shownLength))
-	}
-	if !v.Is(List | Map) {
-		return append(out, jsonNotation.word(v)...)
-	}
-	brackets := bracketsOf(v)
-	out = append(out, brackets[0])
-	for i, item := range v.parts.items {
-		if len(out) > utf8.UTFMax*2*shownLength {
-			break
-		}
-		if i > 0 {
-			out = append(out, ", "...)
-		}
-		if v.kind == Map {
-			out = append(appendShown(out, NewString(v.parts.keys[i])), ": "...)
-		}
-		out = appendShown(out, item)
-	}
-	return append(out, brackets[1])
+	return standIn(v)
 }
 
 // standIn returns what is printed in place of v, if v is hidden or unknown.
@@ -73,13 +58,6 @@ func expectedKinds(v Value) Kind {
 		return declared
 	}
 	return v.Possible()
-}
-
-func bracketsOf(v Value) string {
-	if v.kind == Map {
-		return "{}"
-	}
-	return "[]"
 }
 
 func appendReadableString(out []byte, s string) []byte {

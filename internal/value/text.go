@@ -26,7 +26,7 @@ func Repr(v Value) (string, bool) {
 	if !v.Known() {
 		return "", false
 	}
-	return string(pythonNotation.append(nil, v)), true
+	return string(pythonNotation.append(nil, v, "")), true
 }
 
 // JSONText is Python's json.dumps(v, sort_keys=True), under the same terms as Text.
@@ -36,15 +36,19 @@ func JSONText(v Value) (string, bool) {
 	}
 	sorted := jsonNotation
 	sorted.sortKeys = true
-	return string(sorted.append(nil, v)), true
+	return string(sorted.append(nil, v, "")), true
 }
 
-// notation is one of the ways in which Python writes data on one line.
+// notation is one of the ways to write data in brackets, as Python and JSON do.
 type notation struct {
 	null, yes, no string
 	nan, infinity string
 	quote         func([]byte, string) []byte
 	sortKeys      bool
+	// standIn is set for printing. It gives the text for a value that is not written as it is.
+	standIn func(Value) (string, bool)
+	// room, if set, is the number of bytes after which items are left out.
+	room int
 }
 
 var (
@@ -52,26 +56,45 @@ var (
 	jsonNotation   = notation{null: "null", yes: "true", no: "false", nan: "NaN", infinity: "Infinity", quote: appendASCIIString}
 )
 
-func (n *notation) append(out []byte, v Value) []byte {
+// append writes v on one line, or if lineStart is a line break and an indentation, each item on its own.
+func (n *notation) append(out []byte, v Value, lineStart string) []byte {
+	if n.standIn != nil {
+		if text, replaced := n.standIn(v); replaced {
+			return append(out, text...)
+		}
+	}
 	if v.kind == String {
 		return n.quote(out, v.text)
 	}
 	if !v.Is(List | Map) {
 		return append(out, n.word(v)...)
 	}
-	keys, brackets := v.Keys(), bracketsOf(v)
+	keys, brackets := v.Keys(), "[]"
+	if v.kind == Map {
+		brackets = "{}"
+	}
+	separator, inner := ", ", ""
+	if lineStart != "" {
+		separator, inner = ",", lineStart+indentStep
+	}
 	if n.sortKeys && keys != nil {
 		keys = slices.Sorted(slices.Values(keys))
 	}
 	out = append(out, brackets[0])
 	for i, item := range v.parts.items {
-		if i > 0 {
-			out = append(out, ", "...)
+		if n.room > 0 && len(out) > n.room {
+			break
 		}
-		if v.kind == Map {
+		if i > 0 {
+			out = append(out, separator...)
+		}
+		if out = append(out, inner...); v.kind == Map {
 			out, item = append(n.quote(out, keys[i]), ": "...), v.parts.items[v.parts.find(keys[i])]
 		}
-		out = n.append(out, item)
+		out = n.append(out, item, inner)
+	}
+	if v.Len() > 0 {
+		out = append(out, lineStart...)
 	}
 	return append(out, brackets[1])
 }
