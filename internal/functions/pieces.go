@@ -41,7 +41,8 @@ func joinedPieces(arg value.Value, split Splitter) []value.Piece {
 	return pieces
 }
 
-func replacedPieces(template, params value.Value, split Splitter) []value.Piece {
+func replacedPieces(arg value.Value, split Splitter) []value.Piece {
+	template, params := replaceOperands(arg)
 	frame := split(template)
 	if !params.Is(value.Map) || isHidden(params) || !slices.ContainsFunc(frame, func(p value.Piece) bool { return p.Value.Known() }) {
 		return nil

@@ -58,13 +58,7 @@ func (r replaceRules) function(name, summary string) *Function {
 				c.need(sketch(arg.Key("params")), value.Map, paramsWanted)
 			}
 		},
-		gather: gatherKeys("template", "params"),
-		apply: func(c *call, arg value.Value) value.Value {
-			return r.apply(c, arg.Field("template"), arg.Field("params"))
-		},
-		pieces: func(arg value.Value, split Splitter) []value.Piece {
-			return replacedPieces(arg.Field("template"), arg.Field("params"), split)
-		},
+		gather: gatherKeys("template", "params"), apply: r.apply, pieces: replacedPieces,
 	}
 }
 
@@ -77,16 +71,11 @@ func cfnReplace() *Function {
 			c.need(sketch(arg.Item(0)), value.Map, paramsWanted)
 		}
 	}
-	f.apply = func(c *call, arg value.Value) value.Value {
-		return replaceRules{values: scalarValues}.apply(c, arg.Index(1), arg.Index(0))
-	}
-	f.pieces = func(arg value.Value, split Splitter) []value.Piece {
-		return replacedPieces(arg.Index(1), arg.Index(0), split)
-	}
 	return f
 }
 
-func (r replaceRules) apply(c *call, template, params value.Value) value.Value {
+func (r replaceRules) apply(c *call, arg value.Value) value.Value {
+	template, params := replaceOperands(arg)
 	unknown := value.NewUnknown(value.String)
 	if !c.need(template, value.String, "a string as its template") || !c.need(params, value.Map, paramsWanted) {
 		return unknown
@@ -140,8 +129,32 @@ func (r replaceRules) checkParams(c *call, template, params value.Value) {
 // unusedKey is aboutKey for a key that the text lacks, with the cause where that shows.
 func (c *call) unusedKey(params value.Value, key, format string, args ...any) diag.Diagnostic {
 	d := c.aboutKey(params, key, format, args...)
-	if cause := SlippedOut(c.Parts[0].Key("template"), c.Parts[0].Key("params"), key); cause != "" {
+	text, written := c.Replacement()
+	if cause := SlippedOut(text, written, key); cause != "" {
 		d.Message = diag.Textf("%s", cause)
 	}
 	return d
+}
+
+// Replaces reports whether f puts values in place of placeholders: it is repeat, or of the str_replace family.
+func (f *Function) Replaces() bool { return f != nil && (f.Role == Substitutes || f.Name == "repeat") }
+
+// Replacement returns the text and the map of placeholders of a call that Replaces. Either may be nil.
+func (e *Expr) Replacement() (text, placeholders *Expr) {
+	switch arg := e.Parts[0]; {
+	case e.Function.Role != Substitutes:
+		return arg.Key("template"), arg.Key("for_each")
+	case arg.isList():
+		return arg.Item(1), arg.Item(0)
+	default:
+		return arg.Key("template"), arg.Key("params")
+	}
+}
+
+// replaceOperands is Replacement for an evaluated argument.
+func replaceOperands(arg value.Value) (template, params value.Value) {
+	if arg.Is(value.List) {
+		return arg.Index(1), arg.Index(0)
+	}
+	return arg.Field("template"), arg.Field("params")
 }

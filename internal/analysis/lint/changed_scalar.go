@@ -35,13 +35,14 @@ func changedScalars(p *pass) {
 	}
 	for _, call := range p.calls {
 		if call.Function.Role == functions.Substitutes {
-			p.changedInParams(call.Parts[0].Key("params"))
+			p.changedInParams(call)
 		}
 	}
 	p.changedAnywhere(p.doc.Root, p.top())
 }
 
-func (p *pass) changedInParams(params *functions.Expr) {
+func (p *pass) changedInParams(call *functions.Expr) {
+	_, params := call.Replacement()
 	if params == nil || params.Form == functions.Call {
 		return
 	}

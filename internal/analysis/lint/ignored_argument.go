@@ -14,7 +14,7 @@ func init() { register(rule{template: ignoredArguments}) }
 func ignoredArguments(p *pass) {
 	for _, call := range p.calls {
 		f, argument := call.Function, call.Parts[0]
-		if f.Role != functions.Substitutes && f.Name != "repeat" || len(f.Keys) == 0 || argument.Form == functions.Call {
+		if !f.Replaces() || len(f.Keys) == 0 || argument.Form == functions.Call {
 			continue
 		}
 		for _, entry := range argument.Node.Entries() {

@@ -5,7 +5,6 @@ import (
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/functions"
-	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
 )
 
@@ -38,11 +37,8 @@ func (p *pass) findSubstitutions() (all []substitution) {
 		if call.Function.Role != functions.Substitutes {
 			continue
 		}
-		argument := call.Parts[0]
-		s := substitution{call: call, source: argument.Key("template"), params: argument.Key("params")}
-		if argument.Node.Is(syntax.List) {
-			s.params, s.source = argument.Item(0), argument.Item(1)
-		}
+		s := substitution{call: call}
+		s.source, s.params = call.Replacement()
 		if s.source == nil || s.params == nil || s.params.Form == functions.Call || s.params.Node.Partial {
 			continue
 		}

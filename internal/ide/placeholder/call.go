@@ -35,26 +35,15 @@ type search struct {
 	isComputed, isWhole bool
 }
 
-func replaces(f *functions.Function) bool {
-	return f != nil && (f.Role == functions.Substitutes || f.Name == "repeat")
-}
-
 // newCall gives nil for any other expression.
 func newCall(f *meaning.File, expr *functions.Expr) *Call {
-	if expr == nil || expr.Form != functions.Call || !replaces(expr.Function) {
+	if expr == nil || expr.Form != functions.Call || !expr.Function.Replaces() {
 		return nil
 	}
-	c, argument := &Call{File: f, Expr: expr}, expr.Parts[0]
+	text, keys := expr.Replacement()
+	c := &Call{File: f, Expr: expr, text: text}
 	c.search = sync.OnceValue(c.find)
-	switch c.text = argument.Key("template"); {
-	case c.IsRepeat():
-		c.addKeys(argument.Key("for_each"))
-	case argument.Node.Is(syntax.List):
-		c.text = argument.Item(1)
-		c.addKeys(argument.Item(0))
-	default:
-		c.addKeys(argument.Key("params"))
-	}
+	c.addKeys(keys)
 	return c
 }
 

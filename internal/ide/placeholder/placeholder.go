@@ -63,7 +63,7 @@ func (x *Finder) Calls(path string) []*Call {
 var callPlaces = files.Derive(func(file *files.File) (places []syntax.Place) {
 	t := file.Template()
 	syntax.Walk(t.Doc.Root, syntax.Place{File: file.Path}, func(v *syntax.Visit) bool {
-		if replaces(t.Dialect.Language.Values.Called(v.Node)) {
+		if t.Dialect.Language.Values.Called(v.Node).Replaces() {
 			places = append(places, v.Place())
 		}
 		return true
