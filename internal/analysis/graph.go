@@ -8,7 +8,6 @@ import (
 	"heat-ls/internal/analysis/properties"
 	"heat-ls/internal/diag"
 	"heat-ls/internal/syntax"
-	"heat-ls/internal/template"
 	"heat-ls/internal/value"
 )
 
@@ -23,6 +22,8 @@ type need struct {
 	guard uint64
 	// reason is set where the resource's type adds the need by itself.
 	reason string
+	// listed says that it comes from depends_on, and not from a reference.
+	listed bool
 }
 
 // checkGraph checks what concerns several resources at once.
@@ -50,7 +51,7 @@ func (b *builder) checkGraph() {
 			}
 		}
 		if u := b.units[unitID{resourceUnit, r.Name}]; enabled == value.Yes && !u.member.external {
-			peers = append(peers, peerOf(r, u))
+			peers = append(peers, peerOf(u))
 		}
 	}
 	b.implicit = graph{}
@@ -60,28 +61,17 @@ func (b *builder) checkGraph() {
 	b.checkLoops()
 }
 
-// needsOf lists what r waits for: as written, and then as its type adds.
-func (b *builder) needsOf(r *template.Resource) []need {
-	enabled, guard := b.enabled(r)
-	if enabled == value.No {
-		return nil
-	}
-	var needs []need
-	if u := b.units[unitID{resourceUnit, r.Name}]; u != nil {
-		needs = slices.Clip(u.needs)
-	}
-	for _, name := range r.DependsOn {
-		needs = append(needs, need{from: r.Name, to: name.Text, place: name.Place, guard: guard})
-	}
-	return append(needs, b.implicit[r.Name]...)
+// needsOf lists what a resource waits for: as written, and then as its type adds.
+func (in *instance) needsOf(name string) []need {
+	return append(slices.Clip(in.units[unitID{resourceUnit, name}].needs), in.implicit[name]...)
 }
 
 // checkLoops reports one loop for each set of resources that wait on each other. A loop that needs a
 // condition to hold is a warning, and one that needs several may never close.
 func (b *builder) checkLoops() {
 	all := graph{}
-	for _, r := range b.template.Resources.All {
-		all[r.Name] = b.needsOf(r)
+	for _, name := range b.template.Resources.Names {
+		all[name] = b.needsOf(name)
 	}
 	for _, component := range all.components(b.template.Resources.Names) {
 		sure := all.among(component, func(n need) bool { return n.guard == 0 })

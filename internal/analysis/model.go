@@ -358,7 +358,7 @@ func (n *placedNode) Attribute(path ...value.Value) value.Value {
 func (n *placedNode) Needs() []stack.Need {
 	var needs []stack.Need
 	if n.Position < 0 {
-		for _, need := range n.in.builder().needsOf(n.Definition) {
+		for _, need := range n.in.use.instance.needsOf(n.Name) {
 			if other := n.in.node(need.to); other != nil {
 				needs = append(needs, stack.Need{Node: other.Node, Place: need.place, Reason: need.reason, Undecided: need.guard != 0})
 			}

@@ -34,7 +34,7 @@ func (e *evaluation) resource(r *template.Resource) {
 	external := !s.eval(r.ExternalID).Is(value.Null) // Heat may adopt the resource instead of creating it
 
 	s.binds = !external
-	neighbours := &properties.Context{Metadata: s.eval(r.Metadata), Resource: e.peer, DependsOn: e.dependsOn(r)}
+	neighbours := &properties.Context{Metadata: s.eval(r.Metadata), Resource: e.peer, DependsOn: e.dependsOn}
 	if e.role != asPreview && !external {
 		e.checkMetadata(r, neighbours.Metadata)
 		neighbours.UpdatePolicy = e.checkPolicies(s, r, t)
@@ -47,6 +47,9 @@ func (e *evaluation) resource(r *template.Resource) {
 	}
 	e.mentionsResource = false
 	def.properties, def.context = inner.eval(r.Properties), neighbours
+	for _, name := range r.DependsOn {
+		e.unit.needs = append(e.unit.needs, need{from: r.Name, to: name.Text, place: name.Place, guard: s.guard(), listed: true})
+	}
 	switch {
 	case external:
 		e.reportTarget(t, def)

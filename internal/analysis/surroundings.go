@@ -5,17 +5,15 @@ import (
 	"strings"
 
 	"heat-ls/internal/analysis/properties"
-	"heat-ls/internal/template"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/value"
 )
 
 // This file shows a type's own rules what lies beyond the resource's properties.
 
-func (e *evaluation) dependsOn(r *template.Resource) func(name string) bool {
-	// Only a live evaluation records references.
-	return func(name string) bool {
-		return e.blind || e.role == asPreview || slices.Contains(directNeeds(r, e.unit), name)
-	}
+// dependsOn gives the benefit of the doubt to all but a live evaluation, which alone records references.
+func (e *evaluation) dependsOn(name string) bool {
+	return e.blind || e.role == asPreview || slices.ContainsFunc(e.unit.needs, func(n need) bool { return n.to == name })
 }
 
 func (e *evaluation) peer(nameOrID value.Value) (properties.Peer, value.Answer) {
@@ -40,23 +38,13 @@ func (b *builder) answerPeer(q query) answer {
 	}
 	if r != nil && !q.blind {
 		if u := b.unit(unitID{resourceUnit, q.name}); u != nil && u.member != nil {
-			return answer{peer: new(peerOf(r, u)), hash: value.Mix(u.content, u.member.hash)}
+			return answer{peer: new(peerOf(u)), hash: value.Mix(u.content, u.member.hash)}
 		}
 	}
 	return answer{value: value.NewUnknown(value.Bool)}
 }
 
-func peerOf(r *template.Resource, u *unit) properties.Peer {
-	return properties.Peer{Name: r.Name, Type: u.member.target.builtIn(), View: u.member.view, DependsOn: directNeeds(r, u)}
-}
-
-func directNeeds(r *template.Resource, u *unit) []string {
-	names := make([]string, 0, len(r.DependsOn)+len(u.needs))
-	for _, name := range r.DependsOn {
-		names = append(names, name.Text)
-	}
-	for _, n := range u.needs {
-		names = append(names, n.to)
-	}
-	return names
+func peerOf(u *unit) properties.Peer {
+	needed := lists.Map(u.needs, func(n need) string { return n.to })
+	return properties.Peer{Name: u.id.name, Type: u.member.target.builtIn(), View: u.member.view, DependsOn: needed}
 }

@@ -65,7 +65,7 @@ func (b *builder) misleadsDeployment(id unitID) bool {
 	}
 	for other, u := range b.units {
 		if other.kind == resourceUnit && u.member != nil && strings.HasSuffix(u.member.target.builtIn(), "Deployment") &&
-			slices.ContainsFunc(u.needs, func(n need) bool { return n.to == id.name }) {
+			slices.ContainsFunc(u.needs, func(n need) bool { return n.to == id.name && !n.listed }) {
 			return true
 		}
 	}
