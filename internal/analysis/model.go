@@ -35,11 +35,10 @@ func (u *Use) place() *placedStack {
 		return (&tree{fuel: maxTreeSteps}).newStack(u, nil)
 	}
 	top := u.Caller.place().node(u.Resource)
-	for queue := []*placedNode{top}; len(queue) > 0; queue = queue[1:] {
-		if n := queue[0]; n.member.call == u.call && n.stack() != nil {
+	for _, inner := range top.WithSamples() {
+		if n := inner.NodeValues.(*placedNode); n.member.call == u.call && n.stack() != nil {
 			return n.stack()
 		}
-		queue = append(queue, queue[0].samples()...)
 	}
 	return top.in.tree.newStack(u, top) // a call that only the blind look makes
 }
@@ -263,8 +262,8 @@ func (n *placedNode) newMember(g *group, m *member, position int, exists value.A
 	return inner
 }
 
-func (n *placedNode) samples() []*placedNode {
-	var samples []*placedNode
+func (n *placedNode) Samples() []*stack.Node {
+	var samples []*stack.Node
 	seen := map[*member]bool{}
 	for _, owner := range []*member{n.member, n.blind} {
 		if owner == nil || owner.group == nil || samples != nil {
@@ -278,7 +277,7 @@ func (n *placedNode) samples() []*placedNode {
 			if seen[m] = true; sample == nil || sample.member != m {
 				sample = n.newMember(owner.group, m, position, value.No)
 			}
-			samples = append(samples, sample)
+			samples = append(samples, sample.Node)
 		}
 	}
 	return samples
@@ -388,12 +387,4 @@ func (n *placedNode) memberNamed(name string) *placedNode {
 		return n.memberAt(position)
 	}
 	return nil
-}
-
-func (n *placedNode) Samples() []*stack.Node {
-	var nodes []*stack.Node
-	for _, sample := range n.samples() {
-		nodes = append(nodes, sample.Node)
-	}
-	return nodes
 }

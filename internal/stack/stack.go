@@ -17,6 +17,7 @@ import (
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/diag"
 	"heat-ls/internal/functions"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 	"heat-ls/internal/template/environment"
@@ -197,6 +198,9 @@ func (n *Node) Child(name string) *Node {
 	}
 	return n.MemberNamed(name)
 }
+
+// WithSamples lists n, its samples, and those of the groups among them.
+func (n *Node) WithSamples() []*Node { return lists.Reach([]*Node{n}, (*Node).Samples) }
 
 // At returns the node at an address of the tree that n is in, or nil.
 func (n *Node) At(address string) *Node {

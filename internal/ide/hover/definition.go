@@ -4,6 +4,7 @@ import (
 	"heat-ls/internal/functions"
 	"heat-ls/internal/ide/describe"
 	"heat-ls/internal/ide/outcome"
+	"heat-ls/internal/ide/view"
 	"heat-ls/internal/lists"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/template"
@@ -19,14 +20,14 @@ func (h *hoverer) resource(r *template.Resource) describe.Description {
 	if use == nil {
 		return d
 	}
-	needs := lists.Distinct(lists.Map(use.Stack().Node(r.Name).Needs(), func(need stack.Need) string { return need.Name }))
-	var members []string
-	for _, member := range h.file.Member(r.Name).Members() {
-		if outcome.MayName(h.file.Snapshot, h.file.Path, member.Target()) {
-			members = append(members, member.TypeName)
-		}
+	n := use.Stack().Node(r.Name)
+	needs := lists.Distinct(lists.Map(n.Needs(), func(need stack.Need) string { return need.Name }))
+
+	nests := view.MemberTypes(h.file.Snapshot, n)
+	if n.Type == template.RemoteStack && n.Nested() != nil {
+		nests = []string{h.file.NameOf(n.Nested().Template.File)}
 	}
-	return d.Paragraph(describe.Labelled("Nests", describe.Names(members, maxNeeds))).
+	return d.Paragraph(describe.Labelled("Nests", describe.Names(nests, maxNeeds))).
 		Paragraph(describe.Labelled("Waits for", describe.Names(needs, maxNeeds)))
 }
 

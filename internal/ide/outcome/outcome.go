@@ -13,7 +13,6 @@ import (
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/syntax"
-	"heat-ls/internal/template/environment"
 	"heat-ls/internal/value"
 	"heat-ls/internal/workspace"
 )
@@ -87,18 +86,6 @@ func collect(snapshot *workspace.Snapshot, uses []*analysis.Use, evaluate func(*
 		outcomes[i].Uses = append(outcomes[i].Uses, use)
 	}
 	return outcomes
-}
-
-// MayName reports whether the type of a group's member can be shown. A computed one
-// may be any text from outside the workspace, unless it names something inside.
-func MayName(source analysis.Files, file string, member stack.Target) bool {
-	if strings.Contains(source.File(file).Text, member.Written) {
-		return true
-	}
-	return member.Schema != nil && (member.File == "" || !source.File(member.File).Outside) &&
-		!slices.ContainsFunc(member.Entries, func(entry *environment.Entry) bool {
-			return entry.Place.File != "" && source.File(entry.Place.File).Outside
-		})
 }
 
 // present makes a redacted value say as much as is known of it, and nothing of what is

@@ -2,7 +2,6 @@ package view
 
 import (
 	"math"
-	"slices"
 	"strconv"
 
 	"heat-ls/internal/analysis"
@@ -103,7 +102,7 @@ func (g *Graph) addResources(t *Template, files analysis.Files, in *stack.Stack,
 		ids[n] = t.ID + "r" + strconv.Itoa(i)
 	}
 	for _, n := range in.Nodes() {
-		drawn := Resource{ID: ids[n], Name: n.Name, Type: n.Definition.Type.Text, Enabled: n.Enabled, Span: files.File(t.File).Doc().Range(n.Place)}
+		drawn := Resource{ID: ids[n], Name: n.Name, Type: n.Definition.Type.Text, Members: MemberTypes(files, n), Enabled: n.Enabled, Span: files.File(t.File).Doc().Range(n.Place)}
 		linked := map[string]bool{"": true}
 		link := func(to string, kind EdgeKind, reason string) {
 			if !linked[to] {
@@ -120,14 +119,11 @@ func (g *Graph) addResources(t *Template, files analysis.Files, in *stack.Stack,
 		for _, need := range needs {
 			link(ids[need.Node], Implied, need.Reason)
 		}
-		for queue := []*stack.Node{n}; len(queue) > 0; queue = append(queue[1:], queue[0].Samples()...) {
-			inner := queue[0]
+		for _, inner := range n.WithSamples() {
 			if nested := inner.Nested(); nested != nil {
 				link(nestedID(n.Name, nested), Nests, "")
 			}
-			if inner.Parent == n && inner.Written != "" && !slices.Contains(drawn.Members, inner.Written) && mayName(files, inner) {
-				drawn.Members = append(drawn.Members, inner.Written)
-			}
+
 		}
 		t.Resources = append(t.Resources, drawn)
 	}

@@ -7,9 +7,10 @@ import (
 
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/diag"
-	"heat-ls/internal/ide/outcome"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/template"
+	"heat-ls/internal/template/environment"
 	"heat-ls/internal/value"
 	"heat-ls/internal/workspace"
 )
@@ -44,9 +45,24 @@ func TypeOf(snapshot *workspace.Snapshot, n *stack.Node) string {
 	}
 }
 
+// MemberTypes lists the types of a group's members, as far as they may be shown.
+func MemberTypes(files analysis.Files, group *stack.Node) (types []string) {
+	for _, member := range group.Samples() {
+		if member.Written != "" && mayName(files, member) {
+			types = append(types, member.Written)
+		}
+	}
+	return lists.Distinct(types)
+}
+
+// mayName reports whether a node's type can be shown. A computed one may be any
+// text from outside the workspace, unless it names something inside.
 func mayName(files analysis.Files, n *stack.Node) bool {
-	return n.Position >= 0 && template.NestingOf(n.Parent.Type).MemberType != "" ||
-		outcome.MayName(files, n.Stack.Template.File, n.Target)
+	if n.Position >= 0 && template.NestingOf(n.Parent.Type).MemberType != "" || strings.Contains(files.File(n.Stack.Template.File).Text, n.Written) {
+		return true
+	}
+	isOutside := func(path string) bool { return path != "" && files.File(path).Outside }
+	return n.Schema != nil && !isOutside(n.File) && !slices.ContainsFunc(n.Entries, func(entry *environment.Entry) bool { return isOutside(entry.Place.File) })
 }
 
 // Properties gives the map of a node's written properties for printing, with {"$ref": ADDRESS} for a reference.
