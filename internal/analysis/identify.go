@@ -31,7 +31,7 @@ func (s site) identify(v value.Value) value.Value {
 		return v.Anonymous()
 	case !v.IsUnknown():
 		return v.MapItems(s.identify)
-	case origin != nil && (origin.Source == value.Parameter || origin.Source == value.Attribute):
+	case origin.IsRead():
 		// What it offers has lost its own origins.
 		return adopt(v.MapOffers(value.Value.Anonymous), s.arrive(s.follow(v)))
 	default:
@@ -66,7 +66,7 @@ func (s site) arrive(l lead) value.Value {
 		return value.NewText(s.piecesAt(l, v))
 	case !v.IsUnknown():
 		v = l.in.identify(v)
-	case origin == nil || origin.Source != value.Computed || origin.Arguments == nil || origin.Name == "" || origin.Place.File != l.in.use.File:
+	case !origin.Is(value.Computed) || origin.Arguments == nil || origin.Name == "" || origin.Place.File != l.in.use.File:
 		v = v.Anonymous()
 		if offered := l.value.Alternatives(); offered != nil && (origin == nil || origin.Source == value.Assembled) {
 			v = v.StandingFor(value.Term{Kind: value.CallTerm, Name: "either", Arguments: l.in.identify(value.NewList(offered...)), Vague: true})

@@ -37,7 +37,7 @@ func (e *evaluation) output(o *template.Output) {
 // leads nowhere. An output that fails on that does not stop the stack, and is the
 // mark of a template that is meant to be nested.
 func isMissingPart(output *functions.Expr, origin *value.Origin) bool {
-	if origin == nil || origin.Source != value.Computed {
+	if !origin.Is(value.Computed) {
 		return false
 	}
 	call := output.Find(origin.Place.Path)

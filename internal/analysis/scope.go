@@ -70,7 +70,7 @@ func (s *scope) lookUp(q query, name value.Value, at syntax.Place, stage functio
 	}
 	d := a.problem.Blaming(culprit)
 	d.Place = culprit.Place(at)
-	if origin := name.Origin(); q.kind == askCondition && origin != nil && origin.Source == value.Parameter {
+	if q.kind == askCondition && name.Origin().Is(value.Parameter) {
 		d = d.Adding(" (a condition that gives a string names another condition; a boolean parameter gives true or false)")
 	}
 	if (name.Marks()|culprit.Marks())&value.Hidden != 0 {

@@ -72,7 +72,7 @@ func (e *evaluation) namedTarget(def definition) *target {
 // A name from elsewhere has no fixed folder.
 func (e *evaluation) unsentTarget(def definition) *target {
 	var t target
-	if origin := def.typeName.Origin(); origin != nil && origin.Source == value.Literal {
+	if def.typeName.Origin().Is(value.Literal) {
 		if named := e.namedTarget(def); named.typ != nil {
 			t = *named
 		}
@@ -86,7 +86,7 @@ func (e *evaluation) unsentTarget(def definition) *target {
 // isUploaded reports whether a template's name is written where the client finds it.
 func isUploaded(name value.Value) bool {
 	origin := name.Origin()
-	return origin != nil && origin.Source == value.Literal && origin.Place.Path != nil && !origin.Place.Path.IsIndex()
+	return origin.Is(value.Literal) && origin.Place.Path != nil && !origin.Place.Path.IsIndex()
 }
 
 func doubtOfUnsent(name string) diag.Doubt {

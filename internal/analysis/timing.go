@@ -31,9 +31,9 @@ func (b *builder) timed(f finding, id unitID) finding {
 	case id.kind == outputUnit:
 		late = f.stage == functions.Evaluating
 	case id.kind == parameterUnit:
-		late = nested && origin != nil && origin.Source == value.Parameter // a default is checked at once
+		late = nested && origin.Is(value.Parameter) // a default is checked at once
 	case id.kind == resourceUnit:
-		late = late || onValues && (nested || f.inMember || origin != nil && origin.Source == value.Attribute)
+		late = late || onValues && (nested || f.inMember || origin.Is(value.Attribute))
 	}
 	if f.Timing = (diag.Timing{}); late {
 		f.Timing = diag.Timing{Phase: diag.Creating, Instance: b.version}

@@ -191,11 +191,11 @@ func parameterOrigins(v value.Value) []*value.Origin {
 	for i := 0; i < len(queue) && len(found) < maxSources; i++ {
 		next := queue[i]
 		switch origin := next.Origin(); {
-		case origin != nil && origin.Source == value.Parameter:
+		case origin.Is(value.Parameter):
 			if !slices.ContainsFunc(found, func(o *value.Origin) bool { return o.Name == origin.Name }) {
 				found = append(found, origin)
 			}
-		case len(queue) >= maxInspected || origin != nil && origin.Source == value.Literal:
+		case len(queue) >= maxInspected || origin.Is(value.Literal):
 		case origin != nil && origin.Arguments != nil:
 			queue = append(queue, *origin.Arguments)
 		default:

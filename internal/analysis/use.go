@@ -149,7 +149,7 @@ func (u *Use) Trail(name string) []Source {
 	switch passed := !given.Is(value.Null); {
 	case passed && u.Caller != nil:
 		source.Kind, source.Place = FromCaller, given.Place(u.call.place)
-		if origin := given.Origin(); origin != nil && origin.Source == value.Parameter && !origin.Secret && origin.Place.File == u.Caller.File {
+		if origin := given.Origin(); origin.Is(value.Parameter) && !origin.Secret && origin.Place.File == u.Caller.File {
 			return append([]Source{source}, u.Caller.Trail(origin.Name)...)
 		}
 	case passed && given.Origin() == nil:

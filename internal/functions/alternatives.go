@@ -16,11 +16,7 @@ const (
 // isOpen reports whether the expression itself offers alternatives for v.
 // Those behind a parameter or an attribute do not count: a condition that tests
 // the value may keep some of them from ever reaching the call.
-func isOpen(v value.Value) bool { return v.HasAlternatives() && !isRead(v.Origin()) }
-
-func isRead(origin *value.Origin) bool {
-	return origin != nil && (origin.Source == value.Parameter || origin.Source == value.Attribute)
-}
+func isOpen(v value.Value) bool { return v.HasAlternatives() && !v.Origin().IsRead() }
 
 // mapAlternatives applies f to each alternative of v. It gives false if v has
 // none, or too many.

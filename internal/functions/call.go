@@ -48,9 +48,9 @@ func (c *call) about(v value.Value, format string, args ...any) diag.Diagnostic 
 func (c *call) aboutKey(m value.Value, key, format string, args ...any) diag.Diagnostic {
 	d := c.about(m, format, args...)
 	switch origin := m.Origin(); {
-	case isRead(origin):
+	case origin.IsRead():
 		return d.BlamingKey(m.Field(key))
-	case isWritten(m):
+	case m.Origin().IsWritten():
 		d.Place, d.Blame = origin.Place.Key(key).AsKey(), diag.Blame{}
 	}
 	return d
@@ -168,10 +168,4 @@ func suggesting(d diag.Diagnostic, name value.Value, candidates []string) diag.D
 		return d
 	}
 	return d.Offering(name.Str(), candidates)
-}
-
-// isWritten reports whether v is written out at its origin's place.
-func isWritten(v value.Value) bool {
-	origin := v.Origin()
-	return origin != nil && (origin.Source == value.Literal || origin.Source == value.Assembled)
 }

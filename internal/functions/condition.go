@@ -75,7 +75,7 @@ func asBoolean(v value.Value) value.Value {
 
 func (e *Expr) refuseCondition(v value.Value, wanted string, stage Stage, s Scope) value.Value {
 	d := diag.New(diag.BadCondition, v.Place(e.Place), "a condition must be %s, not %s", wanted, describe(v)).BlamingKind(v)
-	if len(v.Keys()) == 1 && isWritten(v) {
+	if len(v.Keys()) == 1 && v.Origin().IsWritten() {
 		d = e.language.unknownConditionFunction(v.Keys()[0], v.Place(e.Place))
 	}
 	s.Report(Problem{stage, d})

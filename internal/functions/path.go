@@ -89,7 +89,7 @@ func (r pathRules) unknownBelow(v, step value.Value) value.Value {
 // originBelow returns the origin of what a path reaches in a parameter or an
 // attribute, as far as the path is known, and nil for any other origin.
 func originBelow(origin *value.Origin, path []value.Value) *value.Origin {
-	if !isRead(origin) {
+	if !origin.IsRead() {
 		return nil
 	}
 	inner := *origin

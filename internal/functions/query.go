@@ -71,7 +71,7 @@ func (c *call) reportQuery(err *yaql.Error, text, data value.Value) {
 	if err.Discreet != "" {
 		d.Message = diag.Textf("%s", diag.Detail{Of: value.NewList(text, data), Shown: err.Message, Instead: err.Discreet})
 	}
-	if isWritten(text) {
+	if text.Origin().IsWritten() {
 		d.Place = d.Place.Inside(err.Span.Start, err.Span.End)
 	} else if err.Kind == yaql.Malformed {
 		d = d.Blaming(text)

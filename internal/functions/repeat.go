@@ -157,7 +157,7 @@ func (r *repetition) compareLengths() {
 		if list.Is(value.List) {
 			known = append(known, i)
 			votes[list.Len()] += len(r.lists) + 1
-			if !isWritten(list) {
+			if !list.Origin().IsWritten() {
 				votes[list.Len()]++
 			}
 		}
@@ -168,7 +168,7 @@ func (r *repetition) compareLengths() {
 	usual := slices.MaxFunc(known, func(a, b int) int { return votes[r.lists[a].Len()] - votes[r.lists[b].Len()] })
 	culprit := -1
 	for _, i := range known {
-		if r.lists[i].Len() != r.lists[usual].Len() && (culprit < 0 || isWritten(r.lists[i]) && !isWritten(r.lists[culprit])) {
+		if r.lists[i].Len() != r.lists[usual].Len() && (culprit < 0 || r.lists[i].Origin().IsWritten() && !r.lists[culprit].Origin().IsWritten()) {
 			culprit = i
 		}
 	}

@@ -90,7 +90,7 @@ func (f *filling) copyOf(s *stencil) value.Value {
 	default:
 		result = value.NewMap(v.Keys(), parts)
 	}
-	if isWritten(v) {
+	if v.Origin().IsWritten() {
 		return result.From(&value.Origin{Source: value.Assembled, Place: v.Place(f.Place)}).Marked(v.Marks())
 	}
 	return result.From(v.Origin()).Marked(v.Marks())

@@ -54,6 +54,15 @@ type Detail struct {
 	Rest  []Value
 }
 
+// Is reports whether o, which may be nil, has a source.
+func (o *Origin) Is(source Source) bool { return o != nil && o.Source == source }
+
+// IsWritten holds for a value that is written out at the origin's place.
+func (o *Origin) IsWritten() bool { return o.Is(Literal) || o.Is(Assembled) }
+
+// IsRead holds for a value from a parameter or an attribute.
+func (o *Origin) IsRead() bool { return o.Is(Parameter) || o.Is(Attribute) }
+
 // With returns a copy of o, which may be nil, that has a detail.
 func (o *Origin) With(detail Detail) *Origin {
 	if o == nil {
@@ -82,7 +91,7 @@ func (o *Origin) Below() []Value {
 
 // covers reports whether a part of a value with this origin takes its origin from it.
 func (o *Origin) covers(part Value) bool {
-	return part.origin == nil || o.Source == Parameter || o.Source == Attribute
+	return part.origin == nil || o.IsRead()
 }
 
 func (o *Origin) below(step syntax.Step, part Value) *Origin {
@@ -90,7 +99,7 @@ func (o *Origin) below(step syntax.Step, part Value) *Origin {
 	switch {
 	case o.Source == Literal:
 		inner.Place.Path = o.Place.Path.Child(step)
-	case o.Source == Parameter, o.Source == Attribute, o.Source == Computed && !part.Known():
+	case o.IsRead(), o.Source == Computed && !part.Known():
 		inner.Steps = o.Steps.Child(step)
 	default:
 		return o

@@ -65,7 +65,7 @@ func RefusesEmpty(constraints []value.Constraint) bool {
 
 // mayBePlaceholder reports whether v is empty without being written so.
 func mayBePlaceholder(v value.Value) bool {
-	return v.Truth() == value.No && (v.Origin() == nil || v.Origin().Source != value.Literal)
+	return v.Truth() == value.No && !v.Origin().Is(value.Literal)
 }
 
 // describe turns a refusal of n's value into a finding. A conversion has no constraint.

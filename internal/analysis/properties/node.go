@@ -32,7 +32,7 @@ type site struct {
 func (s site) holding(v value.Value) site {
 	if origin := v.Origin(); origin != nil {
 		s.place = origin.Place
-		s.here = origin.Source == value.Literal || origin.Source == value.Assembled
+		s.here = origin.IsWritten()
 	}
 	return s
 }

@@ -31,7 +31,7 @@ func Refused(subject string, refusal *value.Refusal, constraint *value.Constrain
 	if refusal.Unsure {
 		d = d.Doubting(doubtOf(refusal))
 	}
-	if origin := culprit.Origin(); culprit.Declared() == value.List && origin != nil && origin.Source == value.Attribute {
+	if culprit.Declared() == value.List && culprit.Origin().Is(value.Attribute) {
 		d = d.Advising("it is a list, so add `, 0` to the path for its first item")
 	}
 	if constraint == nil {

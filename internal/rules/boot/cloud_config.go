@@ -77,7 +77,7 @@ func (c config) on(d diag.Diagnostic, f field, part syntax.Part) diag.Diagnostic
 	}
 	d.Place = f.Place(c.Place)
 	switch origin := f.Origin(); {
-	case origin != nil && origin.Source != value.Literal && origin.Source != value.Assembled:
+	case origin != nil && !origin.IsWritten():
 		// It is written elsewhere, unless this key is the one that the call stands under.
 		if part == syntax.OnKey && origin.Steps == nil && d.Place.Path != nil && d.Place.Path.Step == f.path.Step {
 			d.Place = d.Place.AsKey()
@@ -98,7 +98,7 @@ func (c config) source(f field) string {
 	if c.doc != nil {
 		return c.doc.Source(c.doc.Range(syntax.Place{Path: f.path}))
 	}
-	if origin := f.Origin(); origin != nil && origin.Source == value.Literal && origin.Place.File != "" {
+	if origin := f.Origin(); origin.Is(value.Literal) && origin.Place.File != "" {
 		doc := c.File(origin.Place.File).Doc()
 		return doc.Source(doc.Range(origin.Place))
 	}

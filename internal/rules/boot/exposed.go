@@ -73,10 +73,10 @@ const maxHiddenReads = 100
 func hiddenReads(v value.Value, places []syntax.Place) []syntax.Place {
 	origin := v.Origin()
 	switch {
-	case v.DeepMarks()&value.Hidden == 0 || len(places) >= maxHiddenReads || origin != nil && origin.Source == value.Computed && origin.Name == "digest":
-	case origin != nil && (origin.Source == value.Parameter || origin.Source == value.Attribute):
+	case v.DeepMarks()&value.Hidden == 0 || len(places) >= maxHiddenReads || origin.Is(value.Computed) && origin.Name == "digest":
+	case origin.IsRead():
 		return append(places, origin.Place)
-	case origin != nil && origin.Source == value.Computed && origin.Arguments != nil:
+	case origin.Is(value.Computed) && origin.Arguments != nil:
 		text, params := origin.Arguments.Field("template"), origin.Arguments.Field("params")
 		if !text.Is(value.String) || !params.Is(value.Map) || params.Marks()&value.Hidden != 0 {
 			return hiddenReads(*origin.Arguments, places)

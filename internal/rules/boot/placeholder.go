@@ -30,7 +30,7 @@ func (t *taker) checkPlaceholders(c *userdata.Content, kind userdata.Kind) {
 		for _, item := range f.items() {
 			visit(item, names)
 		}
-		if origin := f.Origin(); c.CloudConfig && f.MayBe(value.String) && (origin == nil || origin.Source != value.Literal) {
+		if c.CloudConfig && f.MayBe(value.String) && !f.Origin().Is(value.Literal) {
 			t.checkLeftovers(c, config.textOf(f))
 		}
 		if strings.Contains(f.Str(), "$") && !strings.Contains(f.Str(), forcedCommand) && slices.Contains(readByNoShell, strings.Join(names, ".")) {

@@ -137,7 +137,7 @@ func (f Field) locate(d diag.Diagnostic) diag.Diagnostic {
 	for at := &f; at != nil; at = at.parent {
 		if at.Origin() != nil && !at.Is(value.Null) {
 			d.Place = at.Place(syntax.Place{})
-			if source := at.Origin().Source; at.Is(value.List|value.Map) && (source == value.Literal || source == value.Assembled) && !d.Place.Path.IsIndex() {
+			if at.Is(value.List|value.Map) && at.Origin().IsWritten() && !d.Place.Path.IsIndex() {
 				d.Place = d.Place.AsKey() // a block would start on the next line
 				return d
 			}

@@ -95,7 +95,7 @@ func judge(n *stack.Node, s slot, v value.Value, label string) (diag.Diagnostic,
 
 // judgeName finds a sibling's name, written out where its reference is meant.
 func judgeName(n *stack.Node, s slot, v value.Value, label string) (diag.Diagnostic, bool) {
-	if !v.Is(value.String) || v.Origin() == nil || v.Origin().Source != value.Literal || s.kind == handle {
+	if !v.Is(value.String) || !v.Origin().Is(value.Literal) || s.kind == handle {
 		return diag.Diagnostic{}, false
 	}
 	sibling := n.Stack.Node(v.Str())
