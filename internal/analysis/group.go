@@ -155,7 +155,7 @@ func (e *evaluation) realizeMember(def definition, ownerMode properties.Mode, dr
 	if ownerMode != properties.Strict {
 		def.mode = properties.Preview
 	} else if dropsNulls && t.typ != nil && def.properties.Is(value.Map) {
-		def.properties = without(def.properties, func(name string, v value.Value) bool { return v.Is(value.Null) && t.typ.Properties[name] != nil })
+		def.properties = def.properties.Without(func(name string, v value.Value) bool { return v.Is(value.Null) && t.typ.Properties[name] != nil })
 	}
 	return e.realize(def, t)
 }

@@ -56,7 +56,7 @@ func (e *evaluation) realize(def definition, t *target) *member {
 	}
 	given := def.properties
 	if t.partial && given.Is(value.Map) {
-		given = without(given, func(name string, _ value.Value) bool { return t.typ.Properties[name] == nil })
+		given = given.Without(func(name string, _ value.Value) bool { return t.typ.Properties[name] == nil })
 	}
 	var found []diag.Diagnostic
 	input := properties.Input{
@@ -80,15 +80,4 @@ func (e *evaluation) realize(def definition, t *target) *member {
 		m.group = e.realizeGroup(def, t, e.listMembers(nesting, def, m.view))
 	}
 	return m
-}
-
-// without returns the map m less some entries.
-func without(m value.Value, drop func(string, value.Value) bool) value.Value {
-	var kept value.MapBuilder
-	for key, v := range m.Entries() {
-		if !drop(key, v) {
-			kept.Set(key, v)
-		}
-	}
-	return kept.Map().From(m.Origin()).Marked(m.Marks())
 }

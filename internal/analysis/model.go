@@ -343,9 +343,8 @@ func (n *placedNode) Attribute(path ...value.Value) value.Value {
 		} else if local.Known() {
 			return local
 		}
-		position := -1
-		return local.MapItems(func(item value.Value) value.Value {
-			if position++; local.Is(value.Map) {
+		return local.MapIndexed(func(position int, item value.Value) value.Value {
+			if local.Is(value.Map) {
 				return read(item, append(slices.Clip(below), value.NewString(local.Keys()[position])))
 			}
 			return read(item, append(slices.Clip(below), value.NewInt(int64(position))))

@@ -253,13 +253,8 @@ func withoutOmitted(v value.Value, schema *catalog.Schema) value.Value {
 	case !v.Is(value.Map) || schema.Keys == nil:
 		return v
 	}
-	var kept value.MapBuilder
-	for key, item := range v.Entries() {
-		if inner := schema.Keys[key]; inner != nil && !item.Is(value.Null) {
-			kept.Set(key, withoutOmitted(item, inner))
-		}
-	}
-	return kept.Map().From(v.Origin()).Marked(v.Marks())
+	v = v.Without(func(key string, item value.Value) bool { return schema.Keys[key] == nil || item.Is(value.Null) })
+	return v.MapIndexed(func(i int, item value.Value) value.Value { return withoutOmitted(item, schema.Keys[v.Keys()[i]]) })
 }
 
 // Implies reports whether the other node surely exists whenever n does. Two nodes are

@@ -179,6 +179,14 @@ func (v Value) Field(key string) Value {
 	return item
 }
 
+// Part is Field for a map that may be unknown, any part of which is unknown too.
+func (v Value) Part(key string) Value {
+	if v.kind == Unknown {
+		return NewUnknown(Any).Marked(v.marks)
+	}
+	return v.Field(key)
+}
+
 // At follows one step into a list or a map.
 func (v Value) At(step syntax.Step) (Value, bool) {
 	if !step.IsIndex() {
@@ -224,10 +232,26 @@ func (v Value) Entries() iter.Seq2[string, Value] {
 // MapItems returns the list or map v with f applied to each item, and with v's
 // own marks and origin.
 func (v Value) MapItems(f func(Value) Value) Value {
+	return v.MapIndexed(func(_ int, item Value) Value { return f(item) })
+}
+
+// MapIndexed is MapItems for an f that needs each item's position.
+func (v Value) MapIndexed(f func(int, Value) Value) Value {
 	items := make([]Value, v.Len())
-	for i, item := range v.Items() {
-		items[i] = f(item)
+	for i := range items {
+		items[i] = f(i, v.Index(i))
 	}
 	v.parts = newParts(v.parts.keys, items)
 	return v
+}
+
+// Without returns the map v less some entries.
+func (v Value) Without(drop func(key string, item Value) bool) Value {
+	var kept MapBuilder
+	for key, item := range v.Entries() {
+		if !drop(key, item) {
+			kept.Set(key, item)
+		}
+	}
+	return kept.Map().From(v.origin).Marked(v.marks)
 }

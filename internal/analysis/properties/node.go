@@ -119,10 +119,7 @@ func (n *node) entry(name string) *node {
 	if known := n.keys[name]; known != nil {
 		return known
 	}
-	v := n.value.Field(name)
-	if n.value.IsUnknown() {
-		v = unknownPart(n.value)
-	}
+	v := n.value.Part(name)
 	inner := &node{site: n.below(keyStep(name), v), value: v, written: !v.Is(value.Null | value.Unknown)}
 	if n.keys == nil {
 		n.keys = map[string]*node{}
@@ -136,18 +133,13 @@ func (n *node) list() []*node {
 	switch {
 	case n.items != nil:
 	case n.value.IsUnknown():
-		return []*node{{site: n.site, value: unknownPart(n.value)}}
+		return []*node{{site: n.site, value: value.NewUnknown(value.Any).Marked(n.value.Marks())}}
 	case n.value.Is(value.List):
 		for i, item := range n.value.Items() {
 			n.items = append(n.items, &node{site: n.below(syntax.Step{Index: i}, item), value: item, written: n.written})
 		}
 	}
 	return n.items
-}
-
-// unknownPart stands for any part of the unknown whole.
-func unknownPart(whole value.Value) value.Value {
-	return value.NewUnknown(value.Any).Marked(whole.Marks())
 }
 
 // find returns the nodes at a rule's path: one, unless the path goes through lists.

@@ -62,7 +62,7 @@ func (c *checker) add(rule *catalog.Translation, target string, schemas catalog.
 	case exists == value.Yes:
 		entries[target] = source.moved(substitute(rule.Value, source.value).From(source.value.Origin()))
 	default:
-		entries[target] = source.moved(unknownPart(source.value).Like(source.value))
+		entries[target] = source.moved(value.NewUnknown(value.Any).Like(source.value).Marked(source.value.Marks()))
 	}
 }
 
@@ -187,9 +187,9 @@ func (e *entry) moved(v value.Value) *entry {
 func (e *entry) descend(path []string) *entry {
 	inner := *e
 	for _, name := range path {
-		v := inner.value.Field(name)
+		v := inner.value.Part(name)
 		if inner.value.IsUnknown() {
-			v = unknownPart(inner.value).Like(inner.value)
+			v = v.Like(inner.value)
 		}
 		inner = entry{inner.below(keyStep(name), v), v}
 	}

@@ -56,10 +56,7 @@ func field(whole value.Value, name string) value.Value {
 	if whole.HasAlternatives() {
 		return value.NewEither(whole.MapAlternatives(func(v value.Value) value.Value { return field(v, name) })...)
 	}
-	if whole.IsUnknown() {
-		return unknownPart(whole)
-	}
-	return whole.Field(name)
+	return whole.Part(name)
 }
 
 // resolve replaces the names at a path below v by the IDs that only a cloud knows.
@@ -71,12 +68,10 @@ func resolve(v value.Value, path []string) value.Value {
 	case v.Is(value.List):
 		return v.MapItems(each)
 	case v.Is(value.Map) && len(path) > 0:
-		keys := v.Keys()
-		return v.MapItems(func(item value.Value) value.Value {
-			if keys[0] == path[0] {
-				item = resolve(item, path[1:])
+		return v.MapIndexed(func(i int, item value.Value) value.Value {
+			if v.Keys()[i] == path[0] {
+				return resolve(item, path[1:])
 			}
-			keys = keys[1:]
 			return item
 		})
 	case v.Is(value.String) && len(path) == 0 && v.Truth() == value.Yes:

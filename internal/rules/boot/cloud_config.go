@@ -61,12 +61,9 @@ func withUnknowns(v value.Value, node *syntax.Node) value.Value {
 	if v.Len() == 0 {
 		return v
 	}
-	i := -1
-	return v.MapItems(func(item value.Value) value.Value {
-		if i++; node.Is(syntax.List) {
-			return withUnknowns(item, node.Items()[i])
-		}
-		return withUnknowns(item, node.Entries()[i].Value)
+	return v.MapIndexed(func(i int, item value.Value) value.Value {
+		_, child := node.Child(i)
+		return withUnknowns(item, child)
 	})
 }
 

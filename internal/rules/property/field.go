@@ -51,15 +51,7 @@ func InValueSpecs(n *stack.Node, key string) bool {
 }
 
 // Key returns the value under a key, which is unknown if f is.
-func (f Field) Key(name string) Field {
-	inner := Field{Node: f.Node, Name: name, parent: &f}
-	if f.IsUnknown() {
-		inner.Value = value.NewUnknown(value.Any)
-	} else {
-		inner.Value = f.Field(name)
-	}
-	return inner
-}
+func (f Field) Key(name string) Field { return Field{f.Part(name), f.Node, name, &f} }
 
 // Beside returns another key of the map, or another property of the node, that f is in.
 func (f Field) Beside(name string) Field {
