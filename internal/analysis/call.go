@@ -8,6 +8,7 @@ import (
 
 	"heat-ls/internal/analysis/properties"
 	"heat-ls/internal/diag"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
 )
@@ -219,10 +220,7 @@ func (r *run) recursion(c *call, loop []frame) *diag.Diagnostic {
 	if !c.sure || c.role == asPreview || r.endless[c.file] || slices.ContainsFunc(loop[1:], func(f frame) bool { return !f.sure }) {
 		return nil
 	}
-	var names []string
-	for _, f := range loop {
-		names = append(names, filepath.Base(f.file))
-	}
+	names := lists.Map(loop, func(f frame) string { return filepath.Base(f.file) })
 	return new(diag.New(diag.RecursiveTemplate, c.place, "the template includes itself without end: %s -> %s", strings.Join(names, " -> "), names[0]))
 }
 

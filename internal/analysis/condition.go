@@ -6,6 +6,7 @@ import (
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/functions"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
 )
@@ -73,28 +74,17 @@ func (b *builder) answerCondition(q query) answer {
 	return answer{value: value.NewUnknown(value.Bool)}
 }
 
-// usedConditions finds the conditions that Heat evaluates, which it does only on demand.
-func (b *builder) usedConditions(units []*unit) map[string]bool {
-	used := map[string]bool{}
-	var visit func(*unit)
-	visit = func(u *unit) {
+// usedUnits lists the units that Heat evaluates: a condition only on demand, and all others.
+func (b *builder) usedUnits(all []*unit) []*unit {
+	start := lists.Filter(all, func(u *unit) bool { return u.id.kind != conditionUnit })
+	return lists.Reach(start, func(u *unit) (conditions []*unit) {
 		for _, r := range u.reads {
-			if r.kind == askCondition && !r.blind && !used[r.name] {
-				used[r.name] = true
-				if inner := b.units[unitID{conditionUnit, r.name}]; inner != nil {
-					visit(inner)
-				}
+			if r.kind == askCondition && !r.blind && b.units[unitID{conditionUnit, r.name}] != nil {
+				conditions = append(conditions, b.units[unitID{conditionUnit, r.name}])
 			}
 		}
-	}
-	if slices.ContainsFunc(units, func(u *unit) bool { return u.id.kind == conditionUnit && u.findings != nil }) {
-		for _, u := range units {
-			if u.id.kind != conditionUnit {
-				visit(u)
-			}
-		}
-	}
-	return used
+		return conditions
+	})
 }
 
 // under decides an optional condition, and returns the scope for what it guards.

@@ -6,6 +6,7 @@ import (
 	"heat-ls/internal/diag"
 	"heat-ls/internal/files"
 	"heat-ls/internal/functions"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 )
@@ -114,9 +115,5 @@ func (f finding) diagnostic() diag.Diagnostic {
 }
 
 func diagnosticsOf(findings []finding) []diag.Diagnostic {
-	diagnostics := make([]diag.Diagnostic, len(findings))
-	for i, f := range findings {
-		diagnostics[i] = f.diagnostic()
-	}
-	return diagnostics
+	return lists.Map(findings, finding.diagnostic)
 }

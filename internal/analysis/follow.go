@@ -6,6 +6,7 @@ import (
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/functions"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
@@ -117,11 +118,7 @@ func (s *placedStack) behind(v value.Value, steps []value.Value) (lead, bool) {
 	case detail == nil || s.node(detail.Resource) == nil:
 		return lead{}, false
 	case origin.Source == value.Attribute:
-		path := slices.Clone(detail.Path)
-		for i, step := range path {
-			path[i] = s.identify(step)
-		}
-		return s.node(detail.Resource).leadToAttribute(path, steps), true
+		return s.node(detail.Resource).leadToAttribute(lists.Map(detail.Path, s.identify), steps), true
 	default:
 		return s.node(detail.Resource).read(nil, steps), true
 	}

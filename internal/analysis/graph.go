@@ -7,6 +7,7 @@ import (
 
 	"heat-ls/internal/analysis/properties"
 	"heat-ls/internal/diag"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
 )
@@ -93,10 +94,7 @@ func (b *builder) checkLoops() {
 func describeLoop(loop []need) diag.Diagnostic {
 	first := max(slices.IndexFunc(loop, func(n need) bool { return n.reason == "" }), 0)
 	loop = slices.Concat(loop[first:], loop[:first])
-	var names []string
-	for _, n := range loop[:min(len(loop), maxLoopShown)] {
-		names = append(names, n.from)
-	}
+	names := lists.Map(loop[:min(len(loop), maxLoopShown)], func(n need) string { return n.from })
 	if len(loop) > maxLoopShown {
 		names = append(names, "...")
 	}

@@ -1,6 +1,9 @@
 package analysis
 
 import (
+	"slices"
+	"sync"
+
 	"heat-ls/internal/diag"
 	"heat-ls/internal/files"
 	"heat-ls/internal/functions"
@@ -115,10 +118,10 @@ func (r *run) build(req request, l lineage, previous *instance) *instance {
 			b.child(c)
 		}
 	}
-	used := b.usedConditions(order)
+	used := sync.OnceValue(func() []*unit { return b.usedUnits(order) })
 	for _, u := range order {
 		for _, f := range u.findings {
-			if u.id.kind == conditionUnit && !used[u.id.name] && f.stage == functions.Evaluating {
+			if u.id.kind == conditionUnit && f.stage == functions.Evaluating && !slices.Contains(used(), u) {
 				f = f.doubting(diag.Because("nothing evaluates this condition yet"))
 			}
 			b.keep(b.trace(b.timed(f, u.id)))

@@ -1,13 +1,13 @@
 package analysis
 
 import (
-	"maps"
 	"path/filepath"
 	"slices"
 
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/diag"
 	"heat-ls/internal/files"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/template/environment"
 	"heat-ls/internal/value"
 )
@@ -82,7 +82,7 @@ func (r *run) interfaceOf(file *files.File) *target {
 
 // misfits lists how a template falls short of the built-in type that it replaces.
 func (b *builder) misfits(t *target, facade *catalog.Type) []diag.Diagnostic {
-	var lacking, mistyped, extra, outputs []string
+	var lacking, mistyped []string
 	for _, name := range facade.Properties.Names() {
 		want, got := facade.Properties[name], t.typ.Properties[name]
 		switch {
@@ -93,16 +93,10 @@ func (b *builder) misfits(t *target, facade *catalog.Type) []diag.Diagnostic {
 			mistyped = append(mistyped, name)
 		}
 	}
-	for _, name := range t.typ.Properties.Names() {
-		if t.typ.Properties[name].Required && facade.Properties[name] == nil && b.setting.chosen {
-			extra = append(extra, name)
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(facade.Attributes)) {
-		if t.typ.Attributes[name] == nil {
-			outputs = append(outputs, name)
-		}
-	}
+	extra := lists.Filter(t.typ.Properties.Names(), func(name string) bool {
+		return t.typ.Properties[name].Required && facade.Properties[name] == nil && b.setting.chosen
+	})
+	outputs := lists.Filter(attributeNames(facade), func(name string) bool { return t.typ.Attributes[name] == nil })
 	var problems []diag.Diagnostic
 	report := func(duty string, names []string) {
 		if names != nil {

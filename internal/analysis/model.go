@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"heat-ls/internal/functions"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
@@ -90,9 +91,7 @@ func (s *placedStack) builder() *builder {
 
 func (s *placedStack) Nodes() []*stack.Node {
 	if s.listed == nil {
-		for _, name := range s.Template.Resources.Names {
-			s.listed = append(s.listed, s.node(name).Node)
-		}
+		s.listed = lists.Map(s.Template.Resources.Names, s.Node)
 	}
 	return s.listed
 }

@@ -7,6 +7,7 @@ import (
 
 	"heat-ls/internal/analysis/properties"
 	"heat-ls/internal/diag"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
 )
@@ -109,10 +110,7 @@ func (e *evaluation) checkDefault(p *template.Parameter, raw value.Value) {
 			e.refuse(p, refusal, nil)
 			return
 		}
-		var items []value.Value
-		for item := range strings.SplitSeq(raw.Str(), ",") {
-			items = append(items, value.NewString(item).Like(raw))
-		}
+		items := lists.Map(strings.Split(raw.Str(), ","), func(item string) value.Value { return value.NewString(item).Like(raw) })
 		raw = value.NewList(items...).Like(raw)
 	}
 	for _, constraint := range p.Constraints {

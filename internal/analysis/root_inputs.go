@@ -7,6 +7,7 @@ import (
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/files"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/template"
 	"heat-ls/internal/template/environment"
 	"heat-ls/internal/value"
@@ -110,6 +111,6 @@ func (c *Cache) addEnginesView(ctx context.Context, source Files, stack Stack, r
 			result.Diagnostics = append(result.Diagnostics, d)
 		}
 	}
-	result.Files = slices.Compact(slices.Sorted(slices.Values(slices.Concat(result.Files, result.enginesView.Files))))
+	result.Files = lists.SortedSet(slices.Concat(result.Files, result.enginesView.Files))
 	return nil
 }

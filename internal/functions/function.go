@@ -1,9 +1,11 @@
 package functions
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
 )
@@ -92,14 +94,7 @@ func (t Table) Called(node *syntax.Node) *Function {
 
 // Names lists the functions that can be called, in alphabetical order.
 func (t Table) Names() []string {
-	var names []string
-	for name := range t {
-		if t.Offers(name) {
-			names = append(names, name)
-		}
-	}
-	slices.Sort(names)
-	return names
+	return lists.Filter(slices.Sorted(maps.Keys(t)), t.Offers)
 }
 
 // Offers reports whether a function can be called.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"heat-ls/internal/diag"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/value"
 	"heat-ls/internal/wording"
 )
@@ -82,10 +83,7 @@ func elements(v value.Value) value.Value {
 	if !v.Is(value.Map) {
 		return v
 	}
-	keys := make([]value.Value, v.Len())
-	for i, key := range v.Keys() {
-		keys[i] = keyOf(v, key)
-	}
+	keys := lists.Map(v.Keys(), func(key string) value.Value { return keyOf(v, key) })
 	return value.NewList(keys...).From(v.Origin()).Marked(v.Marks())
 }
 
@@ -95,12 +93,7 @@ func (c *call) writtenMap(arg *Expr, closed bool, required ...string) bool {
 	if !c.writtenAs(arg, value.Map, "a map of the form "+c.form()) {
 		return false
 	}
-	var missing []string
-	for _, key := range required {
-		if arg.Node.Entry(key) == nil {
-			missing = append(missing, key)
-		}
-	}
+	missing := lists.Filter(required, func(key string) bool { return arg.Node.Entry(key) == nil })
 	stray := false
 	for _, entry := range arg.Node.Entries() {
 		if slices.Contains(c.Function.Keys, entry.Name) {

@@ -53,12 +53,8 @@ func (s *Stack) Needers(target *Node) []*Node {
 func (s *Stack) waitersOf(target *Node) map[*Node]bool {
 	if s.waiters[target] == nil {
 		found := map[*Node]bool{}
-		for queue := []*Node{target}; len(queue) > 0; queue = queue[1:] {
-			for _, n := range s.Needers(queue[0]) {
-				if !found[n] {
-					found[n], queue = true, append(queue, n)
-				}
-			}
+		for _, n := range lists.Reach(s.Needers(target), s.Needers) {
+			found[n] = true
 		}
 		s.waiters[target] = found
 	}
@@ -67,10 +63,7 @@ func (s *Stack) waitersOf(target *Node) map[*Node]bool {
 
 // DependsOn lists, sorted, the addresses of the siblings that n waits for and of the nodes that its properties read.
 func (n *Node) DependsOn() []string {
-	addresses := []string{}
-	for _, need := range n.Needs() {
-		addresses = append(addresses, need.Address)
-	}
+	addresses := lists.Map(n.Needs(), func(need Need) string { return need.Address })
 	for term := range n.AsWritten().Terms() {
 		if term.ReadsResource() {
 			addresses = append(addresses, term.Address)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"heat-ls/internal/diag"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
 )
@@ -24,10 +25,7 @@ func listSpaces(p *pass) {
 			continue
 		}
 		items := strings.Split(node.Text, ",")
-		trimmed := make([]string, len(items))
-		for i, item := range items {
-			trimmed[i] = strings.TrimSpace(item)
-		}
+		trimmed := lists.Map(items, strings.TrimSpace)
 		if slices.Equal(items, trimmed) {
 			continue
 		}

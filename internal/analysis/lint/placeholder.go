@@ -5,6 +5,8 @@ import (
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/functions"
+	"heat-ls/internal/lists"
+	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
 )
 
@@ -69,10 +71,7 @@ func (s *substitution) relate(d diag.Diagnostic, start, end int, message string)
 func (s *substitution) match() {
 	entries := s.params.Node.Entries()
 	s.matches, s.claimed = make([][]int, len(entries)), make([]bool, len(s.text))
-	keys := make([]string, len(entries))
-	for i, entry := range entries {
-		keys[i] = entry.Name
-	}
+	keys := lists.Map(entries, func(entry syntax.Entry) string { return entry.Name })
 	found, _ := functions.FindPlaceholders(s.text, keys)
 	for _, m := range found {
 		s.matches[m.Key] = append(s.matches[m.Key], m.Start)

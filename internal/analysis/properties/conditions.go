@@ -1,11 +1,11 @@
 package properties
 
 import (
-	"slices"
 	"strings"
 
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/diag"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/value"
 )
 
@@ -50,7 +50,7 @@ func (t term) holds() value.Answer {
 
 // those returns the terms that give this answer.
 func those(terms []term, answer value.Answer) []term {
-	return slices.DeleteFunc(slices.Clone(terms), func(t term) bool { return t.holds() != answer })
+	return lists.Filter(terms, func(t term) bool { return t.holds() == answer })
 }
 
 // witnesses returns one term that surely holds for each test, or false if a test has none.
@@ -92,12 +92,4 @@ func circumstances(terms []term) diag.Text {
 		return all
 	}
 	return diag.Textf(" when %s", all)
-}
-
-func shown(values []value.Value) []string {
-	texts := make([]string, len(values))
-	for i, v := range values {
-		texts[i] = value.Show(v)
-	}
-	return texts
 }

@@ -3,6 +3,7 @@ package properties
 import (
 	"strings"
 
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
 )
@@ -180,11 +181,7 @@ func valuesAt(view View, path string) []value.Value {
 	case !nested:
 		return []value.Value{v}
 	case v.Is(value.List):
-		var values []value.Value
-		for _, item := range v.Items() {
-			values = append(values, field(item, key))
-		}
-		return values
+		return lists.Map(v.Values(), func(item value.Value) value.Value { return field(item, key) })
 	default:
 		return []value.Value{field(v, key)}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"heat-ls/internal/diag"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
 )
@@ -52,10 +53,7 @@ func Refused(subject string, refusal *value.Refusal, constraint *value.Constrain
 
 // nearMiss returns the allowed text that a refused one was probably meant to be.
 func nearMiss(refusal *value.Refusal, constraint value.Constraint) string {
-	var allowed []string
-	for _, candidate := range constraint.Allowed {
-		allowed = append(allowed, candidate.Str())
-	}
+	allowed := lists.Map(constraint.Allowed, value.Value.Str)
 	return cmp.Or(refusal.NearMiss, diag.NearMiss(refusal.Culprit.Str(), allowed))
 }
 

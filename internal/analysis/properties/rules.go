@@ -8,6 +8,7 @@ import (
 
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/diag"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/value"
 	"heat-ls/internal/wording"
 )
@@ -109,11 +110,7 @@ func (a application) holder() string {
 
 // labels names the terms as seen from the holder.
 func (a application) labels(terms []term) []string {
-	names := make([]string, len(terms))
-	for i, t := range terms {
-		names[i] = strings.TrimPrefix(t.name.String(), a.item.name.String()+".")
-	}
-	return wording.Quoted(names)
+	return wording.Quoted(lists.Map(terms, func(t term) string { return strings.TrimPrefix(t.name.String(), a.item.name.String()+".") }))
 }
 
 func (a application) lacking(terms []term, join func([]string) string) {
@@ -127,11 +124,8 @@ func (a application) lacking(terms []term, join func([]string) string) {
 	}
 	d := a.item.atMap(diag.PropertyRule, "%s", message)
 	if a.rule.Kind == catalog.AllPresent && terms[0].name.Parent.Equal(a.item.name) && (a.item == a.root || a.item.here) {
-		repair := diag.Repair{Action: diag.AddProperties}
-		for _, t := range terms {
-			repair.Names = append(repair.Names, t.name.Step.Key)
-		}
-		d = d.Repairing(repair)
+		names := lists.Map(terms, func(t term) string { return t.name.Step.Key })
+		d = d.Repairing(diag.Repair{Action: diag.AddProperties, Names: names})
 	}
 	a.broken(d, terms...)
 }
@@ -216,11 +210,11 @@ func (a application) judge(v value.Value) string {
 	case kind == catalog.Within && number(v) > number(values[1]):
 		return "must be at most " + value.Show(values[1])
 	case kind == catalog.Among && value.Among(v, values) == value.No:
-		return "must be " + diag.OneOf(shown(values))
+		return "must be " + diag.OneOf(lists.Map(values, value.Show))
 	case kind == catalog.Outside && value.Among(v, values) == value.Yes:
 		return "cannot be"
 	case kind == catalog.Formatted && v.Is(value.String) && value.Among(v, values) == value.No && !a.rule.Format.Accepts(v.Str()):
-		return "must be " + diag.OneOf(append([]string{a.rule.Format.Description}, shown(values)...))
+		return "must be " + diag.OneOf(append([]string{a.rule.Format.Description}, lists.Map(values, value.Show)...))
 	}
 	return ""
 }

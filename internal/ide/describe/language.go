@@ -7,6 +7,7 @@ import (
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/functions"
 	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/template"
 	"heat-ls/internal/userdata/cloudconfig"
 	"heat-ls/internal/value"
@@ -67,7 +68,7 @@ func Version(d *template.Dialect) Description {
 }
 
 func functionNames(d *template.Dialect) []string {
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(d.Language.Values.Names(), d.Language.Conditions.Names()))))
+	return lists.SortedSet(slices.Concat(d.Language.Values.Names(), d.Language.Conditions.Names()))
 }
 
 func keyNames(d *template.Dialect) []string {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"heat-ls/internal/catalog"
+	"heat-ls/internal/lists"
 )
 
 // maxNames is how many names a list in a pop-up shows.
@@ -13,12 +14,7 @@ const maxNames = 12
 
 // Type describes a built-in type in a few lines.
 func Type(cat *catalog.Catalog, t *catalog.Type) Description {
-	var required []string
-	for _, name := range offered(t.Properties) {
-		if t.Properties[name].Required {
-			required = append(required, name)
-		}
-	}
+	required := lists.Filter(offered(t.Properties), func(name string) bool { return t.Properties[name].Required })
 	return typeHeading(t).
 		Items(Labelled("Required", Names(required, maxNames)), Labelled("Attributes", Names(attributeNames(t), maxNames))).
 		Paragraph(reference(cat.ReferenceURL(t.Name)))

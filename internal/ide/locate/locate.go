@@ -11,6 +11,7 @@ import (
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/ide/view"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
@@ -45,10 +46,7 @@ func Find(snapshot *workspace.Snapshot, roots []*stack.Stack, text string) []Mat
 	var all []Match
 	failures := failuresIn(text)
 	for _, f := range failures[:min(len(failures), maxFailures)] {
-		var matches []Match
-		for _, root := range roots {
-			matches = append(matches, (&search{snapshot: snapshot, top: root}).run(f))
-		}
+		matches := lists.Map(roots, func(root *stack.Stack) Match { return (&search{snapshot: snapshot, top: root}).run(f) })
 		// A nested stack's own messages and events start from that stack.
 		for _, root := range roots {
 			if slices.ContainsFunc(matches, func(m Match) bool { return m.score > 0 && m.Note == "" && m.Root == root.Template.File }) {
@@ -73,7 +71,7 @@ func best(matches []Match) []Match {
 		return cmp.Or(cmp.Compare(min(len(a.Note), 1), min(len(b.Note), 1)), cmp.Compare(b.score, a.score))
 	}
 	slices.SortStableFunc(matches, rank)
-	return slices.DeleteFunc(slices.Clone(matches), func(m Match) bool { return rank(m, matches[0]) != 0 })
+	return lists.Filter(matches, func(m Match) bool { return rank(m, matches[0]) == 0 })
 }
 
 // distinct drops what says again, or less exactly, what another match says: each stack above a failed resource reports it too.

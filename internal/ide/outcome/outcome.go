@@ -11,6 +11,7 @@ import (
 	"heat-ls/internal/discover"
 	"heat-ls/internal/functions"
 	"heat-ls/internal/ide/meaning"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
@@ -104,18 +105,15 @@ func present(snapshot *workspace.Snapshot, v value.Value, in *stack.Stack) value
 	case v.Alternatives() == nil:
 		return v.SameAs(value.NewUnknown(value.Any).Named(v.Symbol()))
 	}
-	var shown []string
-	var distinct []value.Value
-	for _, alternative := range v.Alternatives() {
-		alternative = present(snapshot, snapshot.Secrets().Redact(alternative, in), in)
-		text := value.Show(alternative)
+	distinct := lists.DistinctBy(v.MapAlternatives(func(alternative value.Value) value.Value {
+		return present(snapshot, snapshot.Secrets().Redact(alternative, in), in)
+	}), value.Value.Hash)
+	shown := lists.Map(distinct, func(alternative value.Value) string {
 		if alternative.Is(value.Absent) {
-			text = "nothing"
+			return "nothing"
 		}
-		if !slices.ContainsFunc(distinct, func(other value.Value) bool { return other.Hash() == alternative.Hash() }) {
-			shown, distinct = append(shown, text), append(distinct, alternative)
-		}
-	}
+		return value.Show(alternative)
+	})
 	return value.NewEither(distinct...).Named(strings.Join(shown, " or "))
 }
 

@@ -168,7 +168,7 @@ func (x *Finder) Family(start []Mention) []Mention {
 			}
 			searched[m.Place.File] = true
 			for _, call := range x.callsAround(m.Place.File) {
-				candidates = append(candidates, slices.DeleteFunc(slices.Clone(call.Keys), func(k *Key) bool { return k.Name != name })...)
+				candidates = append(candidates, lists.Filter(call.Keys, func(k *Key) bool { return k.Name == name })...)
 			}
 		}
 	}
@@ -195,11 +195,7 @@ func (k *Key) Declaration() Mention {
 
 // Uses lists where the key is replaced.
 func (k *Key) Uses() []Mention {
-	var uses []Mention
-	for _, place := range k.Call.search().places[k.Name] {
-		uses = append(uses, Mention{Key: k, Place: place})
-	}
-	return uses
+	return lists.Map(k.Call.search().places[k.Name], func(place syntax.Place) Mention { return Mention{Key: k, Place: place} })
 }
 
 // Mentions lists the uses, and then the declaration.

@@ -30,7 +30,7 @@ func IsVisible(snapshot *workspace.Snapshot, n *stack.Node) bool {
 
 // Visible keeps the nodes that may be shown.
 func Visible(snapshot *workspace.Snapshot, nodes []*stack.Node) []*stack.Node {
-	return slices.DeleteFunc(slices.Clone(nodes), func(n *stack.Node) bool { return !IsVisible(snapshot, n) })
+	return lists.Filter(nodes, func(n *stack.Node) bool { return IsVisible(snapshot, n) })
 }
 
 // TypeOf gives a node's built-in type or its template's path, or else the name that is written.

@@ -13,6 +13,7 @@ import (
 	"heat-ls/internal/diag"
 	"heat-ls/internal/functions"
 	"heat-ls/internal/ide/outcome"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
@@ -191,13 +192,8 @@ func (r Resolved) At(dotted string) (Resolved, error) {
 		v, _ = v.At(step)
 		path, rest = path.Child(step), strings.TrimPrefix(rest[len(step.String()):], ".")
 	}
-	part := Resolved{Value: v, TooLarge: r.TooLarge}
-	for _, problem := range r.Problems {
-		if problem.Place.Path.Within(path) {
-			part.Problems = append(part.Problems, problem)
-		}
-	}
-	return part, nil
+	problems := lists.Filter(r.Problems, func(d diag.Diagnostic) bool { return d.Place.Path.Within(path) })
+	return Resolved{v, problems, r.TooLarge}, nil
 }
 
 // firstStep finds the index or the longest key that a dotted path starts with.

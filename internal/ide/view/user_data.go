@@ -9,6 +9,7 @@ import (
 
 	"heat-ls/internal/discover"
 	"heat-ls/internal/files"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/userdata"
@@ -73,8 +74,8 @@ func ServersAt(snapshot *workspace.Snapshot, servers []Server, path string, offs
 	for definition.Len() > definitionDepth {
 		definition = definition.Parent
 	}
-	narrowed := slices.DeleteFunc(slices.Clone(servers), func(s Server) bool {
-		return !s.has(func(place syntax.Place) bool { return place.File == path && place.Path.Within(definition) })
+	narrowed := lists.Filter(servers, func(s Server) bool {
+		return s.has(func(place syntax.Place) bool { return place.File == path && place.Path.Within(definition) })
 	})
 	if definition.Len() < definitionDepth || len(narrowed) == 0 {
 		return servers
@@ -112,24 +113,14 @@ func stackName(snapshot *workspace.Snapshot, found *discover.Stack) string {
 
 // has reports whether a wanted place defines the server, nests it, or is part of its user data.
 func (s Server) has(wanted func(syntax.Place) bool) bool {
-	for n := s.data.Server; n != nil; n = n.Parent {
-		if wanted(n.Place) {
-			return true
-		}
-	}
-	seen := map[*userdata.Content]bool{}
-	var contains func(c *userdata.Content) bool
-	contains = func(c *userdata.Content) bool {
-		if seen[c] {
-			return false
-		}
-		seen[c] = true
-		return wanted(c.Place) || slices.ContainsFunc(c.Options, contains) ||
-			slices.ContainsFunc(c.Parts, func(part userdata.Part) bool { return contains(part.Content) }) ||
-			c.Text != nil && slices.ContainsFunc(c.Text.Segments, func(segment userdata.Segment) bool { return wanted(segment.Place) }) ||
-			c.CloudConfig && holds(c.Node, c.Value, wanted)
-	}
-	return contains(s.data.Content)
+	contents := lists.Reach([]*userdata.Content{s.data.Content}, func(c *userdata.Content) []*userdata.Content {
+		return append(lists.Map(c.Parts, func(part userdata.Part) *userdata.Content { return part.Content }), c.Options...)
+	})
+	return slices.ContainsFunc(s.data.Server.Lineage(), func(n *stack.Node) bool { return wanted(n.Place) }) ||
+		slices.ContainsFunc(contents, func(c *userdata.Content) bool {
+			return wanted(c.Place) || c.CloudConfig && holds(c.Node, c.Value, wanted) ||
+				c.Text != nil && slices.ContainsFunc(c.Text.Segments, func(segment userdata.Segment) bool { return wanted(segment.Place) })
+		})
 }
 
 // holds reports whether a string in one of a node's values has a piece from a wanted place.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"heat-ls/internal/diag"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/userdata/cloudconfig"
 	"heat-ls/internal/userdata/standin"
@@ -60,9 +61,9 @@ func unknownKeys(f field) []string {
 	if !f.Is(value.Map) {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(f.Keys()), func(key string) bool {
+	return lists.Filter(f.Keys(), func(key string) bool {
 		_, known := cloudconfig.Lookup(f.path.Key(key))
-		return known || standin.In(key) || strings.ContainsAny(key[:min(len(key), 1)], "_$%")
+		return !known && !standin.In(key) && !strings.ContainsAny(key[:min(len(key), 1)], "_$%")
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/functions"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/userdata"
@@ -81,11 +82,8 @@ func (t *taker) checkGroup(config *stack.Node, c *userdata.Content) {
 }
 
 // namesIn lists the names of a config's inputs or outputs.
-func namesIn(list value.Value) (names []string) {
-	for _, item := range list.Items() {
-		names = append(names, item.Field("name").Str())
-	}
-	return names
+func namesIn(list value.Value) []string {
+	return lists.Map(list.Values(), func(item value.Value) string { return item.Field("name").Str() })
 }
 
 // checkOutputsRead finds each get_attr of an output that a deployment's config does not declare.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"heat-ls/internal/diag"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
@@ -131,10 +132,7 @@ func (p *pass) countServer(n *stack.Node, s *spread, count *tally) bool {
 	}
 	readings := []reading{{u.Content, u.Kind()}}
 	if u.Parts != nil {
-		readings = nil
-		for _, leaf := range u.Leaves() {
-			readings = append(readings, reading{leaf.Content, leaf.Kind()})
-		}
+		readings = lists.Map(u.Leaves(), func(leaf userdata.Part) reading { return reading{leaf.Content, leaf.Kind()} })
 	}
 	for _, r := range readings {
 		script := r.Text
