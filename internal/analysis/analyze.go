@@ -9,6 +9,7 @@ import (
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/diag"
 	"heat-ls/internal/files"
+	"heat-ls/internal/memo"
 	"heat-ls/internal/template"
 	"heat-ls/internal/template/environment"
 	"heat-ls/internal/value"
@@ -96,8 +97,8 @@ type run struct {
 	// nesting is the chain of instances that are being built.
 	nesting    []frame
 	units      int
-	interfaces map[string]*target
-	structures map[string]*structure
+	interfaces memo.Map[string, *target]
+	structures memo.Map[string, *structure]
 	findings   []finding
 	// endless are the templates that the client reads in a loop.
 	endless map[string]bool
@@ -108,16 +109,11 @@ type run struct {
 // fileLog notes which files are asked for.
 type fileLog struct {
 	Files
-	seen map[string]*files.File
+	seen memo.Map[string, *files.File]
 }
 
 func (l *fileLog) File(path string) *files.File {
-	file := l.seen[path]
-	if file == nil {
-		file = l.Files.File(path)
-		l.seen[path] = file
-	}
-	return file
+	return l.seen.Get(path, func() *files.File { return l.Files.File(path) })
 }
 
 func (l *fileLog) paths() []string { return slices.Sorted(maps.Keys(l.seen)) }
@@ -125,11 +121,10 @@ func (l *fileLog) paths() []string { return slices.Sorted(maps.Keys(l.seen)) }
 func newRun(ctx context.Context, cache *Cache, source Files, setting *setting) *run {
 	return &run{
 		budget: budget{ctx: ctx}, cache: cache, setting: setting,
-		files:      &fileLog{source, map[string]*files.File{}},
-		instances:  map[instanceKey]*instance{},
-		interfaces: map[string]*target{},
-		structures: map[string]*structure{},
-		endless:    map[string]bool{},
+		files:     &fileLog{source, map[string]*files.File{}},
+		instances: map[instanceKey]*instance{},
+
+		endless: map[string]bool{},
 	}
 }
 

@@ -46,9 +46,10 @@ func (b *builder) templateTarget(name string, resolution environment.Resolution)
 
 // interfaceOf makes a resource type of a template: parameters become properties, and outputs attributes.
 func (r *run) interfaceOf(file *files.File) *target {
-	if t := r.interfaces[file.Path]; t != nil {
-		return t
-	}
+	return r.interfaces.Get(file.Path, func() *target { return r.newInterface(file) })
+}
+
+func (r *run) newInterface(file *files.File) *target {
 	child := file.Template()
 	typ := &catalog.Type{
 		Name:       file.Path,
@@ -76,7 +77,6 @@ func (r *run) interfaceOf(file *files.File) *target {
 		typ.Attributes[name] = &catalog.Attribute{}
 		t.hash = value.Mix(t.hash, value.HashText(name))
 	}
-	r.interfaces[file.Path] = t
 	return t
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"heat-ls/internal/functions"
 	"heat-ls/internal/lists"
+	"heat-ls/internal/memo"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
@@ -142,7 +143,7 @@ type placedNode struct {
 	parent     *placedNode
 	nested     *placedStack
 	members    map[int]*placedNode
-	properties map[string]value.Value
+	properties memo.Map[string, value.Value]
 }
 
 func (n *placedNode) public() *stack.Node {
@@ -290,13 +291,7 @@ func (n *placedNode) Property(name string) value.Value {
 	if local.Known() {
 		return local
 	}
-	if n.properties == nil {
-		n.properties = map[string]value.Value{}
-	}
-	if _, done := n.properties[name]; !done {
-		n.properties[name] = n.Identify(local)
-	}
-	return n.properties[name]
+	return n.properties.Get(name, func() value.Value { return n.Identify(local) })
 }
 
 func (n *placedNode) Has(name string) bool {

@@ -24,19 +24,17 @@ type structureKey struct {
 
 // structureOf runs the structural pass, once for each content of a file.
 func (r *run) structureOf(file *files.File) *structure {
-	if s := r.structures[file.Path]; s != nil {
+	return r.structures.Get(file.Path, func() *structure {
+		key := structureKey{file.Path, file.Fingerprint(true), r.setting.catalog}
+		s := r.cache.structures.get(key)
+		if s == nil {
+			r.cache.structural.Add(1)
+			t := file.Template()
+			s = &structure{problems: slices.Concat(t.Problems, releaseProblems(t, r.setting.catalog))}
+			r.cache.structures.put(key, s)
+		}
 		return s
-	}
-	key := structureKey{file.Path, file.Fingerprint(true), r.setting.catalog}
-	s := r.cache.structures.get(key)
-	if s == nil {
-		r.cache.structural.Add(1)
-		t := file.Template()
-		s = &structure{problems: slices.Concat(t.Problems, releaseProblems(t, r.setting.catalog))}
-		r.cache.structures.put(key, s)
-	}
-	r.structures[file.Path] = s
-	return s
+	})
 }
 
 // reportStructure reports the problems that stop one kind of use, with a doubt if the template is not so used.

@@ -127,3 +127,8 @@ type Scope interface {
 
 // MayReadParameter holds for get_param, and for Ref.
 func (r Role) MayReadParameter() bool { return r == ReadsParameter || r == ReadsEither }
+
+// MayReadResource holds for the functions that read a resource's reference or attribute.
+func (r Role) MayReadResource() bool {
+	return r == ReadsResource || r == ReadsAttribute || r == ReadsEither
+}

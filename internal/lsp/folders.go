@@ -8,10 +8,10 @@ import (
 	"slices"
 	"sync"
 
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
 	"heat-ls/internal/discover"
 	"heat-ls/internal/files"
-
-	protocol "github.com/tliron/glsp/protocol_3_16"
 )
 
 func init() {

@@ -30,8 +30,7 @@ func (s *server) ruleLink(code diag.Code) *protocol.CodeDescription {
 	if !s.client.supports(diagnosticCapabilities + "codeDescriptionSupport") {
 		return nil
 	}
-	stored, _ := s.rulePages.LoadOrStore(code, &rulePage{})
-	page := stored.(*rulePage)
+	page := s.rulePages.Get(code, func() *rulePage { return &rulePage{} })
 	page.start.Do(func() { s.writePage(page, code) })
 	if page.failed.Load() {
 		return nil

@@ -19,7 +19,9 @@ import (
 	"github.com/sourcegraph/jsonrpc2"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
+	"heat-ls/internal/diag"
 	"heat-ls/internal/ide/impact"
+	"heat-ls/internal/memo"
 	"heat-ls/internal/workspace"
 )
 
@@ -54,7 +56,7 @@ type server struct {
 	folders   folders
 	settings  editorSettings
 	planner   impact.Tracker
-	rulePages sync.Map // diag.Code to *rulePage
+	rulePages memo.Shared[diag.Code, *rulePage]
 
 	mu        sync.Mutex           // guards the rest, and keeps documents in step with the workspace
 	documents map[string]*document // by path; replaced, never written to

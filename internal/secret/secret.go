@@ -155,7 +155,7 @@ func (h *hiding) judge(v value.Value) (whole, parts bool) {
 	if origin.Source == value.Assembled && v.Is(value.String) { // a collection that has become text
 		return h.derives(origin.Place), false
 	}
-	if origin.Source == value.Literal || origin.Source == value.Assembled {
+	if origin.IsWritten() {
 		return h.judgeWritten(v, origin.Place)
 	}
 	// What only the cloud knows gives nothing away.

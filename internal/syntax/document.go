@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"heat-ls/internal/memo"
 )
 
 // Cause is the kind of an Error.
@@ -63,7 +65,7 @@ type Document struct {
 	lines        *Lines
 	commentsOnce sync.Once
 	comments     []Span
-	scalarMaps   sync.Map // *Node to scalarMap
+	scalarMaps   memo.Shared[*Node, scalarMap]
 }
 
 // rules says how Heat's client would load a file.
@@ -202,4 +204,21 @@ func (d *Document) Lines() *Lines {
 func (d *Document) Comments() []Span {
 	d.commentsOnce.Do(func() { d.comments = findComments(d) })
 	return d.comments
+}
+
+// PlainText is the document of a file that is not read as YAML, such as a boot script.
+// It has no tree, and a comment is whatever follows a "#" that starts a word.
+func PlainText(text string) *Document { return &Document{Text: text, rules: noRules} }
+
+// IsPlainText reports whether [PlainText] made the document.
+func (d *Document) IsPlainText() bool { return d.rules == noRules }
+
+func plainComments(text string) (comments []Span) {
+	for i := 0; i < len(text); i++ {
+		if text[i] == '#' && (i == 0 || strings.IndexByte(" \t\r\n", text[i-1]) >= 0) {
+			comments = append(comments, trimmed(text, i, lineEnd(text, i)))
+			i = lineEnd(text, i)
+		}
+	}
+	return comments
 }

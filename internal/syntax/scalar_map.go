@@ -33,9 +33,7 @@ func (m scalarMap) source(s Span) Span {
 }
 
 func (d *Document) scalarMap(n *Node) scalarMap {
-	if m, ok := d.scalarMaps.Load(n); ok {
-		return m.(scalarMap)
-	}
+
 	body := n.Span
 	switch n.Style {
 	case SingleQuoted, DoubleQuoted:
@@ -43,9 +41,7 @@ func (d *Document) scalarMap(n *Node) scalarMap {
 	case Literal, Folded:
 		body.Start = min(nextLine(d.Text, body.Start), body.End)
 	}
-	m := align(d.Text[:body.End], body.Start, n.Text, n.Style)
-	d.scalarMaps.Store(n, m)
-	return m
+	return d.scalarMaps.Get(n, func() scalarMap { return align(d.Text[:body.End], body.Start, n.Text, n.Style) })
 }
 
 // align walks the source and the text side by side. They differ only in

@@ -180,7 +180,7 @@ func (r *reader) tooNew(f field, newer *Dialect) diag.Diagnostic {
 	if newer.VersionKey != r.Dialect.VersionKey {
 		return diag.New(diag.UnknownKey, f.place.AsKey(), "%q needs %s: %s", f.name, newer.VersionKey, newer.Date)
 	}
-	return diag.New(diag.UnknownKey, f.place.AsKey(), "%q needs template version %s or later, and this is %s", f.name, newer.Date, r.Version).
+	return diag.New(diag.UnknownKey, f.place.AsKey(), "%q needs template version %s or later, and this is %s", f.name, newer.Date, r.Dialect.Date).
 		Repairing(diag.Repair{Action: diag.RaiseVersion, Text: newer.Date})
 }
 

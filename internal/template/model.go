@@ -17,10 +17,10 @@ type Template struct {
 	// Dialect is the vocabulary of the template's version. Where the version is
 	// wrong it is the likeliest one.
 	Dialect *Dialect
-	// Version is the date, with an alias resolved; VersionText is as written.
-	Version, VersionText string
-	VersionPlace         syntax.Place
-	Description          string
+	// VersionText is the version as it is written, which may be an alias of the dialect's date.
+	VersionText  string
+	VersionPlace syntax.Place
+	Description  string
 
 	Parameters Section[*Parameter]
 	Conditions Section[*Condition]

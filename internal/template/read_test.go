@@ -78,7 +78,7 @@ func TestModelCarriesOnPastMistakes(t *testing.T) {
 	model := read(whole)
 	size, a := model.Parameters.Get("size"), model.Resources.Get("a")
 	got := []any{
-		model.Version, model.VersionText, model.Description,
+		model.Dialect.Date, model.VersionText, model.Description,
 		value.Show(size.Default), size.Default.Origin().Place.Path.String(),
 		len(size.Constraints), value.Show(size.Constraints[0].Min), size.Constraints[0].Description,
 		model.Parameters.Get("secret").Default.Marks(), model.Parameters.Get("vague").Default.Marks(),

@@ -117,7 +117,7 @@ func (t *Template) callsRemovedFunction() bool {
 // readVersion checks the version, and returns the top-level keys that it dealt with.
 func (r *reader) readVersion(root field) (handled []string) {
 	d := r.Dialect
-	r.Version, r.VersionPlace = d.Date, root.place
+	r.VersionPlace = root.place
 	entry := root.node.Entry(d.VersionKey)
 	if entry == nil {
 		if entry, _ = misspeltVersion(root.node); entry == nil {
@@ -182,7 +182,7 @@ func (r *reader) badVersion(version field) diag.Diagnostic {
 
 // Spell names another version as the template names its own: by date or by release.
 func (t *Template) Spell(version *Dialect) string {
-	if t.VersionText != t.Version && len(version.Aliases) > 0 {
+	if t.VersionText != t.Dialect.Date && len(version.Aliases) > 0 {
 		return version.Aliases[0]
 	}
 	return version.Date

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"heat-ls/internal/value/pyregexp"
+	"heat-ls/internal/wording"
 )
 
 // PatternTimeLimit is how long one allowed_pattern may take over one value.
@@ -105,8 +106,5 @@ func showPattern(text string) string {
 	if strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }) {
 		return Show(NewString(text))
 	}
-	if short := firstRunes(text, shownPatternLength); short != text {
-		text = short + "..."
-	}
-	return `"` + text + `"`
+	return `"` + wording.Shorten(text, shownPatternLength, "...") + `"`
 }

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"heat-ls/internal/syntax"
+	"heat-ls/internal/wording"
 )
 
 // Format is a language that Render writes.
@@ -108,7 +109,7 @@ func staysPlain(s string) bool {
 	}
 	address, _, _ := strings.Cut(s, "/")
 	ip, _ := netip.ParseAddr(address)
-	first := []rune(firstRunes(s, 1))[0]
+	first := []rune(wording.Start(s, 1))[0]
 	return (unicode.IsLetter(first) || first == '/' || ip.Is4()) &&
 		!strings.ContainsFunc(s, func(r rune) bool { return !unicode.IsPrint(r) }) &&
 		!strings.Contains(s, ": ") && !strings.Contains(s, " #") &&

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"heat-ls/internal/wording"
 )
 
 // shownLength is about how many characters of a value a message has room for.
@@ -20,11 +22,11 @@ func Show(v Value) string {
 		return text
 	}
 	closer := map[Kind]string{String: `"`, List: "]", Map: "}", Unknown: ">"}[v.Kind()]
-	return strings.TrimRight(firstRunes(text, shownLength), `\`) + "..." + closer
+	return strings.TrimRight(wording.Start(text, shownLength), `\`) + "..." + closer
 }
 
 func appendShortString(out []byte, s string) []byte {
-	return appendReadableString(out, firstRunes(s, 2*shownLength))
+	return appendReadableString(out, wording.Start(s, 2*shownLength))
 }
 
 func shownStandIn(v Value) (string, bool) {
@@ -62,15 +64,6 @@ func expectedKinds(v Value) Kind {
 
 func appendReadableString(out []byte, s string) []byte {
 	return appendJSONString(out, s, unicode.IsPrint)
-}
-
-func firstRunes(s string, count int) string {
-	for offset := range s {
-		if count--; count < 0 {
-			return s[:offset]
-		}
-	}
-	return s
 }
 
 // String is Show, so that no format verb prints a hidden value.

@@ -65,3 +65,21 @@ func PathFrom(folder, path string) string {
 	}
 	return filepath.ToSlash(path)
 }
+
+// Start gives the first few characters of a text, or all that it has.
+func Start(text string, count int) string {
+	for offset := range text {
+		if count--; count < 0 {
+			return text[:offset]
+		}
+	}
+	return text
+}
+
+// Shorten is Start, with an ellipsis if there is more.
+func Shorten(text string, count int, ellipsis string) string {
+	if start := Start(text, count); len(start) < len(text) {
+		return start + ellipsis
+	}
+	return text
+}

@@ -130,12 +130,7 @@ func (p *pass) start(r functions.Reference, first int) value.Value {
 	for _, step := range r.Path[:first] {
 		key = value.Mix(key, step.Hash)
 	}
-	v, ok := p.starts[key]
-	if !ok {
-		v = p.valueOf(p.withoutSteps(r.Call, len(r.Path)-first))
-		p.starts[key] = v
-	}
-	return v
+	return p.starts.Get(key, func() value.Value { return p.valueOf(p.withoutSteps(r.Call, len(r.Path)-first)) })
 }
 
 // withoutSteps returns a call with the last n items of its list left off.

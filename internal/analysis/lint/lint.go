@@ -10,6 +10,7 @@ import (
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/diag"
 	"heat-ls/internal/functions"
+	"heat-ls/internal/memo"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 	"heat-ls/internal/template/environment"
@@ -38,7 +39,7 @@ func register(r rule) {
 
 // Run applies every rule to a template, with the types and values of one of its uses, which may be nil.
 func Run(t *template.Template, cat *catalog.Catalog, use *analysis.Use) []diag.Diagnostic {
-	p := &pass{Template: t, catalog: cat, use: use, file: newFile(t.File, t.Doc), mentioned: map[string]bool{}, starts: map[uint64]value.Value{}}
+	p := &pass{Template: t, catalog: cat, use: use, file: newFile(t.File, t.Doc), mentioned: map[string]bool{}}
 	for e := range t.Expressions() {
 		e.Walk(func(e *functions.Expr) bool {
 			if len(e.Problems) > 0 {
@@ -115,7 +116,7 @@ type pass struct {
 	// mentioned are the strings inside calls that are reported as gone wrong.
 	mentioned map[string]bool
 	// starts holds the values that many references lead into, by a hash of their names.
-	starts map[uint64]value.Value
+	starts memo.Map[uint64, value.Value]
 }
 
 // typeOf gives a resource's built-in type, or nil if it has none or it is not known.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"heat-ls/internal/diag"
+	"heat-ls/internal/memo"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
 )
@@ -80,7 +81,7 @@ type node struct {
 	// nonEmpty marks an unknown whose constraints refuse the empty value.
 	nonEmpty bool
 	// A map or list that has a schema, and a value with alternatives, keep their parts as nodes.
-	keys    map[string]*node
+	keys    memo.Map[string, *node]
 	items   []*node
 	options []*node
 }
@@ -116,16 +117,10 @@ func (n *node) variants() iter.Seq[*node] {
 
 // entry returns the value under a key, which is null if there is none.
 func (n *node) entry(name string) *node {
-	if known := n.keys[name]; known != nil {
-		return known
-	}
-	v := n.value.Part(name)
-	inner := &node{site: n.below(keyStep(name), v), value: v, written: !v.Is(value.Null | value.Unknown)}
-	if n.keys == nil {
-		n.keys = map[string]*node{}
-	}
-	n.keys[name] = inner
-	return inner
+	return n.keys.Get(name, func() *node {
+		v := n.value.Part(name)
+		return &node{site: n.below(keyStep(name), v), value: v, written: !v.Is(value.Null | value.Unknown)}
+	})
 }
 
 // list returns the items of a list. One unknown stands for those of an unknown list.

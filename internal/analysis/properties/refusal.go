@@ -8,6 +8,7 @@ import (
 	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
+	"heat-ls/internal/wording"
 )
 
 var constraintCodes = map[value.ConstraintKind]diag.Code{
@@ -72,9 +73,5 @@ func doubtOf(refusal *value.Refusal) diag.Doubt {
 // summarize puts an author's description on one line that a message has room for.
 func summarize(description string) string {
 	const room = 100
-	line := []rune(strings.TrimSuffix(strings.Join(strings.Fields(description), " "), "."))
-	if len(line) > room {
-		return string(line[:room]) + "..."
-	}
-	return string(line)
+	return wording.Shorten(strings.TrimSuffix(strings.Join(strings.Fields(description), " "), "."), room, "...")
 }

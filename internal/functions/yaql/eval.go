@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"heat-ls/internal/memo"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
 )
@@ -29,7 +30,7 @@ type evaluator struct {
 	givenUp int
 	// sorting is above zero while a selector of orderBy runs.
 	sorting   int
-	patterns  map[string]*pattern // by source
+	patterns  memo.Map[string, *pattern] // by source
 	regexTime time.Duration
 	overQuota *Error
 }

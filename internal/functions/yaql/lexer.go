@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"heat-ls/internal/syntax"
+	"heat-ls/internal/wording"
 )
 
 type tokenKind uint8
@@ -163,7 +164,8 @@ func unescape(body string, offset int) object {
 			continue
 		}
 		letter, rest := body[i+1], body[i+2:]
-		digits, complete := leadingRunes(rest, hexDigits[letter])
+		digits, _, _ := strings.Cut(wording.Start(rest, hexDigits[letter]), "\n")
+		complete := utf8.RuneCountInString(digits) == hexDigits[letter]
 		switch simple := strings.IndexByte(letters, letter); {
 		case simple >= 0:
 			out.WriteByte(meanings[simple])
@@ -197,22 +199,8 @@ func unescape(body string, offset int) object {
 	return out.String()
 }
 
-// leadingRunes returns the first count runes of s, and whether its first line has that many.
-func leadingRunes(s string, count int) (string, bool) {
-	for i, r := range s {
-		if count == 0 || r == '\n' {
-			return s[:i], count == 0
-		}
-		count--
-	}
-	return s, count == 0
-}
-
 // quote shows a piece of the expression in a message.
 func quote(text string) string {
 	const longest = 40
-	if start, _ := leadingRunes(text, longest); start != text {
-		text = start + "…"
-	}
-	return strconv.Quote(text)
+	return strconv.Quote(wording.Shorten(text, longest, "…"))
 }

@@ -30,19 +30,16 @@ func (ev *evaluator) compile(source, flags string) *pattern {
 	if flags != "" {
 		source = "(?" + flags + ")" + source
 	}
-	if p := ev.patterns[source]; p != nil {
-		return p
-	}
-	ev.spend(stepsPerPatternByte * (len(source) + 10))
-	engine, err := pyregexp.Compile(source, false, MaxRegexTime)
-	if errors.Is(err, errors.ErrUnsupported) {
-		panic(unsupported{})
-	} else if err != nil {
-		panic(ev.telling("the regex is not valid", "the regex is not valid: %v", err))
-	}
-	p := &pattern{engine, len(engine.GetGroupNumbers()), strings.Contains(source, "(?P<")}
-	ev.patterns[source] = p
-	return p
+	return ev.patterns.Get(source, func() *pattern {
+		ev.spend(stepsPerPatternByte * (len(source) + 10))
+		engine, err := pyregexp.Compile(source, false, MaxRegexTime)
+		if errors.Is(err, errors.ErrUnsupported) {
+			panic(unsupported{})
+		} else if err != nil {
+			panic(ev.telling("the regex is not valid", "the regex is not valid: %v", err))
+		}
+		return &pattern{engine, len(engine.GetGroupNumbers()), strings.Contains(source, "(?P<")}
+	})
 }
 
 // match returns the groups of the first match at or after from, or nil.

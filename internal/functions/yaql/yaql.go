@@ -87,7 +87,7 @@ func (e *Expression) Eval(data value.Value) (value.Value, *Error) {
 
 // EvalOn is Eval where $ itself is the subject.
 func (e *Expression) EvalOn(subject value.Value) (result value.Value, err *Error) {
-	ev := &evaluator{marks: subject.DeepMarks(), at: e.root.span, patterns: map[string]*pattern{}}
+	ev := &evaluator{marks: subject.DeepMarks(), at: e.root.span}
 	defer func() {
 		switch stop := recover().(type) {
 		case nil:

@@ -13,6 +13,7 @@ import (
 
 	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
+	"heat-ls/internal/wording"
 )
 
 // Description is a short document. The zero Description is empty.
@@ -199,13 +200,8 @@ const (
 
 // Shorten cuts text to a number of characters, of which the last is an ellipsis.
 func Shorten(text string, limit int) string {
-	count, cut := 0, 0
-	for offset := range text {
-		if count++; count == limit {
-			cut = offset
-		} else if count > limit {
-			return text[:cut] + "…"
-		}
+	if wording.Start(text, limit) == text {
+		return text
 	}
-	return text
+	return wording.Shorten(text, limit-1, "…")
 }

@@ -41,14 +41,10 @@ func subjectOf(call *syntax.Node) *syntax.Node {
 	return argument
 }
 
-func mayReadResource(role functions.Role) bool {
-	return role == functions.ReadsResource || role == functions.ReadsAttribute || role == functions.ReadsEither
-}
-
 // readsResource reports whether a call reads a resource, and which.
 func (m *move) readsResource(call *functions.Expr) (*template.Resource, bool) {
 	subject := subjectOf(call.Node)
-	if !mayReadResource(call.Function.Role) {
+	if !call.Function.Role.MayReadResource() {
 		return nil, false
 	}
 	if !subject.Is(syntax.String) {

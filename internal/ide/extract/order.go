@@ -15,7 +15,7 @@ func (m *move) needs(r *template.Resource) []string {
 	names := m.unread(r)
 	for _, e := range expressionsOf(r) {
 		for _, ref := range functions.References(e) {
-			if mayReadResource(ref.Role) {
+			if ref.Role.MayReadResource() {
 				names = append(names, ref.Name)
 			}
 		}

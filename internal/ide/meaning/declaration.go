@@ -60,12 +60,7 @@ func (f *File) Roots() []string {
 // roots of its stacks and then, unless rootOnly, all that they nest. For a file
 // that is in no stack they are all the workspace has. Private files are left out.
 func (f *File) Templates(rootOnly bool) []*template.Template {
-	templates, found := f.templates[rootOnly]
-	if !found {
-		templates = f.templatesBelow(f.Roots(), rootOnly)
-		f.templates[rootOnly] = templates
-	}
-	return templates
+	return f.templates.Get(rootOnly, func() []*template.Template { return f.templatesBelow(f.Roots(), rootOnly) })
 }
 
 // Templates is File.Templates for a Setting at or below the site. Inside a stack of

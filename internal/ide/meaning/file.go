@@ -10,6 +10,7 @@ import (
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/files"
+	"heat-ls/internal/memo"
 	"heat-ls/internal/settings"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/syntax"
@@ -36,8 +37,8 @@ type File struct {
 
 	// open gives another file, for the same request.
 	open      func(path string) *File
-	targets   map[[2]string]stack.Target
-	templates map[bool][]*template.Template
+	targets   memo.Map[[2]string, stack.Target]
+	templates memo.Map[bool, []*template.Template]
 	// isCloudConfig marks what CloudConfigAt returns.
 	isCloudConfig bool
 }
@@ -46,10 +47,9 @@ type File struct {
 func Open(ctx context.Context, snapshot *workspace.Snapshot, path string) *File {
 	f := &File{
 		Snapshot: snapshot, Path: path, Kind: snapshot.Kind(path),
-		Use:     sync.OnceValue(func() *analysis.Use { return snapshot.Use(ctx, path) }),
-		Uses:    sync.OnceValue(func() []*analysis.Use { return snapshot.Uses(ctx, path) }),
-		open:    func(other string) *File { return Open(ctx, snapshot, other) },
-		targets: map[[2]string]stack.Target{}, templates: map[bool][]*template.Template{},
+		Use:  sync.OnceValue(func() *analysis.Use { return snapshot.Use(ctx, path) }),
+		Uses: sync.OnceValue(func() []*analysis.Use { return snapshot.Uses(ctx, path) }),
+		open: func(other string) *File { return Open(ctx, snapshot, other) },
 	}
 	if f.Kind == files.Foreign {
 		f.Doc = snapshot.Discovery().Doc(path) // a script is plain text

@@ -132,13 +132,7 @@ func (f *File) evaluate(n *syntax.Node) value.Value {
 // Resolve says what a type name stands for, for the resource of that name. A name
 // that only some other stack's registry has is taken from there.
 func (f *File) Resolve(typeName, resource string) stack.Target {
-	key := [2]string{typeName, resource}
-	target, ok := f.targets[key]
-	if !ok {
-		target = f.resolve(typeName, resource)
-		f.targets[key] = target
-	}
-	return target
+	return f.targets.Get([2]string{typeName, resource}, func() stack.Target { return f.resolve(typeName, resource) })
 }
 
 func (f *File) resolve(typeName, resource string) stack.Target {

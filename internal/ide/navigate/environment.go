@@ -19,19 +19,16 @@ type audienceKey struct {
 // audience lists the roots of an environment's stacks and then, unless rootOnly,
 // all templates that they or the environment's own registry may nest.
 func (x *Index) audience(env string, rootOnly bool) []string {
-	key := audienceKey{env, rootOnly}
-	templates, ok := x.audiences[key]
-	if ok {
-		return templates
-	}
-	if templates = x.File(env).Roots(); !rootOnly && len(templates) > 0 {
-		for _, link := range x.Links(env) {
-			templates = append(templates, link.Target)
+	return x.audiences.Get(audienceKey{env, rootOnly}, func() []string {
+		templates := x.File(env).Roots()
+		if !rootOnly && len(templates) > 0 {
+			for _, link := range x.Links(env) {
+				templates = append(templates, link.Target)
+			}
+			templates = x.withNested(templates)
 		}
-		templates = x.withNested(templates)
-	}
-	x.audiences[key] = templates
-	return templates
+		return templates
+	})
 }
 
 func (x *Index) withNested(roots []string) []string {

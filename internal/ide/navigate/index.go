@@ -17,6 +17,7 @@ import (
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/ide/placeholder"
 	"heat-ls/internal/lists"
+	"heat-ls/internal/memo"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/workspace"
 )
@@ -46,17 +47,16 @@ type Index struct {
 	callers    func() map[string][]Nesting
 	byRealPath func() map[string][]string
 	files      map[string]*meaning.File
-	audiences  map[audienceKey][]string
+	audiences  memo.Map[audienceKey, []string]
 	// users are by type name, and environments by file.
-	users, environments map[string][]string
+	users, environments memo.Map[string, []string]
 }
 
 // NewIndex returns the index of a snapshot, for the request that ctx belongs to.
 func NewIndex(ctx context.Context, snapshot *workspace.Snapshot) *Index {
 	x := &Index{
 		Snapshot: snapshot, ctx: ctx, Files: sync.OnceValue(func() []string { return snapshot.Discovery().HeatFiles() }),
-		files: map[string]*meaning.File{}, audiences: map[audienceKey][]string{},
-		users: map[string][]string{}, environments: map[string][]string{},
+		files: map[string]*meaning.File{},
 	}
 	x.callers, x.byRealPath = sync.OnceValue(x.findCallers), sync.OnceValue(x.groupByRealPath)
 	x.Placeholders = placeholder.NewFinder(x.File)

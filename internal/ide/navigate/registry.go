@@ -17,24 +17,20 @@ func (x *Index) registry() *environment.Table { return x.Snapshot.Discovery().Re
 
 // usersOf lists the files that have a name as a type, or as an alias's target.
 func (x *Index) usersOf(name string) []string {
-	if _, known := x.users[name]; !known {
-		x.users[name] = x.Snapshot.Discovery().Users(name)
+	return x.users.Get(name, func() []string {
+		users := x.Snapshot.Discovery().Users(name)
 		for _, entry := range x.registry().All() {
 			if entry.Target == name {
-				x.users[name] = append(x.users[name], entry.Place.File)
+				users = append(users, entry.Place.File)
 			}
 		}
-	}
-	return x.users[name]
+		return users
+	})
 }
 
 // appliesTo reports whether an entry's environment is in a stack with a file.
 func (x *Index) appliesTo(entry *environment.Entry, path string) bool {
-	environments, ok := x.environments[path]
-	if !ok {
-		environments = append(x.Snapshot.Discovery().EnvironmentsOf(path), path)
-		x.environments[path] = environments
-	}
+	environments := x.environments.Get(path, func() []string { return append(x.Snapshot.Discovery().EnvironmentsOf(path), path) })
 	return slices.Contains(environments, entry.Place.File)
 }
 

@@ -4,10 +4,10 @@ package references
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/diag"
+	"heat-ls/internal/memo"
 	"heat-ls/internal/rules"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/syntax"
@@ -107,17 +107,13 @@ func judgeName(n *stack.Node, s slot, v value.Value, label string) (diag.Diagnos
 		Advising("refer to it with get_resource").Relating(sibling.Place, "the resource"), true
 }
 
-var builtInSlots sync.Map // *catalog.Type to []slot
+var builtInSlots memo.Shared[*catalog.Type, []slot]
 
 func slotsOf(n *stack.Node) []slot {
 	if n.File != "" {
 		return constrained(n.Schema.Properties, nil)
 	}
-	slots, known := builtInSlots.Load(n.Schema)
-	if !known {
-		slots, _ = builtInSlots.LoadOrStore(n.Schema, append(constrained(n.Schema.Properties, nil), unconstrained[n.Type]...))
-	}
-	return slots.([]slot)
+	return builtInSlots.Get(n.Schema, func() []slot { return append(constrained(n.Schema.Properties, nil), unconstrained[n.Type]...) })
 }
 
 // constrained lists the slots that custom constraints make.

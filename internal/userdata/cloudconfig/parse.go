@@ -3,8 +3,8 @@ package cloudconfig
 import (
 	"strings"
 
+	"heat-ls/internal/memo"
 	"heat-ls/internal/syntax"
-	"heat-ls/internal/userdata/memo"
 	"heat-ls/internal/userdata/standin"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	sh "mvdan.cc/sh/v3/syntax"
 
+	"heat-ls/internal/memo"
 	"heat-ls/internal/syntax"
-	"heat-ls/internal/userdata/memo"
 )
 
 // Script is what is known of a script. Spans count bytes of its text.

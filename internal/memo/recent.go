@@ -1,4 +1,3 @@
-// Package memo keeps what was computed from a text, so that an edit to one script parses no other.
 package memo
 
 import (
@@ -9,7 +8,8 @@ import (
 // generationSize is how many bytes of text make a generation. Two are kept.
 const generationSize = 4 << 20
 
-// Table is a function of a text whose recent results are kept. It is safe for concurrent use.
+// Table is a function of a text whose recent results are kept, so that an edit to one script parses no other.
+// It is safe for concurrent use.
 type Table[T any] struct {
 	compute func(string) T
 	misses  atomic.Int64
