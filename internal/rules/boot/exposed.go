@@ -78,6 +78,9 @@ func hiddenReads(v value.Value, places []syntax.Place) []syntax.Place {
 		return append(places, origin.Place)
 	case origin.Is(value.Computed) && origin.Arguments != nil:
 		text, params := origin.Arguments.Field("template"), origin.Arguments.Field("params")
+		if origin.Name == "Fn::Replace" && origin.Arguments.Len() == 2 {
+			params, text = origin.Arguments.Index(0), origin.Arguments.Index(1)
+		}
 		if !text.Is(value.String) || !params.Is(value.Map) || params.Marks()&value.Hidden != 0 {
 			return hiddenReads(*origin.Arguments, places)
 		}
