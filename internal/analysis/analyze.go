@@ -31,8 +31,9 @@ type Files interface {
 type Stack struct {
 	Root         string
 	Environments []string
-	Arguments    []Argument
-	Catalog      *catalog.Catalog
+	// Arguments are values for the root's parameters. One has an origin if it is written in a file.
+	Arguments []environment.Setting
+	Catalog   *catalog.Catalog
 	// Chosen says that the environments are all there is, as opposed to a guess.
 	Chosen bool
 	// Described says that the settings name the stack, so that its root needs every value.
@@ -54,12 +55,6 @@ type Stack struct {
 
 // Borrowed names a general entry of an environment's registry.
 type Borrowed struct{ Environment, Type string }
-
-// Argument is a value for a root parameter. It has an origin if it is written in a file.
-type Argument struct {
-	Name  string
-	Value value.Value
-}
 
 // Result is the outcome for one stack.
 type Result struct {
@@ -103,7 +98,7 @@ type run struct {
 	// endless are the templates that the client reads in a loop.
 	endless map[string]bool
 	// enginesArguments are set if the engine would take other values than the arguments.
-	enginesArguments []Argument
+	enginesArguments []environment.Setting
 }
 
 // fileLog notes which files are asked for.
@@ -121,10 +116,8 @@ func (l *fileLog) paths() []string { return slices.Sorted(maps.Keys(l.seen)) }
 func newRun(ctx context.Context, cache *Cache, source Files, setting *setting) *run {
 	return &run{
 		budget: budget{ctx: ctx}, cache: cache, setting: setting,
-		files:     &fileLog{source, map[string]*files.File{}},
-		instances: map[instanceKey]*instance{},
-
-		endless: map[string]bool{},
+		files:     &fileLog{Files: source},
+		instances: map[instanceKey]*instance{}, endless: map[string]bool{},
 	}
 }
 
@@ -207,7 +200,7 @@ func (r *run) analyzeRoot(root *files.File, stack Stack) *Use {
 }
 
 // rootInputs gathers the values that the root is given, and refuses undeclared names.
-func (r *run) rootInputs(root *template.Template, merged *environment.Merged, arguments []Argument) value.Value {
+func (r *run) rootInputs(root *template.Template, merged *environment.Merged, arguments []environment.Setting) value.Value {
 	var inputs value.MapBuilder
 	give := func(name string, v value.Value) {
 		if root.Parameters.Get(name) != nil {

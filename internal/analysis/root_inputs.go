@@ -22,7 +22,7 @@ var (
 
 // checkUnset finds the root's parameters that a stack which is fully described leaves without a value.
 // An argument that is null stands for one that arrives at deployment.
-func (r *run) checkUnset(root *template.Template, inputs value.Value, environments []*environment.File, arguments []Argument) {
+func (r *run) checkUnset(root *template.Template, inputs value.Value, environments []*environment.File, arguments []environment.Setting) {
 	isMisspelt := func(p *template.Parameter) bool {
 		return slices.ContainsFunc(r.findings, func(f finding) bool { return f.Repair.NearMiss == p.Name })
 	}
@@ -30,7 +30,7 @@ func (r *run) checkUnset(root *template.Template, inputs value.Value, environmen
 		return
 	}
 	for _, p := range root.Parameters.All {
-		if slices.ContainsFunc(arguments, func(a Argument) bool { return a.Name == p.Name }) {
+		if slices.ContainsFunc(arguments, func(a environment.Setting) bool { return a.Name == p.Name }) {
 			continue
 		}
 		given := inputs.Field(p.Name)
@@ -44,7 +44,7 @@ func (r *run) checkUnset(root *template.Template, inputs value.Value, environmen
 
 // compareArguments holds the arguments, which heat-ls lets win, against what the engine does: it merges the
 // environments over them. If that gives other values, it returns those, as arguments.
-func (r *run) compareArguments(root *template.Template, environments []*environment.File, arguments []Argument, merging environment.Merging) []Argument {
+func (r *run) compareArguments(root *template.Template, environments []*environment.File, arguments []environment.Setting, merging environment.Merging) []environment.Setting {
 	merging.Given = map[string]environment.Setting{}
 	for _, a := range arguments {
 		merging.Given[a.Name] = environment.Setting{Name: a.Name, Value: a.Value, Place: a.Value.Place(root.VersionPlace)}
@@ -56,13 +56,13 @@ func (r *run) compareArguments(root *template.Template, environments []*environm
 			r.findings[i] = f.doubting(diag.Because("Heat drops it if --parameter is given too"))
 		}
 	}
-	var taken []Argument
+	var taken []environment.Setting
 	for _, name := range slices.Sorted(maps.Keys(merged.Parameters)) {
 		p, setting := root.Parameters.Get(name), merged.Parameters[name]
 		if p == nil {
 			continue
 		}
-		taken = append(taken, Argument{name, r.valueOf(setting)})
+		taken = append(taken, environment.Setting{Name: name, Value: r.valueOf(setting)})
 		if given, ok := merging.Given[name]; ok && !isSameValue(p, given.Value, setting.Value) {
 			d := diag.New(overriddenParameter, setting.Place.AsKey(), "%q is also set as --parameter sets it, and Heat lets this environment's value win", name).
 				Advising("move it to parameter_defaults, which --parameter beats")
@@ -89,7 +89,7 @@ func isSameValue(p *template.Parameter, a, b value.Value) bool {
 }
 
 // addEnginesView adds to a result what the stack's findings are with the values that the engine takes.
-func (c *Cache) addEnginesView(ctx context.Context, source Files, stack Stack, result *Result, taken []Argument) (err error) {
+func (c *Cache) addEnginesView(ctx context.Context, source Files, stack Stack, result *Result, taken []environment.Setting) (err error) {
 	stack.Arguments, stack.isEnginesView = taken, true
 	if result.enginesView, err = c.Analyze(ctx, source, stack); err != nil {
 		return err

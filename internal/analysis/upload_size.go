@@ -9,6 +9,7 @@ import (
 	"heat-ls/internal/diag"
 	"heat-ls/internal/files"
 	"heat-ls/internal/syntax"
+	"heat-ls/internal/template/environment"
 	"heat-ls/internal/value"
 )
 
@@ -98,7 +99,7 @@ func (b *requestBody) count(file *files.File, size sentSize, namedAt syntax.Plac
 	}
 }
 
-func (b *requestBody) checkSize(root *files.File, arguments []Argument) {
+func (b *requestBody) checkSize(root *files.File, arguments []environment.Setting) {
 	for _, argument := range arguments {
 		text, _ := value.JSONText(argument.Value)
 		b.size += len(text)

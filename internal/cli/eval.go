@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"heat-ls/internal/analysis"
 	"heat-ls/internal/diag"
 	"heat-ls/internal/ide/view"
 	"heat-ls/internal/report"
 	"heat-ls/internal/stack"
+	"heat-ls/internal/template/environment"
 	"heat-ls/internal/value"
 )
 
@@ -83,9 +83,9 @@ func (a *app) eval(ctx context.Context, flags *stackFlags, name string, request 
 	return nil
 }
 
-func takesArguments(root *stack.Stack, arguments []analysis.Argument) bool {
+func takesArguments(root *stack.Stack, arguments []environment.Setting) bool {
 	t := root.Template
-	return !slices.ContainsFunc(arguments, func(a analysis.Argument) bool {
+	return !slices.ContainsFunc(arguments, func(a environment.Setting) bool {
 		return t.Parameters.Get(a.Name) == nil && !slices.Contains(t.Dialect.PseudoParameters, a.Name)
 	})
 }

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"heat-ls/internal/analysis"
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/diag"
+	"heat-ls/internal/template/environment"
 	"heat-ls/internal/value"
 )
 
@@ -61,7 +61,7 @@ var firstWord = regexp.MustCompile(`^\w*`)
 
 // parseArguments reads -P as the openstack client does: a lone one may hold several
 // pairs between semicolons, and a name that is given again makes a list.
-func parseArguments(pairs []string) ([]analysis.Argument, error) {
+func parseArguments(pairs []string) ([]environment.Setting, error) {
 	split := len(pairs) == 1 && strings.Contains(pairs[0], ";")
 	if split {
 		pairs = strings.Split(pairs[0], ";")
@@ -82,9 +82,9 @@ func parseArguments(pairs []string) ([]analysis.Argument, error) {
 		}
 		values[name] = append(values[name], value.NewString(text))
 	}
-	arguments := make([]analysis.Argument, len(names))
+	arguments := make([]environment.Setting, len(names))
 	for i, name := range names {
-		arguments[i] = analysis.Argument{Name: name, Value: values[name][0]}
+		arguments[i] = environment.Setting{Name: name, Value: values[name][0]}
 		if len(values[name]) > 1 {
 			arguments[i].Value = value.NewList(values[name]...)
 		}

@@ -9,15 +9,15 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"heat-ls/internal/analysis"
 	"heat-ls/internal/files"
 	"heat-ls/internal/template"
+	"heat-ls/internal/template/environment"
 	"heat-ls/internal/value"
 )
 
 // withParameterFiles adds the values of --parameter-file as the openstack client does:
 // a file is found from the template's folder, and its text beats -P.
-func (s *session) withParameterFiles(arguments []analysis.Argument, pairs, projects []string) ([]analysis.Argument, error) {
+func (s *session) withParameterFiles(arguments []environment.Setting, pairs, projects []string) ([]environment.Setting, error) {
 	view := files.NewView(files.Disk{}, files.Scope{Folders: projects})
 	for _, pair := range pairs {
 		name, reference, _ := strings.Cut(pair, "=")
@@ -36,8 +36,8 @@ func (s *session) withParameterFiles(arguments []analysis.Argument, pairs, proje
 		if file.Outside { // such as a private key
 			text = text.Marked(value.Hidden)
 		}
-		arguments = slices.DeleteFunc(arguments, func(a analysis.Argument) bool { return a.Name == name })
-		arguments = append(arguments, analysis.Argument{Name: name, Value: text})
+		arguments = slices.DeleteFunc(arguments, func(a environment.Setting) bool { return a.Name == name })
+		arguments = append(arguments, environment.Setting{Name: name, Value: text})
 	}
 	return arguments, nil
 }

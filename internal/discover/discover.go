@@ -32,7 +32,7 @@ type Input struct {
 	Variant string
 	// Arguments, and the scope's Environments, make a root of each template that is
 	// named. Where none is, they go to the roots that they fit best.
-	Arguments []analysis.Argument
+	Arguments []environment.Setting
 }
 
 // Loaded reports whether every caller is known.
@@ -53,7 +53,7 @@ type Stack struct {
 	// Sample says that the guessed environment is one to copy and fill in.
 	Sample bool
 
-	Arguments []analysis.Argument
+	Arguments []environment.Setting
 	// Deferred are the parameters that arrive at deployment.
 	Deferred []string
 	Borrowed []analysis.Borrowed
@@ -74,7 +74,7 @@ func (st *Stack) Lenders() []string {
 
 // HasArgument reports whether the command line or the settings give a parameter its value.
 func (st *Stack) HasArgument(name string) bool {
-	return slices.ContainsFunc(st.Arguments, func(a analysis.Argument) bool { return a.Name == name })
+	return slices.ContainsFunc(st.Arguments, func(a environment.Setting) bool { return a.Name == name })
 }
 
 // Key is equal for stacks that are given the same.

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"heat-ls/internal/analysis"
 	"heat-ls/internal/files"
 	"heat-ls/internal/lists"
 	"heat-ls/internal/settings"
@@ -183,17 +182,13 @@ func (p *planner) configuredStacks() map[string][]*Stack {
 				continue
 			}
 			for _, variant := range named.Variants {
-				stack := &Stack{Root: root, Variant: variant.Name, Deferred: variant.Deferred, Inventory: variant.Inventory}
+				stack := &Stack{Root: root, Variant: variant.Name, Release: variant.Release, Arguments: variant.Parameters, Deferred: variant.Deferred, Inventory: variant.Inventory}
 				for _, ref := range variant.Environments {
 					if p.chosen[ref.Path] = true; p.fact(ref.Path).readable {
 						stack.Environments = append(stack.Environments, ref.Path)
 					} else {
 						stack.Guessed = true // what it lacks is reported once, in the settings
 					}
-				}
-				stack.Release = variant.Release
-				for _, parameter := range variant.Parameters {
-					stack.Arguments = append(stack.Arguments, analysis.Argument{Name: parameter.Name, Value: parameter.Value})
 				}
 				stacks[root] = append(stacks[root], stack)
 			}

@@ -39,8 +39,8 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 	"github.com/spf13/pflag"
 
-	"heat-ls/internal/analysis"
 	"heat-ls/internal/lists"
+	"heat-ls/internal/template/environment"
 	"heat-ls/internal/value"
 	"heat-ls/internal/workspace"
 )
@@ -187,7 +187,7 @@ func (t *Test) readFlags() (s settings) {
 	s.options.Environments, s.options.Named = lists.Map(*environments, t.Path), lists.Map(flags.Args(), t.Path)
 	for _, parameter := range *parameters {
 		name, text, _ := strings.Cut(parameter, "=")
-		s.options.Arguments = append(s.options.Arguments, analysis.Argument{Name: name, Value: value.NewString(text)})
+		s.options.Arguments = append(s.options.Arguments, environment.Setting{Name: name, Value: value.NewString(text)})
 	}
 	return s
 }

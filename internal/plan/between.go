@@ -9,7 +9,6 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"heat-ls/internal/analysis"
 	"heat-ls/internal/diag"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/template/environment"
@@ -73,7 +72,7 @@ func (u *update) compareRoots(plan *Plan) {
 }
 
 // with gives a deployment its own copy of the stack, with more values.
-func (d Deployment) with(values []analysis.Argument) Deployment {
+func (d Deployment) with(values []environment.Setting) Deployment {
 	d.Stack = new(*d.Stack)
 	for _, argument := range values {
 		if d.declares(argument.Name) {
@@ -175,7 +174,7 @@ func (u *update) evaluateWithSurvivors() error {
 }
 
 func isIdentical(old, new version) bool {
-	sameValue := func(a, b analysis.Argument) bool {
+	sameValue := func(a, b environment.Setting) bool {
 		return a.Name == b.Name && value.Equal(a.Value, b.Value) == value.Yes
 	}
 	return slices.Equal(old.result.Files, new.result.Files) && slices.EqualFunc(old.Stack.Arguments, new.Stack.Arguments, sameValue) &&

@@ -7,19 +7,19 @@ import (
 	"path/filepath"
 	"slices"
 
-	"heat-ls/internal/analysis"
 	"heat-ls/internal/diag"
 	"heat-ls/internal/discover"
 	"heat-ls/internal/files"
 	"heat-ls/internal/parallel"
 	"heat-ls/internal/report"
+	"heat-ls/internal/template/environment"
 	"heat-ls/internal/workspace"
 )
 
 // Options are what only the command line gives.
 type Options struct {
 	// Set holds values for the new version alone. Each goes to the roots that declare it.
-	Set []analysis.Argument
+	Set []environment.Setting
 	// Disposable adds to the settings' patterns.
 	Disposable []string
 	// PassOver, if set, is told the root of each unchanged stack whose errors the baseline accepts. Such a stack is then not planned.
@@ -64,7 +64,7 @@ func Compare(ctx context.Context, old, new *workspace.Snapshot, paths []string, 
 	return slices.DeleteFunc(plans, func(p *Plan) bool { return p == nil }), cmp.Or(failures...)
 }
 
-func checkDeclared(set []analysis.Argument, stacks ...Deployment) error {
+func checkDeclared(set []environment.Setting, stacks ...Deployment) error {
 	for _, argument := range set {
 		if !slices.ContainsFunc(stacks, func(d Deployment) bool { return d.declares(argument.Name) }) {
 			return fmt.Errorf("a new value is set for %q, but no root has such a parameter", argument.Name)

@@ -10,11 +10,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"heat-ls/internal/analysis"
 	"heat-ls/internal/cloud"
 	"heat-ls/internal/diag"
 	"heat-ls/internal/discover"
 	"heat-ls/internal/files"
+	"heat-ls/internal/template/environment"
 	"heat-ls/internal/value"
 	"heat-ls/internal/wording"
 	"heat-ls/internal/workspace"
@@ -91,12 +91,12 @@ func decoded(text, path string, after Deployment) string {
 
 // carryOver keeps the deployed value of each parameter that now has neither a value nor a default.
 func carryOver(before Deployment, after *Deployment) (notes []string) {
-	var kept []analysis.Argument
+	var kept []environment.Setting
 	var names []string
 	for _, setting := range before.File(before.Stack.Environments[0]).Environment().Parameters {
 		p := after.File(after.Stack.Root).Template().Parameters.Get(setting.Name)
 		if p != nil && p.Default.Is(value.Null) && !after.gives(p.Name) && !after.lists(p.Name, environmentDefaults) && !slices.Contains(after.Stack.Deferred, p.Name) {
-			kept, names = append(kept, analysis.Argument{Name: p.Name, Value: setting.Value.From(nil).Marked(value.Hidden)}), append(names, p.Name)
+			kept, names = append(kept, environment.Setting{Name: p.Name, Value: setting.Value.From(nil).Marked(value.Hidden)}), append(names, p.Name)
 		}
 	}
 	if *after = after.with(kept); names != nil {

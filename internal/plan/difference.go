@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"heat-ls/internal/analysis"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/template"
+	"heat-ls/internal/template/environment"
 	"heat-ls/internal/value"
 )
 
@@ -187,14 +187,14 @@ func (u *update) compareUnlike(old, new value.Value) difference {
 
 // readsUnsettled reports whether a value is made from a parameter that only the other version has a value for, or
 // that it lacks, as after a rename. Then the two likely differ only in what is known, unless the value is one of set.
-func (u *update) readsUnsettled(v value.Value, otherRoot *stack.Stack, set []analysis.Argument) bool {
+func (u *update) readsUnsettled(v value.Value, otherRoot *stack.Stack, set []environment.Setting) bool {
 	for t := range v.Terms() {
 		other := otherRoot
 		if n, _ := other.Find(t.Address); n != nil && n.Nested() != nil {
 			other = n.Nested()
 		}
 		switch {
-		case t.Kind != value.ParameterTerm || slices.ContainsFunc(set, func(a analysis.Argument) bool { return a.Name == t.Name }):
+		case t.Kind != value.ParameterTerm || slices.ContainsFunc(set, func(a environment.Setting) bool { return a.Name == t.Name }):
 		case other.Template.Parameters.Get(t.Name) == nil:
 			if otherRoot == u.new.root && !slices.Contains(other.Template.Dialect.PseudoParameters, t.Name) {
 				return true

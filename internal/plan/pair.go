@@ -11,6 +11,7 @@ import (
 	"heat-ls/internal/diag"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/template"
+	"heat-ls/internal/template/environment"
 	"heat-ls/internal/value"
 )
 
@@ -30,7 +31,7 @@ type update struct {
 	// found is what analysis and the rules find in the new version.
 	found []diag.Diagnostic
 	// set are the values that the command line changes.
-	set []analysis.Argument
+	set []environment.Setting
 	// identical says that both versions read the same files and values.
 	identical bool
 

@@ -12,6 +12,7 @@ import (
 	"heat-ls/internal/diag"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
+	"heat-ls/internal/template/environment"
 	"heat-ls/internal/value"
 )
 
@@ -160,8 +161,8 @@ func (r reader) readVariant(f field, v Variant) Variant {
 		}
 	}
 	for _, parameter := range r.entries(f.get("parameters")) {
-		v.Parameters = slices.DeleteFunc(v.Parameters, func(p Parameter) bool { return p.Name == parameter.name })
-		v.Parameters = append(v.Parameters, Parameter{parameter.name, value.FromNode(parameter.node).Written(parameter.place)})
+		v.Parameters = slices.DeleteFunc(v.Parameters, func(p environment.Setting) bool { return p.Name == parameter.name })
+		v.Parameters = append(v.Parameters, environment.Setting{Name: parameter.name, Value: value.FromNode(parameter.node).Written(parameter.place)})
 	}
 	if ref, ok := r.ref(f.get("inventory")); ok {
 		v.Inventory = ref

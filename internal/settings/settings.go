@@ -11,7 +11,7 @@ import (
 	"heat-ls/internal/diag"
 	"heat-ls/internal/files"
 	"heat-ls/internal/syntax"
-	"heat-ls/internal/value"
+	"heat-ls/internal/template/environment"
 )
 
 // FileName is the name of the settings file, which holds for its folder and all
@@ -71,7 +71,7 @@ type Variant struct {
 	// Release is "" unless the variant or its stack has its own.
 	Release      string
 	Environments []Ref
-	Parameters   []Parameter
+	Parameters   []environment.Setting
 	Deferred     []string
 	Disposable   []string
 	Inventory    Ref
@@ -100,12 +100,6 @@ func (f *File) DisposableIn(variant string) []string {
 		}
 	}
 	return f.Disposable
-}
-
-// Parameter is a value for a parameter of the root, with its origin.
-type Parameter struct {
-	Name  string
-	Value value.Value
 }
 
 // Mapping finds in a local folder what a URL or a path refers to.

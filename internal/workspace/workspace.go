@@ -15,6 +15,7 @@ import (
 	"heat-ls/internal/discover"
 	"heat-ls/internal/files"
 	"heat-ls/internal/parallel"
+	"heat-ls/internal/template/environment"
 )
 
 // Options are what the command line or the editor chooses. They beat the settings file.
@@ -29,7 +30,7 @@ type Options struct {
 	// Environments and Arguments are -e and -P. They make a root of each template
 	// that is named; where none is, they go to the roots that they fit best.
 	Environments []string
-	Arguments    []analysis.Argument
+	Arguments    []environment.Setting
 	// Named are the files and folders on the command line.
 	Named []string
 }

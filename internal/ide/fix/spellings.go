@@ -7,12 +7,12 @@ import (
 	"sync"
 	"unicode"
 
-	"heat-ls/internal/analysis"
 	"heat-ls/internal/diag"
 	"heat-ls/internal/files"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/lists"
 	"heat-ls/internal/report"
+	"heat-ls/internal/template/environment"
 	"heat-ls/internal/workspace"
 )
 
@@ -87,7 +87,7 @@ func (s *spellings) others(paths []string) []string {
 // isGiven looks in the file's callers, the environments, the settings and the -P options.
 func (s *spellings) isGiven(name string) bool {
 	snapshot := s.file.Snapshot
-	return slices.ContainsFunc(snapshot.Options().Arguments, func(a analysis.Argument) bool { return a.Name == name }) ||
+	return slices.ContainsFunc(snapshot.Options().Arguments, func(a environment.Setting) bool { return a.Name == name }) ||
 		slices.ContainsFunc(s.givers(), func(path string) bool { return namesIn(snapshot.File(path))[name] > 0 })
 }
 
