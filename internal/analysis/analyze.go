@@ -30,6 +30,7 @@ type Files interface {
 // Stack is what `openstack stack create` would be given.
 type Stack struct {
 	Root         string
+	Variant      string
 	Environments []string
 	// Arguments are values for the root's parameters. One has an origin if it is written in a file.
 	Arguments []environment.Setting
@@ -196,7 +197,7 @@ func (r *run) analyzeRoot(root *files.File, stack Stack) *Use {
 		return nil
 	}
 	r.checkStackLimits(in)
-	return &Use{File: root.Path, instance: in, call: top, files: r.files.Files, setting: r.setting}
+	return &Use{File: root.Path, Given: &stack, instance: in, call: top, files: r.files.Files, setting: r.setting}
 }
 
 // rootInputs gathers the values that the root is given, and refuses undeclared names.

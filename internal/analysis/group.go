@@ -168,17 +168,9 @@ func sizeOf(count value.Value) int64 {
 	return -1
 }
 
-// field reads one key of a member's definition, which may itself be unknown.
-func field(definition value.Value, key string) value.Value {
-	if definition.IsUnknown() {
-		return value.NewUnknown(value.Any).Marked(definition.Marks()).From(definition.Origin())
-	}
-	return definition.Field(key)
-}
-
 func listResourceGroup(def value.Value, owner definition, view properties.View) memberList {
 	variable := view.Get("index_var")
-	typeName, given := field(def, "type"), reparsed(field(def, "properties"))
+	typeName, given := def.Part("type"), reparsed(def.Part("properties"))
 	list := memberList{group: group{size: sizeOf(view.Get("count"))}, dropsNulls: true}
 	if survival, policies := owner.registry.SurvivalOf(owner.name), view.Get("removal_policies"); survival != nil {
 		list.removed = survival.Removed
@@ -221,10 +213,10 @@ func (e *evaluation) listScalingGroup(def value.Value, owner definition, list me
 	if survival := owner.registry.SurvivalOf(owner.name); survival != nil {
 		list.size = survival.Size
 	}
-	typeName := field(def, "type")
+	typeName := def.Part("type")
 	if !typeName.Is(value.Null) {
 		list.member = func(int) (value.Value, value.Value) {
-			return typeName, reparsed(field(def, "properties"))
+			return typeName, reparsed(def.Part("properties"))
 		}
 	} else if def.Is(value.Map) && list.size != 0 && !owner.partial {
 		e.report(diag.New(diag.MissingKey, def.Place(owner.place), `the group's resource needs a "type"`).BlamingKey(def))

@@ -309,7 +309,7 @@ func (n *placedNode) part(key string, expr *functions.Expr) value.Value {
 		return n.in.Eval(expr)
 	}
 	if definition := template.NestingOf(n.parent.Type).Definition; definition != "" {
-		return n.Identify(field(n.parent.member.view.Get(definition), key))
+		return n.Identify(n.parent.member.view.Get(definition).Part(key))
 	}
 	return value.Value{}
 }

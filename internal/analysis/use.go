@@ -20,6 +20,8 @@ type Use struct {
 	Resource string
 	// Dormant marks a use under a false condition or in an empty group.
 	Dormant bool
+	// Given is the stack that the use is part of.
+	Given *Stack
 
 	instance *instance
 	call     *call
@@ -74,7 +76,7 @@ func (u *Use) Children() []*Use {
 }
 
 func (u *Use) child(c child) *Use {
-	return &Use{c.file, u, c.resource, u.Dormant || c.dormant, c.instance, c.call, u.files, u.setting}
+	return &Use{c.file, u, c.resource, u.Dormant || c.dormant, u.Given, c.instance, c.call, u.files, u.setting}
 }
 
 // builder returns one that only reads the finished instance.

@@ -44,13 +44,8 @@ type Key struct {
 }
 
 func newBaseline(path string, entries []*Entry) *Baseline {
-	b := &Baseline{path, entries, map[Key][]*Entry{}, map[string][]*Entry{}}
-	for _, entry := range entries {
-		if b.byKey[entry.Key] = append(b.byKey[entry.Key], entry); entry.Severity == "" {
-			b.unversioned[entry.File] = append(b.unversioned[entry.File], entry)
-		}
-	}
-	return b
+	unversioned := lists.Filter(entries, func(e *Entry) bool { return e.Severity == "" })
+	return &Baseline{path, entries, lists.ByKey(entries, func(e *Entry) Key { return e.Key }), lists.ByKey(unversioned, func(e *Entry) string { return e.File })}
 }
 
 // Accepting returns a baseline that lists some findings, in place of the entries of the files that were judged.

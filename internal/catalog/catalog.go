@@ -57,16 +57,17 @@ func (c *Catalog) ConstraintNames() []string { return c.facts().Constraints }
 // HasVersion reports whether a template may give version under key, such as heat_template_version.
 func (c *Catalog) HasVersion(key, version string) bool { return c.facts().Versions[key][version] != "" }
 
-// FillsNamespace reports whether c has types beside typeName, in the namespace
-// before its last "::". A missing type is a mistake there, and elsewhere may be a vendor's.
+// FillsNamespace reports whether c has types beside typeName, in its namespace.
+// A missing type is a mistake there, and elsewhere may be a vendor's.
 func (c *Catalog) FillsNamespace(typeName string) bool {
-	namespace := namespaceOf(typeName)
-	isBeside := func(name string) bool { return namespaceOf(name) == namespace && !strings.HasSuffix(name, "*") }
+	namespace := NamespaceOf(typeName)
+	isBeside := func(name string) bool { return NamespaceOf(name) == namespace && !strings.HasSuffix(name, "*") }
 	return namespace != "" &&
 		(slices.ContainsFunc(c.TypeNames(), isBeside) || slices.ContainsFunc(slices.Collect(maps.Keys(c.Aliases())), isBeside))
 }
 
-func namespaceOf(typeName string) string { return typeName[:max(strings.LastIndex(typeName, "::"), 0)] }
+// NamespaceOf gives what stands before a type's last "::".
+func NamespaceOf(typeName string) string { return typeName[:max(strings.LastIndex(typeName, "::"), 0)] }
 
 // Names returns the sorted names.
 func (s Schemas) Names() []string {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"heat-ls/internal/lists"
 	"heat-ls/internal/report"
 )
 
@@ -41,10 +42,7 @@ type junitFailure struct {
 // writeJUnit writes a suite for each file, with a failed case for each finding that
 // fails the check, or else one that passes. Milder findings are the suite's output.
 func (o *output) writeJUnit() error {
-	byFile := map[string][]report.Finding{}
-	for _, f := range o.checked.Findings {
-		byFile[f.Place.File] = append(byFile[f.Place.File], f)
-	}
+	byFile := lists.ByKey(o.checked.Findings, func(f report.Finding) string { return f.Place.File })
 	all := junitSuites{Name: "heat-ls"}
 	for _, path := range o.checked.Files {
 		suite := junitSuite{Name: visible(o.relative(path))}

@@ -68,21 +68,15 @@ func (a *app) openStacks(ctx context.Context, flags *stackFlags, args []string) 
 		if err := s.settingsError(root.Path); err != nil {
 			return nil, nil, err
 		}
-		for _, one := range root.Stacks {
-			result, err := s.Analyze(ctx, one)
-			if err != nil {
-				return nil, nil, err
-			}
-			if model := result.Stack(); model != nil {
-				stacks = append(stacks, evaluated{one, model})
-			}
+		for one, model := range s.Models(ctx, root.Stacks) {
+			stacks = append(stacks, evaluated{one, model})
 		}
 	}
 	if len(roots) == 0 {
 		return nil, nil, fmt.Errorf("there is no stack in %s", visible(strings.Join(args, ", ")))
 	}
 	slices.SortStableFunc(stacks, func(a, b evaluated) int { return strings.Compare(a.Root, b.Root) })
-	return s, stacks, nil
+	return s, stacks, ctx.Err()
 }
 
 // stackJSON says which stack an entry belongs to.

@@ -22,8 +22,8 @@ type layout struct {
 
 	// These are all that it was made from, by path.
 	facts               memo.Map[string, fact]
-	templateOutlines    map[string]*locatedTemplate
-	environmentOutlines map[string]*locatedEnvironment
+	templateOutlines    memo.Map[string, *locatedTemplate]
+	environmentOutlines memo.Map[string, *locatedEnvironment]
 
 	// The candidates, each sorted. Sources are Jinja's.
 	templates, environments, sources []string
@@ -135,41 +135,37 @@ func (p *planner) fact(path string) fact {
 }
 
 func (p *planner) template(path string) *locatedTemplate {
-	if t := p.templateOutlines[path]; t != nil {
-		return t
-	}
-	p.fact(path)
-	t := &locatedTemplate{templateOutline: outlineTemplate(p.File(path)), callees: map[string]string{}}
-	for _, call := range t.calls {
-		if _, done := t.callees[call.Type.Text]; call.isFile && !done {
-			if callee, ok := p.locate(path, "", call.Type.Text, &t.choices); ok {
-				t.callees[call.Type.Text] = callee
+	return p.templateOutlines.Get(path, func() *locatedTemplate {
+		p.fact(path)
+		t := &locatedTemplate{templateOutline: outlineTemplate(p.File(path)), callees: map[string]string{}}
+		for _, call := range t.calls {
+			if _, done := t.callees[call.Type.Text]; call.isFile && !done {
+				if callee, ok := p.locate(path, "", call.Type.Text, &t.choices); ok {
+					t.callees[call.Type.Text] = callee
+				}
 			}
 		}
-	}
-	for _, u := range t.uploads {
-		if file, ok := p.locate(path, "", u.Text, &t.choices); ok {
-			t.reads = append(t.reads, upload{file, u.AsType})
+		for _, u := range t.uploads {
+			if file, ok := p.locate(path, "", u.Text, &t.choices); ok {
+				t.reads = append(t.reads, upload{file, u.AsType})
+			}
 		}
-	}
-	p.templateOutlines[path] = t
-	return t
+		return t
+	})
 }
 
 func (p *planner) environment(path string) *locatedEnvironment {
-	if e := p.environmentOutlines[path]; e != nil {
-		return e
-	}
-	p.fact(path)
-	e := &locatedEnvironment{environmentOutline: outlineEnvironment(p.File(path)), targets: map[*environment.Entry]string{}}
-	for i := range e.entries {
-		entry := &e.entries[i]
-		if _, ok := p.TargetOf(entry); ok {
-			e.targets[entry], _ = p.locate(path, entry.Base, entry.Target, &e.choices)
+	return p.environmentOutlines.Get(path, func() *locatedEnvironment {
+		p.fact(path)
+		e := &locatedEnvironment{environmentOutline: outlineEnvironment(p.File(path)), targets: map[*environment.Entry]string{}}
+		for i := range e.entries {
+			entry := &e.entries[i]
+			if _, ok := p.TargetOf(entry); ok {
+				e.targets[entry], _ = p.locate(path, entry.Base, entry.Target, &e.choices)
+			}
 		}
-	}
-	p.environmentOutlines[path] = e
-	return e
+		return e
+	})
 }
 
 // target returns the file that an entry names, or "".

@@ -257,10 +257,7 @@ func (r *Result) IsOnlyRead(path string) bool {
 	return !r.nested[path] && !r.IsNamed(path) && slices.ContainsFunc(r.reaching[path], func(root *Root) bool { return root.Path != path })
 }
 
-// IsHiddenName reports whether any template has a hidden parameter of that name.
-func (r *Result) IsHiddenName(parameter string) bool { return r.hidden[parameter] }
-
-// HiddenNames holds all those names.
+// HiddenNames holds the names of all templates' hidden parameters.
 func (r *Result) HiddenNames() map[string]bool { return r.hidden }
 
 // Mappings identifies the settings' mappings, which decide what references mean.

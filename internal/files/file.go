@@ -60,12 +60,16 @@ func (f *File) Exists() bool { return !f.absent }
 // Doc returns the file's tree, read as a template is.
 func (f *File) Doc() *syntax.Document {
 	f.parseOnce.Do(func() {
-		if f.doc = syntax.Reparse(f.base.Load(), f.Text); f.doc.Reusable() {
-			f.base.Store(f.doc)
-		}
+		f.doc = syntax.Reparse(f.base.Load(), f.Text)
+		f.base.Store(f.doc)
 	})
 	return f.doc
 }
+
+// Lines does without the tree, which a script has no need of.
+func (f *File) Lines() *syntax.Lines { return linesOf(f) }
+
+var linesOf = Derive(func(f *File) *syntax.Lines { return syntax.NewLines(f.Text) })
 
 // Edited returns the file's next version, which parses only what differs where it can.
 func (f *File) Edited(text string) *File {

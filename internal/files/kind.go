@@ -70,7 +70,7 @@ func classify(file *File) Kind {
 		return Foreign
 	}
 	doc := file.Doc()
-	if isUTF16(file.Text) {
+	if syntax.IsUTF16(file.Text) {
 		doc = syntax.Parse(asciiOf(file.Text))
 	}
 	name := filepath.Base(file.Path)

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"heat-ls/internal/diag"
+	"heat-ls/internal/syntax"
 	"heat-ls/internal/template/environment"
 )
 
@@ -60,7 +61,7 @@ func sniff(source Source, path string) (bool, error) {
 
 // mayBeHeat rules out nearly all foreign files without parsing them.
 func mayBeHeat(text string) bool {
-	if isUTF16(text) {
+	if syntax.IsUTF16(text) {
 		text = asciiOf(text)
 	} else if strings.Contains(text[:min(len(text), 64)], "\x00") {
 		return false
@@ -101,11 +102,6 @@ func hasLine(text string, keys ...string) bool {
 	return slices.ContainsFunc(keys, func(key string) bool {
 		return strings.HasPrefix(text, key+":") || strings.Contains(text, "\n"+key+":")
 	})
-}
-
-func isUTF16(text string) bool {
-	return strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff") ||
-		len(text) >= 4 && (text[0] == 0) != (text[1] == 0) && (text[0] == 0) == (text[2] == 0) && (text[1] == 0) == (text[3] == 0)
 }
 
 // asciiOf keeps enough of UTF-16 text to tell whether it is Heat's, and so

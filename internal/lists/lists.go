@@ -46,6 +46,22 @@ func DistinctBy[T any, Key comparable](items []T, key func(T) Key) []T {
 	})
 }
 
+// ByKey sorts the items under their keys.
+func ByKey[T any, Key comparable](items []T, key func(T) Key) map[Key][]T {
+	groups := map[Key][]T{}
+	for _, item := range items {
+		k := key(item)
+		groups[k] = append(groups[k], item)
+	}
+	return groups
+}
+
+// Groups puts together the items with one key, in the order of the first of each.
+func Groups[T any, Key comparable](items []T, key func(T) Key) [][]T {
+	groups := ByKey(items, key)
+	return Map(Distinct(Map(items, key)), func(k Key) []T { return groups[k] })
+}
+
 // Reach lists some items and all that they lead to, each once and the nearest first.
 func Reach[T comparable](start []T, next func(T) []T) (reached []T) {
 	seen := map[T]bool{}

@@ -14,8 +14,8 @@ import (
 func init() {
 	advertise("callHierarchyProvider", true)
 	handle("textDocument/prepareCallHierarchy", (*request).prepareCallHierarchy)
-	handle("callHierarchy/incomingCalls", (*request).incomingCalls)
-	handle("callHierarchy/outgoingCalls", (*request).outgoingCalls)
+	handle("callHierarchy/incomingCalls", (*request).incomingCalls, (*request).awaitWorkspace)
+	handle("callHierarchy/outgoingCalls", (*request).outgoingCalls, (*request).awaitWorkspace)
 }
 
 func (r *request) prepareCallHierarchy(params *protocol.TextDocumentPositionParams) ([]protocol.CallHierarchyItem, error) {
@@ -27,18 +27,12 @@ func (r *request) prepareCallHierarchy(params *protocol.TextDocumentPositionPara
 }
 
 func (r *request) incomingCalls(params *protocol.CallHierarchyIncomingCallsParams) ([]protocol.CallHierarchyIncomingCall, error) {
-	if err := r.awaitWorkspace(); err != nil {
-		return nil, err
-	}
 	return lists.Map(r.index().Callers(pathOf(params.Item.URI)), func(n navigate.Nesting) protocol.CallHierarchyIncomingCall {
 		return protocol.CallHierarchyIncomingCall{From: r.templateItem(n.Caller, n.Resources), FromRanges: r.typeRanges(n)}
 	}), nil
 }
 
 func (r *request) outgoingCalls(params *protocol.CallHierarchyOutgoingCallsParams) ([]protocol.CallHierarchyOutgoingCall, error) {
-	if err := r.awaitWorkspace(); err != nil {
-		return nil, err
-	}
 	return lists.Map(r.index().Callees(pathOf(params.Item.URI)), func(n navigate.Nesting) protocol.CallHierarchyOutgoingCall {
 		return protocol.CallHierarchyOutgoingCall{To: r.templateItem(n.Callee, n.Resources), FromRanges: r.typeRanges(n)}
 	}), nil

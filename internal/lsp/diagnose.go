@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"heat-ls/internal/workspace"
 )
 
@@ -17,14 +19,14 @@ func init() {
 // and ends when a newer one starts. Its two stages take turns separately, so that
 // an edit never waits for older work on other files to notice that it has ended.
 type diagnoser struct {
-	editedTurn, affectedTurn turn
+	editedTurn, affectedTurn *semaphore.Weighted
 	// finished is the snapshot of the last round that got to its end. It needs affectedTurn.
 	finished *workspace.Snapshot
 	ledger   *ledger
 }
 
 func newDiagnoser() diagnoser {
-	return diagnoser{editedTurn: newTurn(), affectedTurn: newTurn(), ledger: &ledger{shown: map[string]publication{}, visited: map[string]bool{}}}
+	return diagnoser{editedTurn: semaphore.NewWeighted(1), affectedTurn: semaphore.NewWeighted(1), ledger: &ledger{shown: map[string]publication{}, visited: map[string]bool{}}}
 }
 
 // diagnose brings the client's diagnostics up to date with the workspace.
@@ -36,7 +38,7 @@ func (s *server) diagnose() {
 
 // republish is diagnose for a change that no snapshot shows.
 func (s *server) republish() {
-	s.diagnoser.affectedTurn.take(s.ctx, func() { s.diagnoser.finished = nil })
+	inTurn(s.ctx, s.diagnoser.affectedTurn, func() { s.diagnoser.finished = nil })
 	s.diagnose()
 }
 
@@ -47,8 +49,8 @@ func (s *server) startRound() {
 	s.round, s.endRound = ctx, cancel
 	st := s.state()
 	s.background("diagnostics", func() {
-		s.diagnoser.editedTurn.take(ctx, func() { s.diagnoseEdited(ctx, st) })
-		s.diagnoser.affectedTurn.take(ctx, func() { s.diagnoseAffected(ctx, st) })
+		inTurn(ctx, s.diagnoser.editedTurn, func() { s.diagnoseEdited(ctx, st) })
+		inTurn(ctx, s.diagnoser.affectedTurn, func() { s.diagnoseAffected(ctx, st) })
 		if ctx.Err() != nil {
 			return
 		}

@@ -28,9 +28,12 @@ var (
 
 // handle registers the handler of a request. The text of an error that it
 // returns is for the user to read. A nil slice in a result is sent as null.
-func handle[Params, Result any](method string, handler func(*request, *Params) (Result, error)) {
+func handle[Params, Result any](method string, handler func(*request, *Params) (Result, error), waits ...func(*request) error) {
 	requestHandlers[method] = func(r *request, raw *json.RawMessage) (any, error) {
 		params, err := decode[Params](raw)
+		for i := 0; i < len(waits) && err == nil; i++ {
+			err = waits[i](r)
+		}
 		if err != nil {
 			return nil, err
 		}

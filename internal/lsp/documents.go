@@ -78,7 +78,7 @@ func (s *server) didChange(params *didChangeParams) {
 }
 
 func splice(file *files.File, r protocol.Range, replacement string) string {
-	text, lines := file.Text, linesOf(file)
+	text, lines := file.Text, file.Lines()
 	start := lines.OffsetUTF16(int(r.Start.Line), int(r.Start.Character))
 	end := lines.OffsetUTF16(int(r.End.Line), int(r.End.Character))
 	return text[:min(start, end)] + replacement + text[max(start, end):]

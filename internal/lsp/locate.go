@@ -36,13 +36,8 @@ func locateMessage(r *request, params *locateParams) (map[string][]locateMatch, 
 	}
 	var roots []*stack.Stack
 	for _, root := range r.snapshot.Discovery().RootsIn(slices.Concat(r.snapshot.Folders, r.snapshot.Buffers())) {
-		for _, one := range root.Stacks {
-			result, err := r.snapshot.Analyze(r.ctx, one)
-			if err != nil {
-				return nil, err
-			} else if result.Root != nil {
-				roots = append(roots, result.Stack())
-			}
+		for _, model := range r.snapshot.Models(r.ctx, root.Stacks) {
+			roots = append(roots, model)
 		}
 	}
 	convert := func(s locate.Step) locateStep {
@@ -51,5 +46,5 @@ func locateMessage(r *request, params *locateParams) (map[string][]locateMatch, 
 	matches := lists.Map(locate.Find(r.snapshot, roots, params.Text), func(m locate.Match) locateMatch {
 		return locateMatch{convert(m.Step), m.Note == "", m.Note, lists.Map(m.Trail, convert)}
 	})
-	return map[string][]locateMatch{"matches": matches}, nil
+	return map[string][]locateMatch{"matches": matches}, r.ctx.Err()
 }

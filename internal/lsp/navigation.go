@@ -11,7 +11,7 @@ func init() {
 	advertise("definitionProvider", true)
 	handle("textDocument/definition", (*request).definition)
 	advertise("referencesProvider", true)
-	handle("textDocument/references", (*request).references)
+	handle("textDocument/references", (*request).references, (*request).awaitWorkspace)
 	advertise("documentHighlightProvider", true)
 	handle("textDocument/documentHighlight", (*request).documentHighlight)
 	advertise("documentLinkProvider", protocol.DocumentLinkOptions{})
@@ -34,9 +34,6 @@ func (r *request) definition(params *protocol.TextDocumentPositionParams) (any, 
 }
 
 func (r *request) references(params *protocol.ReferenceParams) ([]protocol.Location, error) {
-	if err := r.awaitWorkspace(); err != nil {
-		return nil, err
-	}
 	path, offset := r.at(params.TextDocumentPositionParams)
 	return r.locations(r.index().References(path, offset, params.Context.IncludeDeclaration)), nil
 }

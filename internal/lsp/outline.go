@@ -15,7 +15,7 @@ func init() {
 	advertise("documentSymbolProvider", true)
 	handle("textDocument/documentSymbol", (*request).documentSymbol)
 	advertise("workspaceSymbolProvider", true)
-	handle("workspace/symbol", (*request).workspaceSymbol)
+	handle("workspace/symbol", (*request).workspaceSymbol, (*request).awaitWorkspace)
 	advertise("foldingRangeProvider", true)
 	handle("textDocument/foldingRange", (*request).foldingRange)
 	advertise("selectionRangeProvider", true)
@@ -71,9 +71,6 @@ func (r *request) flatSymbols(path, container string, headings []navigate.Headin
 }
 
 func (r *request) workspaceSymbol(params *protocol.WorkspaceSymbolParams) ([]protocol.SymbolInformation, error) {
-	if err := r.awaitWorkspace(); err != nil {
-		return nil, err
-	}
 	return lists.Map(r.index().Search(params.Query), func(m navigate.Match) protocol.SymbolInformation {
 		return protocol.SymbolInformation{Name: m.Name, Kind: r.symbolKind("workspace.symbol", m.Kind), Location: r.location(m.File, m.Key), ContainerName: &m.Detail}
 	}), nil

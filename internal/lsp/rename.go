@@ -11,27 +11,21 @@ import (
 
 func init() {
 	advertise("renameProvider", protocol.RenameOptions{PrepareProvider: new(true)})
-	handle("textDocument/prepareRename", (*request).prepareRename)
-	handle("textDocument/rename", (*request).rename)
+	handle("textDocument/prepareRename", (*request).prepareRename, (*request).awaitWorkspace)
+	handle("textDocument/rename", (*request).rename, (*request).awaitDisk)
 	// Any file can be the target of a get_file.
 	everything := protocol.FileOperationFilter{Scheme: new("file"), Pattern: protocol.FileOperationPattern{Glob: "**/*"}}
 	advertise("workspace.fileOperations.willRename", protocol.FileOperationRegistrationOptions{Filters: []protocol.FileOperationFilter{everything}})
-	handle("workspace/willRenameFiles", (*request).willRenameFiles)
+	handle("workspace/willRenameFiles", (*request).willRenameFiles, (*request).awaitDisk)
 }
 
 func (r *request) prepareRename(params *protocol.TextDocumentPositionParams) (*protocol.RangeWithPlaceholder, error) {
-	if err := r.awaitWorkspace(); err != nil {
-		return nil, err
-	}
 	path, offset := r.at(*params)
 	name, span, err := rename.Prepare(r.ctx, r.snapshot, path, offset)
 	return &protocol.RangeWithPlaceholder{Range: r.rangeOf(path, span), Placeholder: name}, err
 }
 
 func (r *request) rename(params *protocol.RenameParams) (*protocol.WorkspaceEdit, error) {
-	if err := r.awaitDisk(); err != nil {
-		return nil, err
-	}
 	path, offset := r.at(params.TextDocumentPositionParams)
 	result, err := rename.Symbol(r.ctx, r.snapshot, path, offset, params.NewName)
 	if err != nil {
@@ -50,9 +44,6 @@ func (r *request) tellNotes(result rename.Result) {
 }
 
 func (r *request) willRenameFiles(params *protocol.RenameFilesParams) (*protocol.WorkspaceEdit, error) {
-	if err := r.awaitDisk(); err != nil {
-		return nil, err
-	}
 	moves := lists.Map(params.Files, func(file protocol.FileRename) rename.Move {
 		return rename.Move{From: pathOf(file.OldURI), To: pathOf(file.NewURI)}
 	})

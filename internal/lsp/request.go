@@ -7,7 +7,6 @@ import (
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
-	"heat-ls/internal/files"
 	"heat-ls/internal/ide/edit"
 	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
@@ -69,11 +68,11 @@ func (st state) at(params protocol.TextDocumentPositionParams) (path string, off
 // offset clamps a position that lies past the end of its line or of the text.
 func (st state) offset(path string, position protocol.Position) int {
 	line := int(position.Line)
-	return st.linesOf(path).OffsetUTF16(line, int(position.Character)+st.unseenUnits(path, line))
+	return st.snapshot.File(path).Lines().OffsetUTF16(line, int(position.Character)+st.unseenUnits(path, line))
 }
 
 func (st state) position(path string, offset int) protocol.Position {
-	line, character := st.linesOf(path).UTF16(offset)
+	line, character := st.snapshot.File(path).Lines().UTF16(offset)
 	return protocol.Position{Line: protocol.UInteger(line), Character: protocol.UInteger(max(character-st.unseenUnits(path, line), 0))}
 }
 
@@ -95,11 +94,6 @@ func (st state) textEdits(path string, edits ...edit.Edit) []protocol.TextEdit {
 		return protocol.TextEdit{Range: st.rangeOf(path, e.Span), NewText: e.Text}
 	})
 }
-
-func (st state) linesOf(path string) *syntax.Lines { return linesOf(st.snapshot.File(path)) }
-
-// linesOf does without the tree, which a script has no need of.
-var linesOf = files.Derive(func(file *files.File) *syntax.Lines { return syntax.NewLines(file.Text) })
 
 // unseenUnits counts the byte order mark, which an editor drops when it opens the file.
 func (st state) unseenUnits(path string, line int) int {

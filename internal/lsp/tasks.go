@@ -3,6 +3,8 @@ package lsp
 import (
 	"context"
 	"sync"
+
+	"golang.org/x/sync/semaphore"
 )
 
 // tasks is a wait group that may grow while it is waited for, and whose wait can be given up.
@@ -54,19 +56,10 @@ func finish(groups ...*tasks) {
 	}
 }
 
-// turn is a lock whose wait can be given up.
-type turn chan struct{}
-
-func newTurn() turn { return make(turn, 1) }
-
-// take runs work alone, unless ctx ends first.
-func (t turn) take(ctx context.Context, work func()) {
-	select {
-	case t <- struct{}{}:
-		defer func() { <-t }()
-		if ctx.Err() == nil {
-			work()
-		}
-	case <-ctx.Done():
+// inTurn runs work alone, unless ctx ends first.
+func inTurn(ctx context.Context, turn *semaphore.Weighted, work func()) {
+	if turn.Acquire(ctx, 1) == nil {
+		defer turn.Release(1)
+		work()
 	}
 }

@@ -9,7 +9,7 @@ import (
 
 func init() {
 	handle("heat-ls/scripts", scripts)
-	handle("heat-ls/servers", servers)
+	handle("heat-ls/servers", servers, (*request).awaitWorkspace)
 	handle("heat-ls/userData", userData)
 }
 
@@ -24,9 +24,6 @@ type serversParams struct {
 }
 
 func servers(r *request, params *serversParams) ([]view.ServerName, error) {
-	if err := r.awaitWorkspace(); err != nil {
-		return nil, err
-	}
 	path := pathOf(params.TextDocument.URI)
 	found, err := view.Servers(r.ctx, r.snapshot, path)
 	if params.Position != nil {

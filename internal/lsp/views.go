@@ -21,7 +21,7 @@ func (r *request) preview(path string) (view.Preview, error) {
 	if err != nil {
 		return view.Preview{}, err
 	}
-	return view.NewPreview(r.ctx, r.snapshot, use), nil
+	return view.NewPreview(r.snapshot, use), nil
 }
 
 func resolvedText(r *request, params *documentParams) (map[string]string, error) {

@@ -26,7 +26,7 @@ type editKey struct {
 
 func (v version) spot(place syntax.Place) Spot {
 	if place.Part == syntax.AtOffsets {
-		return Spot{File: place.File, Span: place.Span, Line: syntax.NewLines(v.File(place.File).Text).Number(place.Span.Start) + 1}
+		return Spot{File: place.File, Span: place.Span, Line: v.File(place.File).Lines().Number(place.Span.Start) + 1}
 	}
 	doc := v.Doc(place.File)
 	span := doc.Range(place)

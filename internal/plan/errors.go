@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"sync"
@@ -181,20 +182,14 @@ func (u *update) doubtNewWarnings(plan *Plan) {
 // explain words those of some errors that the settings and comments leave errors.
 func (d Deployment) explain(errors []diag.Diagnostic) []Reason {
 	var reasons []Reason
-	var paths []string
-	byFile := map[string][]diag.Diagnostic{}
-	for _, e := range errors {
-		if e.Place.File == "" {
-			e.Place.File = d.Stack.Root
-		}
-		if byFile[e.Place.File] == nil {
-			paths = append(paths, e.Place.File)
-		}
-		byFile[e.Place.File] = append(byFile[e.Place.File], e)
-	}
-	for _, path := range paths {
+	placed := lists.Map(errors, func(e diag.Diagnostic) diag.Diagnostic {
+		e.Place.File = cmp.Or(e.Place.File, d.Stack.Root)
+		return e
+	})
+	for _, inFile := range lists.Groups(placed, func(e diag.Diagnostic) string { return e.Place.File }) {
+		path := inFile[0].Place.File
 		reporter := report.Reporter{Result: d.Discovery(), Secrets: d.Secrets()}
-		for _, f := range reporter.Findings(path, []report.Run{{Diagnostics: byFile[path]}}) {
+		for _, f := range reporter.Findings(path, []report.Run{{Diagnostics: inFile}}) {
 			if f.Severity == diag.Error {
 				reasons = append(reasons, Reason{Message: f.Message, At: Spot{File: path, Span: f.Span, Line: d.Doc(path).Lines().Number(f.Span.Start) + 1}})
 			}

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"heat-ls/internal/lists"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/value"
 )
@@ -33,12 +34,7 @@ func (u *update) findMoves() {
 		key := func(p *pair) uint64 {
 			return value.HashTexts(likeness(p.node()), p.node().Type, filepath.Base(p.node().File))
 		}
-		leaving, coming := map[uint64]int{}, map[uint64][]*pair{}
-		for _, p := range added {
-			if !taken[p] {
-				coming[key(p)] = append(coming[key(p)], p)
-			}
-		}
+		leaving, coming := map[uint64]int{}, lists.ByKey(lists.Filter(added, func(p *pair) bool { return !taken[p] }), key)
 		deleted = slices.DeleteFunc(deleted, func(p *pair) bool { return p.movedTo != nil })
 		for _, p := range deleted {
 			leaving[key(p)]++

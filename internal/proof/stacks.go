@@ -163,10 +163,7 @@ func (c *comparison) stillWaits(b, needed *stack.Node) bool {
 		needed = needed.Stack.Node(into)
 	}
 	address := c.addressAfter(needed.Address)
-	for ; b != nil; b = b.Parent {
-		if slices.ContainsFunc(b.Needs(), func(need stack.Need) bool { return strings.HasPrefix(address+"/", need.Address+"/") }) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(b.Lineage(), func(n *stack.Node) bool {
+		return slices.ContainsFunc(n.Needs(), func(need stack.Need) bool { return strings.HasPrefix(address+"/", need.Address+"/") })
+	})
 }

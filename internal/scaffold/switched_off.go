@@ -26,12 +26,8 @@ func findSwitchedOff(ctx context.Context, snapshot *workspace.Snapshot, root *di
 		return switchedOff{}, nil
 	}
 	offIn := map[string]int{}
-	for _, guess := range root.Stacks {
-		result, err := snapshot.Analyze(ctx, guess)
-		if err != nil || result.Stack() == nil {
-			return switchedOff{}, err
-		}
-		for _, node := range result.Stack().Nodes() {
+	for _, model := range snapshot.Models(ctx, root.Stacks) {
+		for _, node := range model.Nodes() {
 			if node.Exists == value.No {
 				offIn[node.Name]++
 			}
@@ -46,7 +42,7 @@ func findSwitchedOff(ctx context.Context, snapshot *workspace.Snapshot, root *di
 		}
 	}
 	off.parameters = slices.Sorted(maps.Keys(parameters))
-	return off, nil
+	return off, ctx.Err()
 }
 
 // addParameters follows a condition through the named ones that are not seen yet.

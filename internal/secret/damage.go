@@ -89,7 +89,7 @@ func mayStartEntry(before string) bool {
 
 // wordsIn yields what word matches, many times faster.
 func wordsIn(text string) iter.Seq[syntax.Span] {
-	starts := func(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '_' }
+	starts := func(c byte) bool { return syntax.IsAlphanumeric(c) || c == '_' }
 	return func(yield func(syntax.Span) bool) {
 		for i := 0; i < len(text); i++ {
 			if start := i; starts(text[i]) {

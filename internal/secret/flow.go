@@ -153,7 +153,7 @@ func (s *Secrets) findMeantNames() map[string]bool {
 // isSecretName reports whether any template has a secret parameter of a name. It
 // serves where a mistake hides which template is meant.
 func (s *Secrets) isSecretName(name string) bool {
-	return s.found.IsHiddenName(name) || s.meantNames()[name] || s.feeding.ask(slot{role: functions.ReadsParameter, name: name}, func() bool {
+	return s.found.HiddenNames()[name] || s.meantNames()[name] || s.feeding.ask(slot{role: functions.ReadsParameter, name: name}, func() bool {
 		return slices.ContainsFunc(s.found.MayDeclare(name), func(file string) bool { return s.parameterFeeds(file, name) })
 	})
 }

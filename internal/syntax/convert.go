@@ -294,7 +294,7 @@ func (c *converter) scalarSource(y *yaml.Node, h head) (start int, style Style, 
 
 func blockHeaderEnd(text string, start int) int {
 	end := start + 1
-	for char := byteAt(text, end); isDigit(char) || char == '+' || char == '-'; char = byteAt(text, end) {
+	for char := byteAt(text, end); IsDigit(char) || char == '+' || char == '-'; char = byteAt(text, end) {
 		end++
 	}
 	return end

@@ -79,7 +79,7 @@ type site struct {
 func (d *Document) Cursor(offset int) Cursor {
 	offset = runeStart(d.Text, min(max(offset, 0), len(d.Text)))
 	nowhere := Cursor{Word: Span{offset, offset}}
-	if len(d.Text) > MaxFileSize || isUTF16(d.Text) {
+	if len(d.Text) > MaxFileSize || IsUTF16(d.Text) {
 		return nowhere
 	}
 	if offset == 0 && strings.HasPrefix(d.Text, byteOrderMark) {

@@ -107,7 +107,7 @@ func (d *Document) settleErrors() {
 // readFile deals with faults of the file as a whole. Each hides all other
 // errors, which would mostly be its echoes.
 func readFile(text string, rules rules) *Document {
-	if isUTF16(text) {
+	if IsUTF16(text) {
 		return &Document{Root: brokenNode(Span{0, len(text)}), Errors: []Error{utf16Error}}
 	}
 	if len(text) > MaxFileSize {

@@ -34,7 +34,7 @@ func checkSpan(t *testing.T, d *Document, what string, s Span) {
 	if s.Start < 0 || s.End < s.Start || s.End > len(d.Text) {
 		t.Fatalf("%q: %s has span %v", d.Text, what, s)
 	}
-	if utf8.ValidString(d.Text) && !isUTF16(d.Text) && (runeStart(d.Text, s.Start) != s.Start || runeStart(d.Text, s.End) != s.End) {
+	if utf8.ValidString(d.Text) && !IsUTF16(d.Text) && (runeStart(d.Text, s.Start) != s.Start || runeStart(d.Text, s.End) != s.End) {
 		t.Fatalf("%q: %s splits a character at %v", d.Text, what, s)
 	}
 }

@@ -163,9 +163,9 @@ func jsonWordEnd(text string, start int) int {
 func (r *jsonReader) number(span Span, word string) *Node {
 	kind, parse := Int, parseInt
 	switch first := byteAt(word, 0); {
-	case isDigit(first) && isSmallDecimal(word):
+	case IsDigit(first) && isSmallDecimal(word):
 		return r.scalar(Int, Plain, span, word)
-	case !isDigit(first) && first != '-', !json.Valid([]byte(word)):
+	case !IsDigit(first) && first != '-', !json.Valid([]byte(word)):
 		r.fail(span, "expected a JSON value: text in double quotes, a number, true, false, null, a list or a map")
 		return brokenNode(span)
 	case strings.ContainsAny(word, ".eE"):

@@ -279,7 +279,7 @@ func (m *mender) isWholeValue(s *statement, t token, below content) bool {
 // mayBeKey is false of addresses, paths and numbers.
 func (m *mender) mayBeKey(t token) bool {
 	word, _, _ := strings.Cut(m.text[t.Start:t.End], " ")
-	return missingSpace(word) > 0 || !isDigit(byteAt(word, 0)) && !strings.Contains(word, "/")
+	return missingSpace(word) > 0 || !IsDigit(byteAt(word, 0)) && !strings.Contains(word, "/")
 }
 
 // siblingOf returns the next line that is indented no further than line.

@@ -22,21 +22,21 @@ func reparse(earlier *Document, text string, rules rules) *Document {
 	if earlier != nil && earlier.lastSound != nil {
 		earlier = earlier.lastSound
 	}
-	if !earlier.Reusable() || len(text) > MaxPunctuation {
+	if !earlier.reusable() || len(text) > MaxPunctuation {
 		return parse(text, rules)
 	}
 	d := spliceEntry(earlier, text)
 	if d == nil {
 		d = parse(text, rules)
 	}
-	if !d.Reusable() {
+	if !d.reusable() {
 		d.lastSound = earlier
 	}
 	return d
 }
 
-// Reusable reports whether Reparse can start from the document, which may be nil.
-func (d *Document) Reusable() bool {
+// reusable reports whether Reparse can start from the document, which may be nil.
+func (d *Document) reusable() bool {
 	return d != nil && d.rules == templateRules && !d.JSON && !d.outOfOrder && !d.needsSecondLoader && len(d.Errors)+len(d.Duplicates) == 0
 }
 
@@ -103,7 +103,7 @@ func (s *splice) try() *Document {
 	if isBroken {
 		part = s.readMended(lines)
 	}
-	if part == nil || !part.Reusable() || part.anchored != nil || !part.Root.Is(Map) || part.Root.Style != Block || len(part.Root.Entries()) != 1 {
+	if part == nil || !part.reusable() || part.anchored != nil || !part.Root.Is(Map) || part.Root.Style != Block || len(part.Root.Entries()) != 1 {
 		return nil
 	}
 	s.made, s.end = part.Root.Entries()[0], part.Root.Span.End

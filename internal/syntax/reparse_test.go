@@ -63,7 +63,7 @@ func describeTree(d *Document) string {
 	if d.Root != nil {
 		visit(d.Root)
 	}
-	return fmt.Sprint(b.String(), d.Errors, len(d.Duplicates), d.JSON, d.Jinja, d.Reusable())
+	return fmt.Sprint(b.String(), d.Errors, len(d.Duplicates), d.JSON, d.Jinja, d.reusable())
 }
 
 func checkReparse(t *testing.T, earlier *Document, at, cut int, typed string) *Document {
@@ -84,7 +84,7 @@ func TestReparseAgreesWithParse(t *testing.T) {
 			d := Parse(text)
 			for range 10 {
 				next := checkReparse(t, d, random.IntN(len(text)), random.IntN(3)*random.IntN(6), typedTexts[random.IntN(len(typedTexts))])
-				if next.Reusable() || random.IntN(4) == 0 {
+				if next.reusable() || random.IntN(4) == 0 {
 					d = next
 				}
 			}

@@ -42,7 +42,7 @@ func resolvePlain(text string) (Kind, string, error) {
 		return Broken, "", errReserved
 	}
 	switch first := text[0]; {
-	case !isDigit(first) && first != '-' && first != '+' && first != '.':
+	case !IsDigit(first) && first != '-' && first != '+' && first != '.':
 	case isSmallDecimal(text):
 		return Int, text, nil
 	case strings.Count(text, ".") > 1: // addresses and versions are common

@@ -150,11 +150,13 @@ func nameEnd(text string, i int) int {
 	return i
 }
 
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+// IsDigit knows only ASCII.
+func IsDigit(c byte) bool { return '0' <= c && c <= '9' }
 
-func isNameByte(c byte) bool {
-	return isDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'z' || c == '_' || c == '-'
-}
+// IsAlphanumeric knows only ASCII.
+func IsAlphanumeric(c byte) bool { return IsDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'z' }
+
+func isNameByte(c byte) bool { return IsAlphanumeric(c) || c == '_' || c == '-' }
 
 func isFlowIndicator(c byte) bool { return c == ',' || c == '[' || c == ']' || c == '{' || c == '}' }
 

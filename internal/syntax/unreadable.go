@@ -15,11 +15,10 @@ var utf16Error = Error{
 	Cause:   Encoding,
 }
 
-func isUTF16(text string) bool {
-	if strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff") {
-		return true
-	}
-	return len(text) >= 4 && (text[0] == 0 && text[2] == 0 || text[1] == 0 && text[3] == 0)
+// IsUTF16 goes by a byte order mark, or by the zeros between ASCII letters.
+func IsUTF16(text string) bool {
+	return strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff") ||
+		len(text) >= 4 && (text[0] == 0) != (text[1] == 0) && (text[0] == 0) == (text[2] == 0) && (text[1] == 0) == (text[3] == 0)
 }
 
 // firstInvalidByte returns -1 for UTF-8.

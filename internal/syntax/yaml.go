@@ -86,7 +86,7 @@ func findComments(d *Document) []Span {
 	if d.IsPlainText() {
 		return plainComments(d.Text)
 	}
-	if isUTF16(d.Text) {
+	if IsUTF16(d.Text) {
 		return nil
 	}
 	body := bodyOf(d.Text[:min(len(d.Text), MaxFileSize)], d.rules)

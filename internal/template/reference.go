@@ -87,3 +87,13 @@ func Unescape(text string) string {
 		return plain
 	})
 }
+
+// EscaperLike escapes what a URL would misread, since the client opens every file
+// by one. Spaces are escaped only where an old reference does that.
+func EscaperLike(old string) func(string) string {
+	pairs := []string{"%", "%25", "#", "%23", "?", "%3F"}
+	if strings.Contains(old, "%20") {
+		pairs = append(pairs, " ", "%20")
+	}
+	return strings.NewReplacer(pairs...).Replace
+}

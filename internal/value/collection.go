@@ -182,7 +182,7 @@ func (v Value) Field(key string) Value {
 // Part is Field for a map that may be unknown, any part of which is unknown too.
 func (v Value) Part(key string) Value {
 	if v.kind == Unknown {
-		return NewUnknown(Any).Marked(v.marks)
+		return NewUnknown(Any).Marked(v.marks).From(v.Origin())
 	}
 	return v.Field(key)
 }

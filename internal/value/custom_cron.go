@@ -90,7 +90,7 @@ func (f cronField) read(word string) (int, Answer) {
 	switch n, err := strconv.Atoi(word); {
 	case err == nil && n > f.most:
 		return n, No
-	case err == nil && n >= f.least && isDigit(word[0]):
+	case err == nil && n >= f.least && syntax.IsDigit(word[0]):
 		return n, Yes
 	case onlyOf(word, "abcdefghijklmnopqrstuvwxyz", 3, len(word)):
 		return 0, No

@@ -62,7 +62,7 @@ func ParseNumber(text string) (Value, bool) {
 func plainNumber(text string) (string, bool) {
 	text = strings.Map(asciiDigit, strings.TrimSpace(text))
 	for i := range len(text) {
-		if text[i] == '_' && (i == 0 || i == len(text)-1 || !isDigit(text[i-1]) || !isDigit(text[i+1])) {
+		if text[i] == '_' && (i == 0 || i == len(text)-1 || !syntax.IsDigit(text[i-1]) || !syntax.IsDigit(text[i+1])) {
 			return "", false
 		}
 	}
@@ -80,8 +80,6 @@ func asciiDigit(r rune) rune {
 	}
 	return '0' + (r-first)%10
 }
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 // ParseJSON is Python's json.loads(text).
 func ParseJSON(text string) (Value, error) {

@@ -83,3 +83,27 @@ func Shorten(text string, count int, ellipsis string) string {
 	}
 	return text
 }
+
+// Printable keeps text on its line, and out of a terminal's controls.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\t':
+			return r
+		case unicode.IsSpace(r):
+			return ' '
+		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r):
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+// Numbered gives a stem, or if that is taken, the first free one of stem_2, stem_3 and so on.
+func Numbered(stem string, taken func(string) bool) string {
+	name := stem
+	for n := 2; taken(name); n++ {
+		name = fmt.Sprintf("%s_%d", stem, n)
+	}
+	return name
+}

@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 
 	"heat-ls/internal/diag"
+	"heat-ls/internal/discover"
 	"heat-ls/internal/rules/policy"
-	"heat-ls/internal/stack"
 )
 
 // idlePolicies finds the policies of a settings file that select nothing. It can tell only if all their stacks are there as the file has them.
@@ -15,18 +15,13 @@ func (s *Snapshot) idlePolicies(ctx context.Context, path string) []diag.Diagnos
 	if file.Path != path || !s.Loaded() || s.options.Variant != "" || len(s.options.Environments)+len(s.options.Arguments) > 0 {
 		return nil
 	}
-	return policy.Idle(file, s.Catalog(path), func(yield func(string, *stack.Stack) bool) {
-		for _, root := range s.Discovery().RootsIn([]string{filepath.Dir(path)}) {
-			for _, one := range root.Stacks {
-				if s.For(root.Path).Path != path {
-					break
-				}
-				if result, err := s.Analyze(ctx, one); err != nil || result.Root != nil && !yield(one.Variant, result.Stack()) {
-					return
-				}
-			}
+	var stacks []*discover.Stack
+	for _, root := range s.Discovery().RootsIn([]string{filepath.Dir(path)}) {
+		if s.For(root.Path).Path == path {
+			stacks = append(stacks, root.Stacks...)
 		}
-	})
+	}
+	return policy.Idle(file, s.Catalog(path), s.Models(ctx, stacks))
 }
 
 // withPolicyFiles adds to some paths the settings whose policies look at them.

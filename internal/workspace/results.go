@@ -2,9 +2,12 @@ package workspace
 
 import (
 	"context"
+	"iter"
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"golang.org/x/sync/semaphore"
 
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/analysis/lint"
@@ -13,6 +16,7 @@ import (
 	"heat-ls/internal/discover"
 	"heat-ls/internal/files"
 	"heat-ls/internal/lists"
+	"heat-ls/internal/stack"
 	"heat-ls/internal/value"
 )
 
@@ -52,7 +56,7 @@ const (
 
 type slot struct {
 	// turn is held while the result is computed, so that it is computed once.
-	turn   chan struct{}
+	turn   *semaphore.Weighted
 	latest atomic.Pointer[kept]
 }
 
@@ -108,14 +112,12 @@ func cached[T any](ctx context.Context, s *Snapshot, key slotKey, cat *catalog.C
 	if k := s.results.latest(key); holds(k) {
 		return k.result.(T), nil
 	}
-	found, _ := s.results.slots.LoadOrStore(key, &slot{turn: make(chan struct{}, 1)})
+	found, _ := s.results.slots.LoadOrStore(key, &slot{turn: semaphore.NewWeighted(1)})
 	sl := found.(*slot)
-	select {
-	case sl.turn <- struct{}{}:
-		defer func() { <-sl.turn }()
-	case <-ctx.Done():
-		return result, ctx.Err()
+	if err := sl.turn.Acquire(ctx, 1); err != nil {
+		return result, err
 	}
+	defer sl.turn.Release(1)
 	if k := sl.latest.Load(); holds(k) {
 		return k.result.(T), nil
 	}
@@ -133,12 +135,23 @@ func (s *Snapshot) Analyze(ctx context.Context, stack *discover.Stack) (*analysi
 	return s.analyze(ctx, stack, nil)
 }
 
+// Models yields the model of each stack whose root can be read. It stops when ctx ends.
+func (s *Snapshot) Models(ctx context.Context, stacks []*discover.Stack) iter.Seq2[*discover.Stack, *stack.Stack] {
+	return func(yield func(*discover.Stack, *stack.Stack) bool) {
+		for _, one := range stacks {
+			if result, err := s.Analyze(ctx, one); err != nil || result.Root != nil && !yield(one, result.Stack()) {
+				return
+			}
+		}
+	}
+}
+
 // analyze takes the doubted parameters as unknown.
 func (s *Snapshot) analyze(ctx context.Context, stack *discover.Stack, doubted []string) (*analysis.Result, error) {
 	chosen, cat := s.Discovery().IsComplete(stack), s.CatalogWith(stack.Root, stack.Release)
 	return cached(ctx, s, keyOf(stack, doubted), cat, value.Bit(chosen), func() (*analysis.Result, []string, error) {
 		result, err := s.results.cache.Analyze(ctx, s.Finder, analysis.Stack{
-			Root: stack.Root, Environments: stack.Environments, Arguments: stack.Arguments, Borrowed: stack.Borrowed, Survivals: stack.Survivals,
+			Root: stack.Root, Variant: stack.Variant, Environments: stack.Environments, Arguments: stack.Arguments, Borrowed: stack.Borrowed, Survivals: stack.Survivals,
 			Catalog: cat, Chosen: chosen, Described: stack.Variant != "" && !stack.Guessed, Deferred: slices.Concat(stack.Deferred, doubted), Mappings: s.Discovery().Mappings(),
 		})
 		if err != nil {

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"errors"
+	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -98,10 +99,20 @@ func (s *Snapshot) editorReporter(path string) *report.Reporter {
 }
 
 // WithTexts returns a throw-away snapshot in which some files, by path, have another
-// text. It uses the results of s, and adds nothing to them.
+// text, also if it is open by way of a link. It uses the results of s, and adds nothing to them.
 func (s *Snapshot) WithTexts(texts map[string]string) *Snapshot {
+	byRealPath, all := map[string]string{}, map[string]string{}
+	for _, path := range slices.Sorted(maps.Keys(texts)) {
+		byRealPath[s.RealPath(path)] = texts[path]
+	}
+	for _, path := range s.Buffers() {
+		if text, changed := byRealPath[s.RealPath(path)]; changed {
+			all[path] = text
+		}
+	}
+	maps.Copy(all, texts)
 	next := s.state
-	next.view, next.results = s.view.WithBuffers(texts), &results{cache: s.results.cache, parent: s.results}
+	next.view, next.results = s.view.WithBuffers(all), &results{cache: s.results.cache, parent: s.results}
 	return newSnapshot(next, s.discovered.Load())
 }
 

@@ -104,7 +104,7 @@ func (f *file) changedAnywhere(node *syntax.Node, place syntax.Place) {
 			return true
 		}
 		written, key := strings.TrimLeft(f.doc.Source(c.Node.Span), "+-"), strings.ToLower(c.Key())
-		octal := c.Node.Is(syntax.Int) && len(written) > 1 && written[0] == '0' && isDigit(written[1]) && strings.TrimLeft(written, "0") != strings.TrimLeft(c.Node.Text, "-0")
+		octal := c.Node.Is(syntax.Int) && len(written) > 1 && written[0] == '0' && syntax.IsDigit(written[1]) && strings.TrimLeft(written, "0") != strings.TrimLeft(c.Node.Text, "-0")
 		// A file mode is octal on purpose.
 		isMode := strings.Contains(key, "mode") || strings.Contains(key, "perm") || strings.Contains(key, "mask")
 		isVersion := c.Node.Is(syntax.Float) && strings.Contains(key, "version")
@@ -143,7 +143,7 @@ func (f *file) checkText(node *syntax.Node, place syntax.Place) {
 		as = "a boolean"
 	case strings.Contains(written, ":"):
 		as = "a base-60 number"
-	case node.Is(syntax.Int) && len(written) > 1 && written[0] == '0' && isDigit(written[1]):
+	case node.Is(syntax.Int) && len(written) > 1 && written[0] == '0' && syntax.IsDigit(written[1]):
 		as = "an octal number"
 	}
 	if place.Part == syntax.OnKey {

@@ -111,7 +111,7 @@ func placeholders(p *pass) {
 // stands alone is taken to be glued on purpose, as is one joined by "_".
 func (s *substitution) overlap(key string, matches []int) (word string, start int) {
 	text, alone := s.text, false
-	free := func(i int) bool { return i >= 0 && i < len(text) && !s.claimed[i] && isAlphanumeric(text[i]) }
+	free := func(i int) bool { return i >= 0 && i < len(text) && !s.claimed[i] && syntax.IsAlphanumeric(text[i]) }
 	for _, from := range matches {
 		to := from + len(key)
 		// A change of case, as in SIZEm, marks the end of a key as well as a space does.
@@ -137,13 +137,10 @@ func (s *substitution) overlap(key string, matches []int) (word string, start in
 	return word, start
 }
 
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
 func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
 
-func isAlphanumeric(c byte) bool { return isDigit(c) || isLower(c) || isUpper(c) }
-
 // continues reports whether two neighbouring characters are of one run.
 func continues(a, b byte) bool {
-	return isDigit(a) && isDigit(b) || isLower(a) && isLower(b) || isUpper(a) && isUpper(b)
+	return syntax.IsDigit(a) && syntax.IsDigit(b) || isLower(a) && isLower(b) || isUpper(a) && isUpper(b)
 }

@@ -7,6 +7,7 @@ import (
 
 	"heat-ls/internal/diag"
 	"heat-ls/internal/functions"
+	"heat-ls/internal/memo"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 )
@@ -22,12 +23,9 @@ func init() { register(rule{template: unknownFunctions}) }
 // misspelt, too new, from the other format, or for conditions only.
 func unknownFunctions(p *pass) {
 	d := p.Template.Dialect
-	names, nearest := d.Language.Values.Names(), map[string]string{}
+	names, nearest := d.Language.Values.Names(), memo.Map[string, string]{}
 	nearMiss := func(key string) string { // data repeats its keys
-		if _, known := nearest[key]; !known {
-			nearest[key] = diag.NearMiss(key, names)
-		}
-		return nearest[key]
+		return nearest.Get(key, func() string { return diag.NearMiss(key, names) })
 	}
 	p.walkValues(func(c *syntax.Visit) bool {
 		if len(c.Node.Entries()) != 1 || c.Node.Partial || d.Language.Values.Called(c.Node) != nil {

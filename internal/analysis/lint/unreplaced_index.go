@@ -162,7 +162,7 @@ func indexSlip(text, index string) (at int, slip string) {
 			at += len(index)
 			continue
 		}
-		if start := at + 1 - len(index[1:]); start >= 0 && "%"+text[start:at+1] == index && (start == 0 || !isAlphanumeric(text[start-1]) && text[start-1] != '%') {
+		if start := at + 1 - len(index[1:]); start >= 0 && "%"+text[start:at+1] == index && (start == 0 || !syntax.IsAlphanumeric(text[start-1]) && text[start-1] != '%') {
 			return start, text[start : at+1]
 		}
 		end := at + 1

@@ -87,9 +87,6 @@ func sharesVendor(d *template.Dialect, typeName string) bool {
 	return slices.ContainsFunc(d.PseudoParameters, func(name string) bool { return strings.HasPrefix(name, vendor+"::") })
 }
 
-// urlEscaper is needed because Heat's client opens every file by URL.
-var urlEscaper = strings.NewReplacer("%", "%25", "#", "%23", "?", "%3F")
-
 // fileNames suggests what is in the folder that has been typed so far.
 func fileNames(site *meaning.Site, typed string, wanted func(path string) bool) []suggestion {
 	file, cut := site.File, strings.LastIndex(typed, "/")+1
@@ -99,11 +96,12 @@ func fileNames(site *meaning.Site, typed string, wanted func(path string) bool) 
 		return nil
 	}
 	var found, folders []suggestion
+	escape := template.EscaperLike(lead)
 	addFolder := func(name string) {
 		folders = append(folders, suggestion{label: name, kind: Folder, text: scalar(stem, name), continues: true, rare: true})
 	}
 	for _, entry := range file.Snapshot.Discovery().Browse(folder) {
-		name, path := lead+urlEscaper.Replace(entry.Name), filepath.Join(folder, entry.Name)
+		name, path := lead+escape(entry.Name), filepath.Join(folder, entry.Name)
 		switch {
 		case strings.HasPrefix(entry.Name, ".") && !strings.HasPrefix(typed[cut:], "."):
 		case entry.IsFolder:

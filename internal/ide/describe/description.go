@@ -178,7 +178,7 @@ func (d Description) listing(source, language string) Description {
 			break
 		}
 		span := lines.Line(i)
-		kept = append(kept, Shorten(printable(source[span.Start:span.End]), maxCode))
+		kept = append(kept, Shorten(wording.Printable(source[span.Start:span.End]), maxCode))
 	}
 	return append(slices.Clip(d), block{kind: listing, source: strings.Join(kept, "\n"), language: language})
 }

@@ -3,7 +3,8 @@ package describe
 import (
 	"regexp"
 	"strings"
-	"unicode"
+
+	"heat-ls/internal/wording"
 )
 
 // Markdown renders d as CommonMark, with no links but those that Link made.
@@ -53,7 +54,7 @@ func (d Description) render(content func(block) string) string {
 func (l Line) Plain() string {
 	var out strings.Builder
 	for _, r := range l {
-		out.WriteString(printable(r.text))
+		out.WriteString(wording.Printable(r.text))
 		if r.style == link {
 			out.WriteString(": " + r.url)
 		}
@@ -64,7 +65,7 @@ func (l Line) Plain() string {
 func (l Line) markdown() string {
 	var out strings.Builder
 	for _, r := range l {
-		switch text := printable(r.text); r.style {
+		switch text := wording.Printable(r.text); r.style {
 		case code:
 			out.WriteString(codeSpan(text))
 		case strong:
@@ -122,19 +123,4 @@ func backticks(text string, least int) string {
 		least = max(least, length+1)
 	}
 	return strings.Repeat("`", least)
-}
-
-// printable keeps text on its line, and out of a terminal's controls.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '\t':
-			return r
-		case unicode.IsSpace(r):
-			return ' '
-		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r):
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
 }

@@ -62,18 +62,8 @@ func registryLines(f *meaning.File, target stack.Target) []Line {
 		}
 	}
 	// Entries that say the same share a line. A workspace may have many, and few are shown.
-	var groups [][]*environment.Entry
-	indexes := map[[2]string]int{}
-	for _, entry := range entries {
-		if f.Snapshot.File(entry.Place.File).Outside {
-			continue
-		}
-		key := [2]string{entry.Type, f.Snapshot.Discovery().EndOf(entry)}
-		if _, seen := indexes[key]; !seen {
-			indexes[key], groups = len(groups), append(groups, nil)
-		}
-		groups[indexes[key]] = append(groups[indexes[key]], entry)
-	}
+	entries = slices.DeleteFunc(entries, func(e *environment.Entry) bool { return f.Snapshot.File(e.Place.File).Outside })
+	groups := lists.Groups(entries, func(e *environment.Entry) [2]string { return [2]string{e.Type, f.Snapshot.Discovery().EndOf(e)} })
 	mappings := make([]Line, len(groups))
 	for i, group := range groups[:min(len(groups), maxMappings+1)] {
 		files := lists.Map(group, func(entry *environment.Entry) string { return f.NameOf(entry.Place.File) })

@@ -2,7 +2,6 @@ package edit
 
 import (
 	"maps"
-	"slices"
 
 	"heat-ls/internal/files"
 	"heat-ls/internal/syntax"
@@ -82,7 +81,7 @@ func (d *Draft) Result() *workspace.Snapshot {
 	for path, doc := range d.Docs {
 		texts[path] = doc.Text
 	}
-	return withTexts(d.Base, texts)
+	return d.Base.WithTexts(texts)
 }
 
 // Result returns a snapshot with the edits made.
@@ -93,21 +92,5 @@ func (s Set) Result(base *workspace.Snapshot) (_ *workspace.Snapshot, err error)
 			return nil, err
 		}
 	}
-	return withTexts(base, texts), nil
-}
-
-// withTexts also replaces the buffer that a file has by way of a link. Its other paths follow by themselves.
-func withTexts(base *workspace.Snapshot, texts map[string]string) *workspace.Snapshot {
-	byRealPath := map[string]string{}
-	for _, path := range slices.Sorted(maps.Keys(texts)) {
-		byRealPath[base.RealPath(path)] = texts[path]
-	}
-	all := map[string]string{}
-	for _, path := range base.Buffers() {
-		if text, changed := byRealPath[base.RealPath(path)]; changed {
-			all[path] = text
-		}
-	}
-	maps.Copy(all, texts)
-	return base.WithTexts(all)
+	return base.WithTexts(texts), nil
 }

@@ -21,6 +21,7 @@ import (
 	"heat-ls/internal/proof"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
+	"heat-ls/internal/wording"
 	"heat-ls/internal/workspace"
 )
 
@@ -183,7 +184,7 @@ func (m *move) freeName() string {
 	if stem = asName(stem); stem == "" || taken(stem) {
 		stem = cmp.Or(stem, asName(m.names[0]), "nested") + "_stack"
 	}
-	return numbered(stem, taken)
+	return wording.Numbered(stem, taken)
 }
 
 // newFile stands beside the template, so that the paths in the moved resources still hold.
@@ -193,12 +194,4 @@ var notInName = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
 
 func asName(words ...string) string {
 	return strings.Trim(notInName.ReplaceAllString(strings.Join(words, "_"), "_"), "_-")
-}
-
-func numbered(stem string, taken func(string) bool) string {
-	name := stem
-	for n := 2; taken(name); n++ {
-		name = fmt.Sprintf("%s_%d", stem, n)
-	}
-	return name
 }

@@ -11,6 +11,7 @@ import (
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
+	"heat-ls/internal/wording"
 )
 
 // input is a parameter of the new template.
@@ -131,7 +132,7 @@ func (m *move) newInput(call *functions.Expr, read *template.Resource) *input {
 	if read != nil {
 		in.guard, in.hidden = read.Condition, m.isSecret(call, read, words)
 	}
-	in.name = numbered(cmp.Or(strings.TrimPrefix(asName(words...), "OS_"), "input"), func(name string) bool {
+	in.name = wording.Numbered(cmp.Or(strings.TrimPrefix(asName(words...), "OS_"), "input"), func(name string) bool {
 		return m.Parameters.Get(name) != nil || m.moves(name) || m.file.Snapshot.Discovery().IsDefaulted(name) ||
 			slices.ContainsFunc(m.inputs, func(other *input) bool { return other.name == name })
 	})

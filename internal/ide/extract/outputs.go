@@ -7,6 +7,7 @@ import (
 	"heat-ls/internal/functions"
 	"heat-ls/internal/ide/edit"
 	"heat-ls/internal/template"
+	"heat-ls/internal/wording"
 )
 
 // output is an output of the new template: a moved resource's reference, or one of its attributes.
@@ -72,7 +73,7 @@ func (m *move) outputFor(call *functions.Expr, r *template.Resource, words []str
 	if i := slices.IndexFunc(m.outputs, func(other *output) bool { return other.resource == r && other.key == o.key }); i >= 0 {
 		return m.outputs[i].name
 	}
-	o.name = numbered(cmp.Or(asName(words...), "output"), func(name string) bool {
+	o.name = wording.Numbered(cmp.Or(asName(words...), "output"), func(name string) bool {
 		return name == "show" || slices.ContainsFunc(m.outputs, func(other *output) bool { return other.name == name })
 	})
 	m.outputs = append(m.outputs, o)

@@ -1,7 +1,6 @@
 package fix
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"heat-ls/internal/template"
 	"heat-ls/internal/template/environment"
 	"heat-ls/internal/value"
+	"heat-ls/internal/wording"
 	"heat-ls/internal/workspace"
 )
 
@@ -174,8 +174,5 @@ func freeName(file *meaning.File, key, holder string) string {
 	if taken(name) && key != holder {
 		name = clean(holder + "_" + name)
 	}
-	for base, n := name, 2; taken(name); n++ {
-		name = fmt.Sprintf("%s_%d", base, n)
-	}
-	return name
+	return wording.Numbered(name, taken)
 }

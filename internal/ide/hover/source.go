@@ -52,17 +52,17 @@ func (h *hoverer) caller(use *analysis.Use, level detail) describe.Line {
 		name = describe.Join(" ", describe.Text("for"), describe.Code(strings.Join(address, "/")), describe.Text("in"), file)
 	}
 	if level == byStack {
-		return describe.Join(" ", name, h.stackName(top))
+		return describe.Join(" ", name, h.stackName(use))
 	}
 	return name
 }
 
-// stackName names the variant or the environments that a root is used with.
-func (h *hoverer) stackName(root *analysis.Use) describe.Line {
-	switch stack := outcome.StackOf(h.ctx, h.file.Snapshot, root); {
-	case stack != nil && stack.Variant != "":
+// stackName names the variant or the environments of a use's stack.
+func (h *hoverer) stackName(use *analysis.Use) describe.Line {
+	switch stack := use.Given; {
+	case stack.Variant != "":
 		return describe.Join(" ", describe.Text("of variant"), describe.Code(stack.Variant))
-	case stack != nil && len(stack.Environments) > 0:
+	case len(stack.Environments) > 0:
 		return describe.Join(" ", describe.Text("with"), describe.Names(lists.Map(stack.Environments, h.file.NameOf), maxCallers))
 	}
 	return nil

@@ -29,9 +29,7 @@ type base struct {
 	commit    files.Commit
 	revision  *files.Revision
 	workspace *workspace.Workspace
-
-	mu     sync.Mutex
-	latest map[stackID]*planned
+	latest    sync.Map // stackID to *planned
 }
 
 // stackID names a stack across edits.
@@ -67,7 +65,7 @@ func (t *Tracker) baseOf(s *workspace.Snapshot, path, revision string) (*base, e
 			return known, nil
 		}
 	}
-	b := &base{commit: commit, latest: map[stackID]*planned{}}
+	b := &base{commit: commit}
 	if b.revision, err = commit.Open(); err != nil {
 		return nil, err
 	}
@@ -139,9 +137,8 @@ func (b *base) differs(after plan.Deployment) bool {
 
 func (b *base) plan(ctx context.Context, after plan.Deployment) (*planned, error) {
 	id := stackID{after.Stack.Root, after.Stack.Variant, fmt.Sprintf("%q", after.Stack.Environments)}
-	b.mu.Lock()
-	last := b.latest[id]
-	b.mu.Unlock()
+	stored, _ := b.latest.Load(id)
+	last, _ := stored.(*planned)
 	if last != nil && last.snapshot == after.Snapshot {
 		return last, nil
 	}
@@ -156,9 +153,7 @@ func (b *base) plan(ctx context.Context, after plan.Deployment) (*planned, error
 			next.accepted = last.accepted
 		}
 	}
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.latest[id] = next
+	b.latest.Store(id, next)
 	return next, nil
 }
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"iter"
 	"path/filepath"
-	"strings"
+	"slices"
 	"sync"
 
 	"heat-ls/internal/analysis"
@@ -99,10 +99,8 @@ func (f *File) Catalog() *catalog.Catalog { return f.Snapshot.Catalog(f.Path) }
 
 // NameOf names a file for the reader of f: from its workspace folder, or else from f's own.
 func (f *File) NameOf(path string) string {
-	for _, folder := range f.Snapshot.Folders {
-		if rest, inside := strings.CutPrefix(path, folder+string(filepath.Separator)); inside {
-			return filepath.ToSlash(rest)
-		}
+	if slices.Contains(f.Snapshot.Folders, f.Snapshot.FolderOf(path)) {
+		return f.Snapshot.ShortPath(path)
 	}
 	return wording.PathFrom(filepath.Dir(f.Path), path)
 }

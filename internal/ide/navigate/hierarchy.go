@@ -60,12 +60,5 @@ func (x *Index) Callees(path string) []Nesting {
 func (x *Index) Callers(path string) []Nesting { return x.callers()[x.Snapshot.RealPath(path)] }
 
 func (x *Index) findCallers() map[string][]Nesting {
-	callers := map[string][]Nesting{}
-	for _, path := range x.Files() {
-		for _, n := range x.Callees(path) {
-			real := x.Snapshot.RealPath(n.Callee)
-			callers[real] = append(callers[real], n)
-		}
-	}
-	return callers
+	return lists.ByKey(slices.Concat(lists.Map(x.Files(), x.Callees)...), func(n Nesting) string { return x.Snapshot.RealPath(n.Callee) })
 }

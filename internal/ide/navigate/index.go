@@ -46,7 +46,7 @@ type Index struct {
 	ctx        context.Context
 	callers    func() map[string][]Nesting
 	byRealPath func() map[string][]string
-	files      map[string]*meaning.File
+	files      memo.Map[string, *meaning.File]
 	audiences  memo.Map[audienceKey, []string]
 	// users are by type name, and environments by file.
 	users, environments memo.Map[string, []string]
@@ -54,33 +54,21 @@ type Index struct {
 
 // NewIndex returns the index of a snapshot, for the request that ctx belongs to.
 func NewIndex(ctx context.Context, snapshot *workspace.Snapshot) *Index {
-	x := &Index{
-		Snapshot: snapshot, ctx: ctx, Files: sync.OnceValue(func() []string { return snapshot.Discovery().HeatFiles() }),
-		files: map[string]*meaning.File{},
-	}
-	x.callers, x.byRealPath = sync.OnceValue(x.findCallers), sync.OnceValue(x.groupByRealPath)
+	x := &Index{Snapshot: snapshot, ctx: ctx, Files: sync.OnceValue(func() []string { return snapshot.Discovery().HeatFiles() })}
+	x.callers = sync.OnceValue(x.findCallers)
+	x.byRealPath = sync.OnceValue(func() map[string][]string {
+		return lists.ByKey(slices.Concat(x.Files(), snapshot.Discovery().Linked()), snapshot.RealPath)
+	})
 	x.Placeholders = placeholder.NewFinder(x.File)
 	return x
 }
 
 // File opens a file once.
 func (x *Index) File(path string) *meaning.File {
-	if x.files[path] == nil {
-		x.files[path] = meaning.Open(x.ctx, x.Snapshot, path)
-	}
-	return x.files[path]
+	return x.files.Get(path, func() *meaning.File { return meaning.Open(x.ctx, x.Snapshot, path) })
 }
 
 // Twins lists the other paths that symbolic links give a file.
 func (x *Index) Twins(path string) []string {
 	return lists.Filter(x.byRealPath()[x.Snapshot.RealPath(path)], func(other string) bool { return other != path })
-}
-
-func (x *Index) groupByRealPath() map[string][]string {
-	groups := map[string][]string{}
-	for _, path := range slices.Concat(x.Files(), x.Snapshot.Discovery().Linked()) {
-		resolved := x.Snapshot.RealPath(path)
-		groups[resolved] = append(groups[resolved], path)
-	}
-	return groups
 }

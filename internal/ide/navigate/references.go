@@ -37,7 +37,7 @@ func (x *Index) References(path string, offset int, withDeclarations bool) []Loc
 	} else if at.Symbols[0].Kind == meaning.Type {
 		mentions = lists.Map(x.FamilyOf(at.Symbols).Occurrences, Occurrence.mention)
 	} else {
-		for _, symbols := range byName(at.Symbols) {
+		for _, symbols := range lists.Groups(at.Symbols, func(s Symbol) string { return s.Name }) { // a pattern matches several names
 			mentions = append(mentions, lists.Map(x.throughLinks(symbols), Occurrence.mention)...)
 		}
 	}
@@ -61,15 +61,6 @@ func (x *Index) throughLinks(symbols []Symbol) []Occurrence {
 	}
 	all := slices.Concat(symbols, x.declaredIn(slices.Collect(maps.Keys(twins)), symbols[0].Kind, symbols[0].Name))
 	return slices.DeleteFunc(x.OccurrencesOf(all), func(o Occurrence) bool { return twins[o.Word.Site.File.Path] })
-}
-
-// byName groups the symbols that a pattern matches.
-func byName(symbols []Symbol) map[string][]Symbol {
-	groups := map[string][]Symbol{}
-	for _, symbol := range symbols {
-		groups[symbol.Name] = append(groups[symbol.Name], symbol)
-	}
-	return groups
 }
 
 // fileReferences lists the paths that lead to a file, and the types that nest it.

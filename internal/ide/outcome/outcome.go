@@ -3,12 +3,10 @@
 package outcome
 
 import (
-	"context"
 	"slices"
 	"strings"
 
 	"heat-ls/internal/analysis"
-	"heat-ls/internal/discover"
 	"heat-ls/internal/functions"
 	"heat-ls/internal/ide/meaning"
 	"heat-ls/internal/lists"
@@ -115,21 +113,4 @@ func present(snapshot *workspace.Snapshot, v value.Value, in *stack.Stack) value
 		return value.Show(alternative)
 	})
 	return value.NewEither(distinct...).Named(strings.Join(shown, " or "))
-}
-
-// maxRootStacks is how many of a root's stacks are analysed to find the one that a use is of.
-const maxRootStacks = 12
-
-// StackOf returns the stack that a root's use is of, or nil.
-func StackOf(ctx context.Context, snapshot *workspace.Snapshot, root *analysis.Use) *discover.Stack {
-	stacks := snapshot.Discovery().Stacks(root.File)
-	for _, stack := range stacks[:min(len(stacks), maxRootStacks)] {
-		if stack.Root != root.File { // its own come first
-			break
-		}
-		if result, err := snapshot.Analyze(ctx, stack); err == nil && result.Root == root {
-			return stack
-		}
-	}
-	return nil
 }

@@ -3,7 +3,6 @@
 package placeholder
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -73,12 +72,8 @@ var callPlaces = files.Derive(func(file *files.File) (places []syntax.Place) {
 
 // Around lists the templates that share a stack with a file, itself first.
 func (x *Finder) Around(path string) []string {
-	snapshot, others := x.open(path).Snapshot, map[string]bool{}
-	for _, root := range snapshot.Discovery().Reaching(path) {
-		maps.Copy(others, root.Reach)
-	}
-	delete(others, path)
-	all := append([]string{path}, slices.Sorted(maps.Keys(others))...)
+	snapshot := x.open(path).Snapshot
+	all := lists.Distinct(append([]string{path}, snapshot.Discovery().Around(path)...))
 	return slices.DeleteFunc(all, func(path string) bool { return snapshot.Kind(path) != files.Template })
 }
 

@@ -90,7 +90,7 @@ func (m mover) follow(link navigate.Link) (string, bool) {
 	case m.Kind(file) == files.Settings:
 		return relativeLike(link.Text, filepath.Dir(m.moved(file)), target, func(plain string) string { return plain })
 	case !isRooted && link.Base == "":
-		return relativeLike(link.Text, filepath.Dir(m.moved(file)), target, escaperLike(link.Text))
+		return relativeLike(link.Text, filepath.Dir(m.moved(file)), target, template.EscaperLike(link.Text))
 	}
 
 	// The settings' mappings move with their folders, so only a move inside one counts.
@@ -106,7 +106,7 @@ func (m mover) follow(link navigate.Link) (string, bool) {
 	if isRooted {
 		text, ok = withNewEnd(link.Text, link.Target, target)
 	} else if inBase, located := m.Locate(file, link.Base, "_"); located {
-		text, ok = relativeLike(link.Text, filepath.Dir(inBase), target, escaperLike(link.Text))
+		text, ok = relativeLike(link.Text, filepath.Dir(inBase), target, template.EscaperLike(link.Text))
 	}
 	found, _ := m.Locate(file, link.Base, text)
 	return text, ok && found == target
@@ -139,20 +139,10 @@ func withNewEnd(old, oldTarget, target string) (string, bool) {
 	names := strings.Split(old, "/")
 	for name := range strings.SplitSeq(filepath.ToSlash(way), "/") {
 		if name != ".." {
-			names = append(names, escaperLike(old)(name))
+			names = append(names, template.EscaperLike(old)(name))
 		} else if len(names) > 1 {
 			names = names[:len(names)-1]
 		}
 	}
 	return strings.Join(names, "/"), err == nil
-}
-
-// escaperLike escapes what a URL would misread, since the client opens every file
-// by one. Spaces are escaped only where the old reference does that.
-func escaperLike(old string) func(string) string {
-	pairs := []string{"%", "%25", "#", "%23", "?", "%3F"}
-	if strings.Contains(old, "%20") {
-		pairs = append(pairs, " ", "%20")
-	}
-	return strings.NewReplacer(pairs...).Replace
 }

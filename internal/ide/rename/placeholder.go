@@ -133,11 +133,8 @@ func (r *placeholderRenaming) rewrite() (edit.Set, *workspace.Snapshot, error) {
 // wordsWith lists, for each key or string that holds a text, all paths that lead to it.
 // A text that aliases repeat is changed where it is written, and so for all of them.
 func wordsWith(f *meaning.File, text string) map[*syntax.Node][]meaning.Word {
-	words := map[*syntax.Node][]meaning.Word{}
-	for _, word := range f.Find(func(c meaning.Candidate) bool { return strings.Contains(c.Text, text) }) {
-		words[f.Doc.Anchored(word.Node)] = append(words[f.Doc.Anchored(word.Node)], word)
-	}
-	return words
+	words := f.Find(func(c meaning.Candidate) bool { return strings.Contains(c.Text, text) })
+	return lists.ByKey(words, func(word meaning.Word) *syntax.Node { return f.Doc.Anchored(word.Node) })
 }
 
 // checkReplacements refuses a name with which any call replaces other text than now. Only

@@ -20,6 +20,7 @@ import (
 	"heat-ls/internal/ide/navigate"
 	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
+	"heat-ls/internal/wording"
 	"heat-ls/internal/workspace"
 )
 
@@ -136,12 +137,8 @@ func (r *renaming) notes(after *workspace.Snapshot) []string {
 	}
 	if r.kind != meaning.Type && len(r.Symbols) > 1 {
 		const maxNamed = 4
-		files := lists.Map(r.Symbols[:min(len(r.Symbols), maxNamed)], func(s navigate.Symbol) string { return r.index.Snapshot.ShortPath(s.File) })
-		list := strings.Join(files, ", ")
-		if more := len(r.Symbols) - len(files); more > 0 {
-			list += fmt.Sprintf(" and %d more", more)
-		}
-		notes = append(notes, fmt.Sprintf("The %s %q is renamed in each template that shares it: %s.", nouns[r.kind], r.from, list))
+		files := lists.Map(r.Symbols, func(s navigate.Symbol) string { return r.index.Snapshot.ShortPath(s.File) })
+		notes = append(notes, fmt.Sprintf("The %s %q is renamed in each template that shares it: %s.", nouns[r.kind], r.from, wording.ShortList(files, maxNamed, "and")))
 	}
 	if i := slices.IndexFunc(r.Symbols, r.hasUnseenCallers); i >= 0 {
 		path := r.Symbols[i].File

@@ -78,13 +78,13 @@ func (g *Graph) Mermaid() string {
 }
 
 func dotText(text string) string {
-	return strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;").Replace(strings.Map(printable, text))
+	return strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;").Replace(wording.Printable(text))
 }
 
 // mermaidText writes as an entity whatever Mermaid, Markdown or HTML might act on.
 func mermaidText(text string) string {
 	var b strings.Builder
-	for _, r := range strings.Map(printable, text) {
+	for _, r := range wording.Printable(text) {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" :./-,", r) {
 			b.WriteRune(r)
 		} else {
@@ -92,11 +92,4 @@ func mermaidText(text string) string {
 		}
 	}
 	return b.String()
-}
-
-func printable(r rune) rune {
-	if unicode.IsGraphic(r) {
-		return r
-	}
-	return unicode.ReplacementChar
 }

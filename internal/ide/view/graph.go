@@ -123,7 +123,6 @@ func (g *Graph) addResources(t *Template, files analysis.Files, in *stack.Stack,
 			if nested := inner.Nested(); nested != nil {
 				link(nestedID(n.Name, nested), Nests, "")
 			}
-
 		}
 		t.Resources = append(t.Resources, drawn)
 	}

@@ -20,12 +20,9 @@ import (
 // IsVisible reports whether a node's address may be shown: it has no name from outside
 // the workspace, and none from the keys of a secret.
 func IsVisible(snapshot *workspace.Snapshot, n *stack.Node) bool {
-	for ; n != nil; n = n.Parent {
-		if n.Stack.Outside || snapshot.Secrets().At(n.Definition.Place.AsKey()) || n.Position >= 0 && snapshot.Secrets().HidesMembers(n.Parent) {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(n.Lineage(), func(n *stack.Node) bool {
+		return n.Stack.Outside || snapshot.Secrets().At(n.Definition.Place.AsKey()) || n.Position >= 0 && snapshot.Secrets().HidesMembers(n.Parent)
+	})
 }
 
 // Visible keeps the nodes that may be shown.

@@ -10,10 +10,10 @@ import (
 
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/files"
-	"heat-ls/internal/ide/outcome"
 	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/value"
+	"heat-ls/internal/wording"
 	"heat-ls/internal/workspace"
 )
 
@@ -40,18 +40,18 @@ type Preview struct {
 }
 
 // NewPreview starts the text with comments that say whose values it shows.
-func NewPreview(ctx context.Context, snapshot *workspace.Snapshot, use *analysis.Use) Preview {
+func NewPreview(snapshot *workspace.Snapshot, use *analysis.Use) Preview {
 	file := snapshot.File(use.File)
 	resolved := Resolve(snapshot, use.Stack(), "")
 	var text strings.Builder
-	comment := func(line string) { text.WriteString("# " + strings.Map(printable, line) + "\n") }
+	comment := func(line string) { text.WriteString("# " + wording.Printable(line) + "\n") }
 	root, resources := callChain(snapshot, use)
 	if len(resources) > 0 {
 		comment("As nested by " + filepath.Base(root.File) + ": " + strings.Join(resources, " > "))
 	}
-	if stack := outcome.StackOf(ctx, snapshot, root); stack != nil && stack.Variant != "" {
+	if stack := use.Given; stack.Variant != "" {
 		comment("In the variant " + stack.Variant)
-	} else if stack != nil && len(stack.Environments) > 0 {
+	} else if len(stack.Environments) > 0 {
 		comment("With " + baseNames(stack.Environments) + ", which heat-ls found to fit")
 	}
 	if use.Dormant {

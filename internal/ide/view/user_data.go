@@ -43,15 +43,9 @@ func Servers(ctx context.Context, snapshot *workspace.Snapshot, path string) ([]
 	}
 	var servers []Server
 	stacks := snapshot.Discovery().Stacks(path)
-	for _, found := range stacks[:min(len(stacks), maxServerStacks)] {
-		result, err := snapshot.Analyze(ctx, found)
-		if err != nil {
-			return nil, err
-		} else if result.Root == nil {
-			continue
-		}
+	for found, model := range snapshot.Models(ctx, stacks[:min(len(stacks), maxServerStacks)]) {
 		var assembler userdata.Assembler
-		for _, node := range stack.NewIndex(result.Stack()).OfType(userdata.ServerTypes...) {
+		for _, node := range stack.NewIndex(model).OfType(userdata.ServerTypes...) {
 			if len(servers) == maxServers {
 				return servers, nil
 			}
@@ -61,7 +55,7 @@ func Servers(ctx context.Context, snapshot *workspace.Snapshot, path string) ([]
 			}
 		}
 	}
-	return servers, nil
+	return servers, ctx.Err()
 }
 
 // ServersAt narrows a template's servers to those that the resource at a cursor has a part in, if there are any.

@@ -74,7 +74,7 @@ outputs:
 `
 	for _, name := range []string{"main.yaml", "db.yaml"} {
 		snapshot, use := open(t, archive, name)
-		shown := view.NewPreview(t.Context(), snapshot, use).Text + view.NewTree(snapshot, use).DOT()
+		shown := view.NewPreview(snapshot, use).Text + view.NewTree(snapshot, use).DOT()
 		if strings.Contains(shown, "SECRET") || !strings.Contains(shown, "<hidden>") {
 			t.Errorf("%s shows:\n%s", name, shown)
 		}
@@ -127,7 +127,7 @@ outputs:
 `
 	for name, want := range map[string]string{"main.yaml": "plain-text", "near.yaml": "value: <hidden>", "deep.yaml": "far > <hidden>"} {
 		snapshot, use := open(t, archive, name)
-		shown := view.NewPreview(t.Context(), snapshot, use).Text + view.NewTree(snapshot, use).DOT()
+		shown := view.NewPreview(snapshot, use).Text + view.NewTree(snapshot, use).DOT()
 		if strings.Contains(shown, "SECRET") || !strings.Contains(shown, want) {
 			t.Errorf("%s shows:\n%s", name, shown)
 		}
@@ -153,7 +153,7 @@ func TestTreeIsBounded(t *testing.T) {
 
 func TestNamesStayTextInDrawings(t *testing.T) {
 	graph := view.NewGraph(open(t, "-- a.yaml --\nheat_template_version: wallaby\nresources:\n  \"a\\\"]\\n<b>\": {type: OS::Heat::None}\n", "a.yaml"))
-	for drawing, want := range map[string]string{graph.DOT(): `label="a\"]�<b>\n`, graph.Mermaid(): `["a#34;#93;#65533;#60;b#62;<br>`} {
+	for drawing, want := range map[string]string{graph.DOT(): `label="a\"] <b>\n`, graph.Mermaid(): `["a#34;#93; #60;b#62;<br>`} {
 		if !strings.Contains(drawing, want) {
 			t.Errorf("want %s in:\n%s", want, drawing)
 		}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"heat-ls/internal/lists"
 	"heat-ls/internal/plan"
 	"heat-ls/internal/wording"
 )
@@ -67,10 +68,7 @@ func Fold(changes []*plan.Change) []Entry {
 	depth := 0
 	for _, c := range changes {
 		if SectionOf(c) != Counted && (!c.Carried || c.Harm() > plan.Harmless || c.AtWorst == plan.Fail) {
-			entry := Entry{Change: c, Count: 1}
-			for _, step := range c.Steps {
-				entry.steps = append(entry.steps, step.Name)
-			}
+			entry := Entry{Change: c, Count: 1, steps: lists.Map(c.Steps, func(step plan.Step) string { return step.Name })}
 			entries, depth = append(entries, entry), max(depth, len(c.Steps))
 		}
 	}

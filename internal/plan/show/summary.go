@@ -27,23 +27,17 @@ func Summary(changes []*plan.Change) string {
 		section                  Section
 		verb, noun, consequences string
 	}
-	var kinds []kind
-	entries := map[kind]*Entry{}
-	for _, c := range changes {
-		k := kind{SectionOf(c), verbOf(c), plan.Noun(c.Type, c.Nests), Entry{Change: c}.Consequences()}
-		if k.section == Counted || c.Nests && c.Action != plan.Fail && len(changes) > 1 {
-			continue
-		}
-		if entries[k] == nil {
-			entries[k], kinds = &Entry{Change: c}, append(kinds, k)
-		}
-		entries[k].Count++
+	kindOf := func(c *plan.Change) kind {
+		return kind{SectionOf(c), verbOf(c), plan.Noun(c.Type, c.Nests), Entry{Change: c}.Consequences()}
 	}
-	slices.SortStableFunc(kinds, func(a, b kind) int { return cmp.Compare(a.section, b.section) })
+	told := lists.Filter(changes, func(c *plan.Change) bool {
+		return SectionOf(c) != Counted && (!c.Nests || c.Action == plan.Fail || len(changes) == 1)
+	})
+	slices.SortStableFunc(told, func(a, b *plan.Change) int { return cmp.Compare(SectionOf(a), SectionOf(b)) })
 	var phrases []string
 	more := 0
-	for i, k := range kinds {
-		e := entries[k]
+	for i, alike := range lists.Groups(told, kindOf) {
+		k, e := kindOf(alike[0]), Entry{Change: alike[0], Count: len(alike)}
 		if i >= maxPhrases {
 			more += e.Count
 			continue
@@ -201,21 +195,14 @@ type listing struct {
 // listings joins the equal plans of one root, and puts those first that fail the run.
 // Of several stacks, those with nothing to list are only counted.
 func listings(plans []*plan.Plan, name Namer) (listed []*listing, quiet int) {
-	byText := map[string]*listing{}
-	for _, p := range plans {
-		if len(plans) > 1 && isQuiet(p) {
-			quiet++
-			continue
-		}
+	shown := lists.Filter(plans, func(p *plan.Plan) bool { return len(plans) == 1 || !isQuiet(p) })
+	for _, equal := range lists.Groups(shown, func(p *plan.Plan) string {
 		alone := &page{name: name}
 		alone.plan(&listing{Plan: p})
-		key := fmt.Sprint(p.Root, alone.lines)
-		if byText[key] == nil {
-			byText[key] = &listing{Plan: p}
-			listed = append(listed, byText[key])
-		}
-		byText[key].stacks = append(byText[key].stacks, name.Stack(p))
+		return fmt.Sprint(p.Root, alone.lines)
+	}) {
+		listed = append(listed, &listing{equal[0], lists.Map(equal, name.Stack)})
 	}
 	slices.SortStableFunc(listed, func(a, b *listing) int { return cmp.Compare(value.Bit(b.Fails()), value.Bit(a.Fails())) })
-	return listed, quiet
+	return listed, len(plans) - len(shown)
 }

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"heat-ls/internal/diag"
+	"heat-ls/internal/memo"
 	"heat-ls/internal/rules"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/syntax"
@@ -28,7 +29,7 @@ type pass struct {
 	taken map[*userdata.Content]bool
 	// readers lists, by address, the nodes whose values are made from that node. It is filled on demand.
 	readers map[string][]*stack.Node
-	reads   map[*stack.Stack]map[string][]attributeRead
+	reads   memo.Map[*stack.Stack, map[string][]attributeRead]
 	// work is the size of the texts that are checked so far.
 	work int
 }
@@ -59,7 +60,7 @@ type taker struct {
 }
 
 func run(base *rules.Pass) {
-	p := &pass{Pass: base, found: map[reading][]diag.Diagnostic{}, taken: map[*userdata.Content]bool{}, reads: map[*stack.Stack]map[string][]attributeRead{}}
+	p := &pass{Pass: base, found: map[reading][]diag.Diagnostic{}, taken: map[*userdata.Content]bool{}}
 	for _, server := range p.distinct(userdata.ServerTypes...) {
 		if p.stopped() {
 			break
@@ -83,12 +84,7 @@ func (p *pass) distinct(types ...string) []*stack.Node {
 }
 
 func isCopy(n *stack.Node) bool {
-	for ; n != nil; n = n.Parent {
-		if n.Position > 0 && n.Parent.Group.Uniform {
-			return true
-		}
-	}
-	return false
+	return n != nil && (n.Position > 0 && n.Parent.Group.Uniform || isCopy(n.Parent))
 }
 
 func (t *taker) checkUserData(u *userdata.UserData, c *userdata.Content) {

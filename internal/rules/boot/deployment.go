@@ -96,7 +96,8 @@ func (p *pass) checkOutputsRead(deployment, config *stack.Node) {
 	if outputs.IsUnknown() || slices.Contains(allowed, "") || config.Definition.Partial {
 		return
 	}
-	for _, read := range p.attributeReads(deployment.Stack)[deployment.Name] {
+	byResource := p.reads.Get(deployment.Stack, func() map[string][]attributeRead { return attributeReads(deployment.Stack) })
+	for _, read := range byResource[deployment.Name] {
 		name := read.Path[0].Text
 		if slices.Contains(allowed, name) || name == "show" || !reads(read.value(), deployment, name) {
 			continue
@@ -113,10 +114,7 @@ type attributeRead struct {
 }
 
 // attributeReads lists those of a stack by the resource that they read.
-func (p *pass) attributeReads(s *stack.Stack) map[string][]attributeRead {
-	if found, done := p.reads[s]; done {
-		return found
-	}
+func attributeReads(s *stack.Stack) map[string][]attributeRead {
 	found := map[string][]attributeRead{}
 	add := func(evaluate func() value.Value, expressions ...*functions.Expr) {
 		for _, e := range expressions {
@@ -135,7 +133,6 @@ func (p *pass) attributeReads(s *stack.Stack) map[string][]attributeRead {
 	for _, output := range s.Template.Outputs.All {
 		add(func() value.Value { return s.Output(output.Name) }, output.Value)
 	}
-	p.reads[s] = found
 	return found
 }
 

@@ -109,13 +109,9 @@ func placedFault(d diag.Diagnostic, t *userdata.Text, fault syntax.Span, sound f
 }
 
 func isPlainWord(text string) bool {
-	return text != "" && strings.TrimFunc(text, func(r rune) bool { return r < 128 && (isNameByte(byte(r)) || r == '.' || r == '/') }) == ""
-}
-
-func isNameByte(c byte) bool { return c == '_' || isAlphanumeric(c) }
-
-func isAlphanumeric(c byte) bool {
-	return '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
+	return text != "" && strings.TrimFunc(text, func(r rune) bool {
+		return r < 128 && (syntax.IsAlphanumeric(byte(r)) || r == '_' || r == '.' || r == '/')
+	}) == ""
 }
 
 // adviceOn says what is special about an inserted value that broke a text.

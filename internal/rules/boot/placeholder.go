@@ -183,8 +183,8 @@ func markedWords(text string, in syntax.Span, m marks) (found []syntax.Span) {
 		if len(m.open) == 1 {
 			before, after = "^+"+m.open, "_({"+m.shut
 		}
-		if start > 0 && (isAlphanumeric(text[start-1]) && m.open[0] == '_' || strings.IndexByte(before, text[start-1]) >= 0) ||
-			end < len(text) && (isAlphanumeric(text[end]) && (len(m.shut) == 1 || m.shut[0] == '_') || strings.IndexByte(after, text[end]) >= 0) {
+		if start > 0 && (syntax.IsAlphanumeric(text[start-1]) && m.open[0] == '_' || strings.IndexByte(before, text[start-1]) >= 0) ||
+			end < len(text) && (syntax.IsAlphanumeric(text[end]) && (len(m.shut) == 1 || m.shut[0] == '_') || strings.IndexByte(after, text[end]) >= 0) {
 			continue
 		}
 		found, at = append(found, syntax.Span{Start: start, End: end}), end

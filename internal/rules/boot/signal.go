@@ -111,12 +111,10 @@ func (p *pass) countSignals(s *spread) (most int64, known bool) {
 
 // isCounted reports whether the number of a node's copies is known.
 func isCounted(n *stack.Node) bool {
-	for ; n != nil; n = n.Parent {
-		if g := n.Group; g != nil && (n.Type != template.ResourceGroup || g.Size.Min != g.Size.Max || !g.Uniform && int64(g.Checked) < g.Size.Min) {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(n.Lineage(), func(n *stack.Node) bool {
+		g := n.Group
+		return g != nil && (n.Type != template.ResourceGroup || g.Size.Min != g.Size.Max || !g.Uniform && int64(g.Checked) < g.Size.Min)
+	})
 }
 
 // countServer adds a server's signals, and reports whether each use of the handle is a command that it can count.

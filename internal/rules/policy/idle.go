@@ -7,6 +7,7 @@ import (
 
 	"heat-ls/internal/catalog"
 	"heat-ls/internal/diag"
+	"heat-ls/internal/discover"
 	"heat-ls/internal/settings"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/value"
@@ -20,8 +21,8 @@ type expectation struct {
 }
 
 // Idle warns of the policies that would pass whatever the stacks were like. Stacks
-// yields each one that the settings govern, with its variant.
-func Idle(file *settings.File, cat *catalog.Catalog, stacks iter.Seq2[string, *stack.Stack]) (found []diag.Diagnostic) {
+// yields each one that the settings govern, with its model.
+func Idle(file *settings.File, cat *catalog.Catalog, stacks iter.Seq2[*discover.Stack, *stack.Stack]) (found []diag.Diagnostic) {
 	var open []expectation
 	for i := range file.Policies {
 		open = append(open, expectations(&file.Policies[i], cat)...)
@@ -29,9 +30,9 @@ func Idle(file *settings.File, cat *catalog.Catalog, stacks iter.Seq2[string, *s
 	if len(open) == 0 {
 		return nil
 	}
-	for variant, root := range stacks {
+	for one, root := range stacks {
 		nodes := slices.Concat(stack.NewIndex(root).All, root.Nodes())
-		if open = slices.DeleteFunc(open, func(e expectation) bool { return e.policy.HoldsFor(variant) && slices.ContainsFunc(nodes, e.fits) }); len(open) == 0 {
+		if open = slices.DeleteFunc(open, func(e expectation) bool { return e.policy.HoldsFor(one.Variant) && slices.ContainsFunc(nodes, e.fits) }); len(open) == 0 {
 			break
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"heat-ls/internal/diag"
+	"heat-ls/internal/memo"
 	"heat-ls/internal/rules/property"
 	"heat-ls/internal/value"
 )
@@ -61,7 +62,7 @@ func (c *checker) bindings() []binding {
 }
 
 func (c *checker) checkFloatingIPs() {
-	routings := map[subnetList]routing{}
+	var routings memo.Map[subnetList, routing]
 	for _, n := range c.OfType(floatingIPType) {
 		c.checkExternal(codeFloatingIP, property.Of(n, "floating_network"))
 	}
@@ -71,7 +72,7 @@ func (c *checker) checkFloatingIPs() {
 	}
 	addresses, bound := claims{}, claims{}
 	for _, b := range all {
-		if b.port != nil && c.checkFixedAddress(b) && c.checkRouted(b, routings) {
+		if b.port != nil && c.checkFixedAddress(b) && c.checkRouted(b, &routings) {
 			c.checkFloatingOrder(b)
 			c.checkIngress(b)
 		}
@@ -125,7 +126,7 @@ func (c *checker) checkFixedAddress(b binding) bool {
 }
 
 // checkRouted reports whether a router may join the port's subnet to an external network.
-func (c *checker) checkRouted(b binding, routings map[subnetList]routing) bool {
+func (c *checker) checkRouted(b binding, routings *memo.Map[subnetList, routing]) bool {
 	subnets, all := c.ipv4Subnets(b.port)
 	if fixed := addressOf(b.fixed.Value); fixed.IsValid() && len(b.port.network.containing(fixed)) > 0 {
 		subnets = b.port.network.containing(fixed)
@@ -134,12 +135,9 @@ func (c *checker) checkRouted(b binding, routings map[subnetList]routing) bool {
 		return true
 	}
 	// Most ports may take any subnet of their network, and so share one list.
-	key := subnetList{&subnets[0], len(subnets)}
-	if _, done := routings[key]; !done {
-		routings[key] = c.routingOf(subnets)
-	}
-	switch internal := routings[key].internal; {
-	case routings[key].mayLeadOut:
+	routed := routings.Get(subnetList{&subnets[0], len(subnets)}, func() routing { return c.routingOf(subnets) })
+	switch internal := routed.internal; {
+	case routed.mayLeadOut:
 		return true
 	case internal == nil:
 		c.Refuse(codeFloatingIP, b.at, "no router is on the port's subnet, %q", subnets[0].node.Address).By("Neutron").

@@ -4,6 +4,7 @@ import (
 	"net/netip"
 
 	"heat-ls/internal/diag"
+	"heat-ls/internal/memo"
 	"heat-ls/internal/rules/property"
 	"heat-ls/internal/value"
 )
@@ -131,16 +132,13 @@ func (c *checker) viewOf(router field, interfaces []*routerInterface) *routerVie
 }
 
 func (c *checker) checkRoutes(byRouter map[uint64][]*routerInterface) {
-	views := map[uint64]*routerView{}
+	var views memo.Map[uint64, *routerView]
 	check := func(router, hop field) {
 		id, address := identity(router), addressOf(hop.Value)
 		if id == 0 || !address.IsValid() {
 			return
 		}
-		if views[id] == nil {
-			views[id] = c.viewOf(router, byRouter[id])
-		}
-		view := views[id]
+		view := views.Get(id, func() *routerView { return c.viewOf(router, byRouter[id]) })
 		if own, ok := view.own[address]; ok && hop.Node.Implies(own.Node) {
 			c.Refuse(codeRouter, hop, "it is the router's own address").With(own, "the router's address follows from this")
 		} else if view.complete && view.unplaced == 0 && len(view.containing(address)) == 0 {

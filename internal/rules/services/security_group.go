@@ -135,16 +135,13 @@ func (c *checker) checkUnusedGroups() {
 	if len(c.OfType(serverType)) == 0 {
 		return
 	}
-	used := map[*template.Template]map[string]bool{}
+	var used memo.Map[*template.Template, map[string]bool]
 	for _, n := range c.OfType(groupType) {
 		t := n.Stack.Template
 		if n.Position >= 0 || n.Has("name") || t.Resources.Partial || t.Outputs.Partial || !slices.ContainsFunc(c.groups[n].rules, (*SecurityRule).IsIngress) {
 			continue
 		}
-		if used[t] == nil {
-			used[t] = usedResources(t)
-		}
-		if !used[t][n.Name] && !isReadFromAbove(n.Stack) {
+		if !used.Get(t, func() map[string]bool { return usedResources(t) })[n.Name] && !isReadFromAbove(n.Stack) {
 			c.Add(codeUnusedGroup, property.Whole(n), "no server or port is in %q, so its rules let nothing in", n.Name).Advise("add it to their security_groups")
 		}
 	}

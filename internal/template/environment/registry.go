@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"heat-ls/internal/catalog"
 	"heat-ls/internal/lists"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
@@ -118,7 +119,7 @@ func newTable(entries map[string]*Entry) *table {
 	for name, entry := range entries {
 		t.Add(entry)
 		t.hash += entry.Hash()
-		if namespace := namespaceOf(name); namespace != "" && !strings.HasSuffix(name, "*") {
+		if namespace := catalog.NamespaceOf(name); namespace != "" && !strings.HasSuffix(name, "*") {
 			t.namespaces[namespace] = true
 		}
 	}
@@ -133,10 +134,8 @@ func (t *table) entry(typeName string) *Entry {
 	return nil
 }
 
-func namespaceOf(typeName string) string { return typeName[:max(strings.LastIndex(typeName, "::"), 0)] }
-
 func (t *table) fills(typeName string) bool {
-	return t.namespaces[namespaceOf(typeName)] || len(t.Matching(typeName)) > 0
+	return t.namespaces[catalog.NamespaceOf(typeName)] || len(t.Matching(typeName)) > 0
 }
 
 // resourceNode holds the entries for one resource, and for those of its nested stack.
