@@ -2,11 +2,10 @@ package scaffold
 
 import (
 	"context"
-	"maps"
-	"slices"
 
 	"heat-ls/internal/discover"
 	"heat-ls/internal/functions"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/template"
 	"heat-ls/internal/value"
 	"heat-ls/internal/workspace"
@@ -33,26 +32,17 @@ func findSwitchedOff(ctx context.Context, snapshot *workspace.Snapshot, root *di
 			}
 		}
 	}
-	var off switchedOff
-	parameters, seen := map[string]bool{}, map[string]bool{}
-	for _, resource := range t.Resources.All {
-		if offIn[resource.Name] == len(root.Stacks) {
-			off.resources++
-			addParameters(t, resource.Condition, parameters, seen)
+	off := lists.Filter(t.Resources.All, func(r *template.Resource) bool { return offIn[r.Name] == len(root.Stacks) })
+	var parameters []string
+	lists.Reach(lists.Map(off, func(r *template.Resource) *functions.Expr { return r.Condition }), func(condition *functions.Expr) (next []*functions.Expr) {
+		for _, reference := range functions.References(condition) {
+			if reference.Role == functions.ReadsParameter {
+				parameters = append(parameters, reference.Name)
+			} else if named := t.Conditions.Get(reference.Name); named != nil && reference.Role == functions.Chooses {
+				next = append(next, named.Expr)
+			}
 		}
-	}
-	off.parameters = slices.Sorted(maps.Keys(parameters))
-	return off, ctx.Err()
-}
-
-// addParameters follows a condition through the named ones that are not seen yet.
-func addParameters(t *template.Template, condition *functions.Expr, parameters, seen map[string]bool) {
-	for _, reference := range functions.References(condition) {
-		if reference.Role == functions.ReadsParameter {
-			parameters[reference.Name] = true
-		} else if named := t.Conditions.Get(reference.Name); named != nil && reference.Role == functions.Chooses && !seen[reference.Name] {
-			seen[reference.Name] = true
-			addParameters(t, named.Expr, parameters, seen)
-		}
-	}
+		return next
+	})
+	return switchedOff{len(off), lists.SortedSet(parameters)}, ctx.Err()
 }

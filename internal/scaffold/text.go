@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"heat-ls/internal/catalog"
+	"heat-ls/internal/ide/edit"
 	"heat-ls/internal/lists"
 	"heat-ls/internal/syntax"
 	"heat-ls/internal/wording"
@@ -120,9 +121,4 @@ func prefixed(prefix string, lines []string) []string {
 	return lists.Map(lines, func(line string) string { return prefix + line })
 }
 
-func scalar(text string) string {
-	if syntax.NeedsQuotes(text, true) {
-		return syntax.Quote(text)
-	}
-	return text
-}
+func scalar(text string) string { return edit.Layout{}.Spell(text, syntax.Plain, true) }

@@ -10,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"heat-ls/internal/memo"
 	"heat-ls/internal/value/pyregexp"
 	"heat-ls/internal/wording"
 )
@@ -19,9 +20,7 @@ const PatternTimeLimit = 250 * time.Millisecond
 
 const (
 	// maxTimeouts is on how many values a pattern may run out of time before it is no longer tried.
-	maxTimeouts = 3
-	// maxCachedPatterns bounds the cache, to which each keystroke in a pattern adds.
-	maxCachedPatterns  = 1024
+	maxTimeouts        = 3
 	shownPatternLength = 60
 )
 
@@ -34,31 +33,16 @@ type pattern struct {
 	tooSlow []uint64 // hashes of the values that ran out of time
 }
 
-var patterns struct {
-	sync.Mutex
-	byText map[string]*pattern
-}
-
-// CompilePattern returns an error if Python's re module refuses text.
-func CompilePattern(text string) error { return patternOf(text).err }
-
-func patternOf(text string) *pattern {
-	patterns.Lock()
-	defer patterns.Unlock()
-	if p := patterns.byText[text]; p != nil {
-		return p
-	}
-	if patterns.byText == nil || len(patterns.byText) >= maxCachedPatterns {
-		patterns.byText = map[string]*pattern{}
-	}
+var patterns = memo.New(func(text string) *pattern {
 	engine, err := pyregexp.Compile(text, true, PatternTimeLimit)
 	if errors.Is(err, errors.ErrUnsupported) {
 		err = nil
 	}
-	p := &pattern{engine: engine, err: err}
-	patterns.byText[text] = p
-	return p
-}
+	return &pattern{engine: engine, err: err}
+})
+
+// CompilePattern returns an error if Python's re module refuses text.
+func CompilePattern(text string) error { return patterns.Get(text).err }
 
 // covers reports whether the first match at the start of text reaches its end.
 func (p *pattern) covers(text string) Answer {
@@ -83,7 +67,7 @@ func (c Constraint) checkPattern(v Value) *Refusal {
 	if v.kind != String {
 		return refuseUnless(v, String, func() string { return "must be a string, since it " + c.Describe() })
 	}
-	p := patternOf(c.Text)
+	p := patterns.Get(c.Text)
 	if p.engine == nil {
 		return nil
 	}

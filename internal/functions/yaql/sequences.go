@@ -3,6 +3,8 @@ package yaql
 import (
 	"math"
 	"slices"
+
+	"heat-ls/internal/lists"
 )
 
 // addSequences adds the functions that make one sequence from others, most of them lazily.
@@ -147,10 +149,7 @@ func slice(c *call) object {
 
 // zip is not fused as other iterators are: each time it is asked, it reads its sources again.
 func zip(c *call) object {
-	sources := make([]source, len(c.args))
-	for i, collection := range c.args {
-		sources[i] = c.iterate(collection)
-	}
+	sources := lists.Map(c.args, c.iterate)
 	return &iterator{next: func() (object, bool) {
 		row := make([]object, len(sources))
 		for i, next := range sources {

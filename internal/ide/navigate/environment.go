@@ -74,16 +74,12 @@ func (x *Index) fittingRoots(env *meaning.File) []string {
 // nearest keeps the symbols in the innermost folder around a file that has any.
 func nearest(path string, symbols []Symbol) []Symbol {
 	for folder := filepath.Dir(path); ; folder = filepath.Dir(folder) {
-		inside := lists.Filter(symbols, func(s Symbol) bool { return isIn(folder, s.File) })
+		within := files.NewPathSet(folder)
+		inside := lists.Filter(symbols, func(s Symbol) bool { return within.Holds(s.File) })
 		if len(inside) > 0 || folder == filepath.Dir(folder) {
 			return inside
 		}
 	}
-}
-
-func isIn(folder, path string) bool {
-	_, ok := files.Below(folder, path)
-	return ok
 }
 
 // settingsAudience lists the templates of the stack that a site of the settings
@@ -91,7 +87,7 @@ func isIn(folder, path string) bool {
 func (x *Index) settingsAudience(site *meaning.Site) []string {
 	switch root := site.StackRoot(); {
 	case root == "":
-		return lists.Filter(x.Files(), func(path string) bool { return isIn(filepath.Dir(site.File.Path), path) })
+		return lists.Filter(x.Files(), files.NewPathSet(filepath.Dir(site.File.Path)).Holds)
 	case site.RootOnly:
 		return []string{root}
 	default:

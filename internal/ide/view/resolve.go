@@ -216,6 +216,5 @@ func firstStep(v value.Value, dotted string) (step syntax.Step, ok bool) {
 
 // Failed reports whether some part could not be evaluated, as opposed to not being known yet.
 func (r Resolved) Failed() bool {
-	return r.Value.DeepMarks()&value.Failed != 0 ||
-		slices.ContainsFunc(r.Problems, func(d diag.Diagnostic) bool { return d.IsError() })
+	return r.Value.DeepMarks()&value.Failed != 0 || slices.ContainsFunc(r.Problems, diag.Diagnostic.IsError)
 }
