@@ -194,7 +194,7 @@ func (s subject) outputValues(child *meaning.File, name string) (values []edit.V
 		values = append(values, edit.Call(t.Dialect.ParameterFunction, edit.String(name)))
 	}
 	if call := s.site().Call; call != nil && call.Schema != nil {
-		values = append(values, placeholder(call.Schema))
+		values = append(values, placeholder(call.Schema, call.SetsSecret()))
 	}
 	return append(values, edit.String(todo), edit.List(), edit.Map(), edit.Literal("null"))
 }

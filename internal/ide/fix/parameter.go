@@ -25,6 +25,8 @@ type definition struct {
 	// model, if set, is the declaration in from whose other keys are copied.
 	model *syntax.Node
 	from  *template.Template
+	// hasSecretChoices says that its allowed values would give a secret away.
+	hasSecretChoices bool
 }
 
 func (def definition) isHidden() bool { return def.hidden }
@@ -36,6 +38,7 @@ func (c *change) definitionOf(t *template.Template, name string) definition {
 		return definition{typ: value.StringParameter}
 	}
 	def := definition{typ: p.Type, hidden: p.Hidden, model: p.Node, from: t}
+	def.hasSecretChoices = slices.ContainsFunc(p.Constraints, func(c value.Constraint) bool { return c.Kind == value.AllowedValues }) && c.Base.Secrets().Parameter(t.File, name)
 	if !p.Default.Is(value.Null) && !hasSecretDefault(c.Base, t, p) {
 		if given := p.Node.Get(t.Dialect.ParameterKeys.Name(template.RoleDefault)); given != nil {
 			def.fallback = new(edit.Copy(t.Doc, given))
@@ -66,7 +69,7 @@ func (def definition) in(d *template.Dialect) edit.Value {
 				add(*def.fallback)
 			}
 		default:
-			if def.model == nil {
+			if def.model == nil || def.hasSecretChoices && (key.Role == template.RoleConstraints || key.Role == template.RoleAllowedValues) {
 				continue
 			}
 			given := def.model.Get(def.from.Dialect.ParameterKeys.Name(key.Role))

@@ -29,8 +29,8 @@ var formatExamples = map[string]string{
 	"json_string":     "{}",
 }
 
-// placeholder returns a value that a schema accepts, for the author to replace.
-func placeholder(schema *catalog.Schema) edit.Value {
+// placeholder returns a value that a schema accepts, for the author to replace. A secret gets none of its allowed values.
+func placeholder(schema *catalog.Schema, isSecret bool) edit.Value {
 	if schema == nil {
 		return edit.String(todo)
 	}
@@ -38,7 +38,7 @@ func placeholder(schema *catalog.Schema) edit.Value {
 	for _, c := range schema.Constraints {
 		switch c.Kind {
 		case value.AllowedValues:
-			if len(c.Allowed) > 0 && schema.Type != value.ListProperty && !schema.Secret {
+			if len(c.Allowed) > 0 && schema.Type != value.ListProperty && !isSecret {
 				return edit.Known(c.Allowed[0], edit.Value{})
 			}
 		case value.Custom:
@@ -64,12 +64,12 @@ func placeholder(schema *catalog.Schema) edit.Value {
 	case value.BooleanProperty:
 		return edit.Literal("false")
 	case value.ListProperty:
-		return edit.List(slices.Repeat([]edit.Value{placeholder(schema.Item)}, max(least, 1))...)
+		return edit.List(slices.Repeat([]edit.Value{placeholder(schema.Item, isSecret)}, max(least, 1))...)
 	case value.MapProperty:
 		var fields []edit.Field
 		for _, name := range schema.Keys.Names() {
 			if key := schema.Keys[name]; key.Required {
-				fields = append(fields, edit.Field{Name: name, Value: placeholder(key)})
+				fields = append(fields, edit.Field{Name: name, Value: placeholder(key, isSecret)})
 			}
 		}
 		return edit.Map(fields...)

@@ -32,7 +32,7 @@ func (s subject) addRequired() []proposal {
 func fillIn(site *meaning.Site, names []string) proposal {
 	return proposal{title: "Add " + diag.AllOf(wording.Quoted(names)), make: func(c *change) {
 		for _, name := range names {
-			c.Put(site.Entry(name).Place(), placeholder(site.Properties[name]), site.File.Template.Dialect.ResourceKeys.Names()...)
+			c.Put(site.Entry(name).Place(), placeholder(site.Properties[name], site.Entry(name).SetsSecret()), site.File.Template.Dialect.ResourceKeys.Names()...)
 		}
 	}}
 }
