@@ -10,7 +10,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"heat-ls/internal/memo"
 	"heat-ls/internal/value/pyregexp"
 	"heat-ls/internal/wording"
 )
@@ -20,7 +19,9 @@ const PatternTimeLimit = 250 * time.Millisecond
 
 const (
 	// maxTimeouts is on how many values a pattern may run out of time before it is no longer tried.
-	maxTimeouts        = 3
+	maxTimeouts = 3
+	// maxCachedPatterns bounds the cache, to which each keystroke in a pattern adds.
+	maxCachedPatterns  = 1024
 	shownPatternLength = 60
 )
 
@@ -33,16 +34,31 @@ type pattern struct {
 	tooSlow []uint64 // hashes of the values that ran out of time
 }
 
-var patterns = memo.New(func(text string) *pattern {
+// patterns is no memo.Table, which counts only the text: a compiled pattern is far larger, and has state.
+var patterns struct {
+	sync.Mutex
+	byText map[string]*pattern
+}
+
+func patternOf(text string) *pattern {
+	patterns.Lock()
+	defer patterns.Unlock()
+	if p := patterns.byText[text]; p != nil {
+		return p
+	}
+	if patterns.byText == nil || len(patterns.byText) >= maxCachedPatterns {
+		patterns.byText = map[string]*pattern{}
+	}
 	engine, err := pyregexp.Compile(text, true, PatternTimeLimit)
 	if errors.Is(err, errors.ErrUnsupported) {
 		err = nil
 	}
-	return &pattern{engine: engine, err: err}
-})
+	patterns.byText[text] = &pattern{engine: engine, err: err}
+	return patterns.byText[text]
+}
 
 // CompilePattern returns an error if Python's re module refuses text.
-func CompilePattern(text string) error { return patterns.Get(text).err }
+func CompilePattern(text string) error { return patternOf(text).err }
 
 // covers reports whether the first match at the start of text reaches its end.
 func (p *pattern) covers(text string) Answer {
@@ -67,7 +83,7 @@ func (c Constraint) checkPattern(v Value) *Refusal {
 	if v.kind != String {
 		return refuseUnless(v, String, func() string { return "must be a string, since it " + c.Describe() })
 	}
-	p := patterns.Get(c.Text)
+	p := patternOf(c.Text)
 	if p.engine == nil {
 		return nil
 	}
