@@ -40,8 +40,9 @@ func Distinct[T comparable](items []T) []T {
 func DistinctBy[T any, Key comparable](items []T, key func(T) Key) []T {
 	seen := make(map[Key]bool, len(items))
 	return slices.DeleteFunc(items, func(item T) bool {
-		repeated := seen[key(item)]
-		seen[key(item)] = true
+		k := key(item)
+		repeated := seen[k]
+		seen[k] = true
 		return repeated
 	})
 }
@@ -58,8 +59,15 @@ func ByKey[T any, Key comparable](items []T, key func(T) Key) map[Key][]T {
 
 // Groups puts together the items with one key, in the order of the first of each.
 func Groups[T any, Key comparable](items []T, key func(T) Key) [][]T {
-	groups := ByKey(items, key)
-	return Map(Distinct(Map(items, key)), func(k Key) []T { return groups[k] })
+	groups, indexes := [][]T{}, map[Key]int{}
+	for _, item := range items {
+		k := key(item)
+		if _, seen := indexes[k]; !seen {
+			indexes[k], groups = len(groups), append(groups, nil)
+		}
+		groups[indexes[k]] = append(groups[indexes[k]], item)
+	}
+	return groups
 }
 
 // Reach lists some items and all that they lead to, each once and the nearest first.

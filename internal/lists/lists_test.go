@@ -18,6 +18,28 @@ func TestDistinctKeepsTheFirst(t *testing.T) {
 	}
 }
 
+func TestGroupsKeepTheOrder(t *testing.T) {
+	got := Groups([]string{"b", "a", "B", "c", "A"}, strings.ToLower)
+	if !slices.EqualFunc(got, [][]string{{"b", "B"}, {"a", "A"}, {"c"}}, slices.Equal) {
+		t.Errorf("got %q", got)
+	}
+}
+
+// A key may be costly: one is a whole plan as text.
+func TestAKeyIsComputedOnce(t *testing.T) {
+	for name, use := range map[string]func([]int, func(int) int){
+		"ByKey":      func(items []int, key func(int) int) { ByKey(items, key) },
+		"DistinctBy": func(items []int, key func(int) int) { DistinctBy(items, key) },
+		"Groups":     func(items []int, key func(int) int) { Groups(items, key) },
+	} {
+		calls := 0
+		use([]int{1, 2, 1}, func(item int) int { calls++; return item })
+		if calls != 3 {
+			t.Errorf("%s computes %d keys for 3 items", name, calls)
+		}
+	}
+}
+
 func TestReachEndsInACycle(t *testing.T) {
 	edges := map[string][]string{"a": {"b", "c"}, "b": {"d", "a"}, "e": {"a"}}
 	got := Reach([]string{"a", "a"}, func(name string) []string { return edges[name] })
