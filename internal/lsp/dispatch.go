@@ -26,7 +26,7 @@ var (
 	capabilities         = map[string]any{}
 )
 
-// handle registers the handler of a request. The text of an error that it
+// handle registers the handler of a request, which runs once the waits have passed. The text of an error that it
 // returns is for the user to read. A nil slice in a result is sent as null.
 func handle[Params, Result any](method string, handler func(*request, *Params) (Result, error), waits ...func(*request) error) {
 	requestHandlers[method] = func(r *request, raw *json.RawMessage) (any, error) {

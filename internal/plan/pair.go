@@ -9,6 +9,7 @@ import (
 
 	"heat-ls/internal/analysis"
 	"heat-ls/internal/diag"
+	"heat-ls/internal/lists"
 	"heat-ls/internal/stack"
 	"heat-ls/internal/template"
 	"heat-ls/internal/template/environment"
@@ -86,10 +87,7 @@ func nests(n *stack.Node) bool {
 
 // pathOf lists the names that lead to a node.
 func pathOf(n *stack.Node) []string {
-	if n == nil {
-		return nil
-	}
-	return append(pathOf(n.Parent), n.Name)
+	return lists.Map(n.Lineage(), func(n *stack.Node) string { return n.Name })
 }
 
 func existing(n *stack.Node) *stack.Node {

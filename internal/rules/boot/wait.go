@@ -97,8 +97,7 @@ func (s *spread) escapes() bool {
 func mention(resources []*stack.Node, expressions ...*functions.Expr) syntax.Place {
 	for _, e := range expressions {
 		for _, r := range functions.References(e) {
-			readsResource := r.Role.MayReadResource()
-			if readsResource && slices.ContainsFunc(resources, func(n *stack.Node) bool { return n.Name == r.Name }) {
+			if r.Role.MayReadResource() && slices.ContainsFunc(resources, func(n *stack.Node) bool { return n.Name == r.Name }) {
 				return r.Place
 			}
 		}
